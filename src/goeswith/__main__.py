@@ -1,0 +1,3 @@
+from goeswith.cli.main import main
+
+main()

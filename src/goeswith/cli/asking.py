@@ -1,0 +1,211 @@
+"""Commands that ask a model folder for matches."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+import goeswith
+from goeswith.cli import options
+from goeswith.cli.output import print_json, print_table, printable, shortened
+from goeswith.errors import InputError
+
+if TYPE_CHECKING:
+    from goeswith.stylist.query import Query
+
+log = logging.getLogger(__name__)
+
+
+def _asked(
+    folder: Path,
+    ids: options.Many,
+    images: list[Path] | None,
+    texts: options.Many,
+    slot: str | None,
+) -> "tuple[goeswith.Stylist, Query]":
+    stylist = goeswith.Stylist.load(folder)
+    query = stylist.query(ids or [], images or [], texts or [], slot)
+    for card, _, _ in query.outsiders:
+        log.info("Taking the %s's slot as %s; --query-slot changes that.", card["id"], card["slot"])
+    return stylist, query
+
+
+def recommend(
+    folder: options.Folder,
+    ids: options.Ids = None,
+    images: options.Images = None,
+    texts: options.Texts = None,
+    slot: options.Slot = None,
+    k: Annotated[
+        int | None, Option("-k", help="Results a slot. Default: 10, or 3 without --slot.")
+    ] = None,
+    where: options.Where = None,
+    query_slot: options.QuerySlot = None,
+    as_json: options.AsJson = False,
+    html: options.Html = None,
+) -> None:
+    """Rank what goes with one or more garments, and say why."""
+    stylist, query = _asked(folder, ids, images, texts, query_slot)
+    results = stylist.recommend(query, slot=slot, k=k, where=where or [])
+    if html:
+        from goeswith.pages import galleries
+
+        galleries.write_matches(html, stylist, query, results)
+    if as_json:
+        print_json({"results": results})
+    elif results:
+        slots = list(dict.fromkeys(result["slot"] for result in results))
+        rows = [
+            (
+                r["slot"],
+                r["id"],
+                shortened(r["title"]),
+                f"{r['percentile']:.1f}",
+                "; ".join(r["reasons"]),
+            )
+            for r in sorted(results, key=lambda result: slots.index(result["slot"]))
+        ]
+        print_table(("slot", "id", "title", "percentile", "why"), rows)
+    if not results:
+        log.warning("Nothing is left to recommend after stock, filters and rules.")
+
+
+def _print_look(heading: str, look: dict[str, Any]) -> None:
+    print(f"{heading}: {look['score']:.0f} out of 100")
+    rows = [
+        (
+            i["slot"],
+            i["id"],
+            shortened(i["title"]),
+            f"{i['percentile']:.1f}",
+            "weakest" * (i["id"] == look["weakest"]),
+        )
+        for i in look["items"]
+    ]
+    print_table(("slot", "id", "title", "percentile", ""), rows)
+    print()
+
+
+def outfit(
+    folder: options.Folder,
+    ids: options.Ids = None,
+    images: options.Images = None,
+    texts: options.Texts = None,
+    k: Annotated[int, Option("-k", help="How many looks.")] = 3,
+    where: options.Where = None,
+    without: Annotated[options.Many, Option(metavar="SLOT", help="A slot to leave out.")] = None,
+    query_slot: options.QuerySlot = None,
+    as_json: options.AsJson = False,
+    html: options.Html = None,
+) -> None:
+    """Complete one or more garments into whole looks."""
+    stylist, query = _asked(folder, ids, images, texts, query_slot)
+    looks = stylist.outfit(query, k=k, where=where or [], without=without or [])
+    if html:
+        from goeswith.pages import galleries
+
+        galleries.write_looks(html, stylist, query, looks)
+    if as_json:
+        print_json({"outfits": looks})
+    else:
+        for number, look in enumerate(looks, 1):
+            _print_look(f"Look {number}", look)
+    if not looks:
+        log.warning("No wearable look is left after stock, filters and rules.")
+
+
+def judge(
+    folder: options.Folder,
+    ids: options.Ids = None,
+    images: options.Images = None,
+    texts: options.Texts = None,
+    where: options.Where = None,
+    query_slot: options.QuerySlot = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score a given outfit, and name its weakest item and the best swap."""
+    stylist, query = _asked(folder, ids, images, texts, query_slot)
+    verdict = stylist.judge(query, where=where or [])
+    if as_json:
+        print_json(verdict)
+        return
+    _print_look("This outfit", verdict)
+    for fault in verdict["faults"]:
+        print(printable(f"Not wearable: {fault}."))
+    if swap := verdict["swap"]:
+        print(
+            printable(
+                f"Swap {verdict['weakest']} for {swap['id']} ({swap['title']}): {swap['outfit_score']:.0f} out of 100."
+            )
+        )
+    else:
+        print("No swap beats its weakest item.")
+
+
+def sketch(
+    folder: options.Folder,
+    out: options.OutFile,
+    ids: options.Ids = None,
+    images: options.Images = None,
+    texts: options.Texts = None,
+    slot: options.Slot = None,
+    query_slot: options.QuerySlot = None,
+) -> None:
+    """Draw the ideal partner: the template that the model's score uses."""
+    from goeswith.files import replacing
+
+    kind = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}.get(out.suffix.lower())
+    if kind is None:
+        raise InputError(f"{out}: end the file's name in .png, .jpg or .webp")
+    stylist, query = _asked(folder, ids, images, texts, query_slot)
+    picture = stylist.sketch(query, slot=slot)
+    with replacing(out) as draft:
+        picture.save(draft, kind)
+    log.info("Wrote %s", out)
+
+
+def score(
+    folder: options.Folder,
+    pairs: Annotated[Path, Argument(metavar="PAIRS.csv", help="Columns query and candidate.")],
+    out: options.OutFile,
+) -> None:
+    """Add a score and a percentile to each row of a table of pairs."""
+    from goeswith.stylist.pair_files import score_file
+
+    log.info("Wrote %d rows to %s", score_file(goeswith.Stylist.load(folder), pairs, out), out)
+
+
+def export(
+    folder: options.Folder,
+    out: options.OutFile,
+    k: Annotated[int, Option("-k", help="Matches an item and slot.")] = 10,
+    where: options.Where = None,
+) -> None:
+    """Write every item's matches as .csv, .jsonl or .parquet."""
+    goeswith.Stylist.load(folder).export(out, k, where or [])
+    log.info("Wrote %s", out)
+
+
+def serve(
+    folder: options.Folder,
+    host: Annotated[str, Option(help="Any address but loopback needs a token.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535)] = 8000,
+    token: Annotated[
+        str | None,
+        Option(envvar="GOESWITH_TOKEN", show_envvar=True, help="Asked of every request."),
+    ] = None,
+    allow_host: Annotated[
+        options.Many, Option(metavar="H", help="A name that the server is reached by.")
+    ] = None,
+    allow_origin: Annotated[
+        options.Many, Option(metavar="URL", help="A site whose pages may call the API.")
+    ] = None,
+    read_only: Annotated[
+        bool, Option("--read-only", help="No saving of looks or corrections.")
+    ] = False,
+) -> None:
+    """Open the styling app and its HTTP API."""
+    from goeswith.web.server import serve
+
+    serve(folder, host, port, token, allow_host or [], allow_origin or [], read_only)

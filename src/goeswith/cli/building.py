@@ -1,0 +1,146 @@
+"""Commands that read a catalogue or make a model folder."""
+
+import logging
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import goeswith
+from goeswith.cli import options
+from goeswith.cli.output import print_json, print_table, printable
+from goeswith.models.registry import DEFAULT_MODEL, MODELS, entry
+
+log = logging.getLogger(__name__)
+
+
+def demo(out: options.OutFolder = Path("goeswith-demo"), changes: options.Changes = None) -> None:
+    """Train on a drawn sample wardrobe and write a gallery. Downloads nothing."""
+    from goeswith.demo import run_demo
+
+    figures = run_demo(out, options.assignments(changes, "--set"))
+    print(
+        f"On unseen garments of the synthetic sample: AUC {figures['auc']:.3f} "
+        f"(popularity {figures['popularity']['auc']:.3f}).\n"
+        f"See the gallery:  {out / 'gallery.html'}\n"
+        f"Open the app:     goeswith serve {out / 'model'}"
+    )
+
+
+def check(
+    path: options.CatalogPath,
+    outfits: options.MaybeOutfits = None,
+    columns: options.Columns = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Count a catalogue's items and list every problem. Uses no network."""
+    from goeswith.data.album import gather
+
+    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
+    styled, unmatched = goeswith.Outfits.read(outfits).match(catalog) if outfits else ((), [])
+    problems = (
+        sorted(catalog.problems + gather(catalog, download=False)[1], key=lambda p: p.row or 0)
+        + unmatched
+    )
+    slots = catalog.slot_counts()
+    if as_json:
+        listed = [asdict(problem) for problem in problems]
+        print_json(
+            {"items": len(catalog), "slots": slots, "outfits": len(styled), "problems": listed}
+        )
+        return
+    print(f"{len(catalog):,} items" + (f", {len(styled):,} outfits" if outfits else ""))
+    print_table(("slot", "items"), slots.items())
+    if "unknown" in slots:
+        print("Unknown slots are named from the photos by train and index.")
+    print(f"Problems: {len(problems) or 'none'}", *map(printable, problems), sep="\n")
+
+
+def train(
+    path: options.CatalogPath,
+    outfits: Annotated[
+        list[Path],
+        Option(
+            "--outfits",
+            metavar="FILE",
+            help="Outfits, Shopify orders or WooCommerce cross-sells. Repeat for several files.",
+        ),
+    ],
+    out: options.OutFolder,
+    model: Annotated[
+        str, Option(metavar="NAME", help="`goeswith models` lists them.")
+    ] = DEFAULT_MODEL,
+    rules: Annotated[Path | None, Option(metavar="FILE", help="Styling rules, as TOML.")] = None,
+    seed: int = 0,
+    changes: options.Changes = None,
+    resume: Annotated[bool, Option("--resume", help="Continue a run that was stopped.")] = False,
+    start_from: Annotated[
+        str | None,
+        Option(metavar="DIR", help="Start from this model's weights, or from `starter`."),
+    ] = None,
+    columns: options.Columns = None,
+) -> None:
+    """Learn what goes together from a catalogue and styled outfits.
+
+    Every model takes --set epochs=N. `goeswith models NAME` explains its other settings.
+    """
+    entry(model)
+    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
+    styled, settings = goeswith.Outfits.read(*outfits), options.assignments(changes, "--set")
+    goeswith.train(
+        catalog,
+        styled,
+        out,
+        model=model,
+        rules=rules,
+        seed=seed,
+        settings=settings,
+        resume=resume,
+        start_from=start_from,
+    )
+    log.info("Saved. Try: goeswith serve %s", out)
+
+
+def index(
+    path: options.CatalogPath,
+    out: options.OutFolder,
+    source: Annotated[
+        str | None, Option("--from", metavar="DIR", help="A trained model. Default: the starter.")
+    ] = None,
+    columns: options.Columns = None,
+) -> None:
+    """Apply a model to a catalogue, with no outfits and no training."""
+    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
+    counts = goeswith.index(catalog, out, source=source).shelf.catalog.slot_counts()
+    log.info(
+        "Indexed %s. Try: goeswith serve %s",
+        ", ".join(f"{n:,} {s}" for s, n in counts.items()),
+        out,
+    )
+
+
+def correct(
+    folder: options.Folder,
+    item: Annotated[str, Option(metavar="ID", help="The item that is in the wrong slot.")],
+    slot: Annotated[str, Option("--slot", metavar="SLOT", help="Its right slot.")],
+) -> None:
+    """Move an item to another slot, for good."""
+    goeswith.Stylist.load(folder).correct(item, slot)
+    log.info("Corrected. It holds after every later index or training into %s.", folder)
+
+
+def models(
+    name: Annotated[str | None, Argument(help="A model whose settings to explain.")] = None,
+) -> None:
+    """List the models, or one model's settings."""
+    if name is None:
+        print_table(("model", "what it is"), ((key, each.summary) for key, each in MODELS.items()))
+    else:
+        from goeswith import hardware
+        from goeswith.models.settings import explained
+
+        print_table(
+            ("setting", "default", "meaning"),
+            explained(entry(name).settings(hardware.device().type)),
+        )

@@ -1,0 +1,57 @@
+"""The `goeswith` command."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from goeswith import __version__, hardware
+from goeswith.cli import asking, building, research, rules
+from goeswith.errors import InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (
+    *(building.demo, building.check, building.train, building.index, building.correct),
+    *(asking.recommend, asking.outfit, asking.judge, asking.sketch, asking.score, asking.export),
+    *(asking.serve, research.evaluate, research.benchmark, building.models),
+):
+    app.command()(command)
+app.command("import")(research.import_release)
+app.add_typer(rules.app, name="rules")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """What goes with this? Sketches, ranks and explains partners for clothes."""
+
+
+def main() -> None:
+    log = logging.getLogger("goeswith")
+    log.handlers = [logging.StreamHandler(sys.stderr)]
+    log.setLevel(logging.INFO if hardware.is_main() else logging.ERROR)
+    try:
+        app(prog_name="goeswith")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:  # A full disk, a folder that cannot be written, a port in use.
+        place = f"{error.filename2 or error.filename}: " if error.filename else ""
+        print(f"error: {place}{error.strerror or error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,56 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from goeswith.errors import InputError
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="A model folder.")]
+CatalogPath = Annotated[
+    Path, Argument(metavar="CATALOG", help="A table, a shop export or a folder of photos.")
+]
+_OUTFITS = Option(
+    "--outfits", metavar="FILE", help="Outfits, Shopify orders or WooCommerce cross-sells."
+)
+OutfitsPath = Annotated[Path, _OUTFITS]
+MaybeOutfits = Annotated[Path | None, _OUTFITS]
+OutFolder = Annotated[Path, Option("--out", metavar="DIR", help="The folder to write.")]
+OutFile = Annotated[Path, Option("--out", metavar="FILE", help="The file to write.")]
+Many = list[str] | None
+Columns = Annotated[
+    Many, Option("--column", metavar="OURS=YOURS", help="Read your column as ours, as in id=sku.")
+]
+Changes = Annotated[
+    Many, Option("--set", metavar="KEY=VALUE", help="A setting; `goeswith models NAME` lists them.")
+]
+Ids = Annotated[Many, Option("--item", metavar="ID", help="A catalogue item. Repeat for several.")]
+Images = Annotated[list[Path] | None, Option("--image", metavar="FILE", help="A new photo.")]
+Texts = Annotated[Many, Option("--text", metavar="TEXT", help="A garment in words.")]
+QuerySlot = Annotated[
+    str | None, Option(metavar="SLOT", help="The photo's or text's slot, if it is guessed wrong.")
+]
+Slot = Annotated[
+    str | None,
+    Option(
+        "--slot",
+        metavar="SLOT",
+        help="top, bottom, dress, outerwear, shoes, bag, accessory or other.",
+    ),
+]
+Where = Annotated[
+    Many, Option("--where", metavar="EXPR", help="A filter: color=black, color!=red, price<80.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Html = Annotated[
+    Path | None, Option("--html", metavar="FILE", help="Also write a page with the pictures.")
+]
+
+
+def assignments(given: Many, option: str) -> dict[str, str]:
+    pairs = [each.partition("=") for each in given or []]
+    for key, sign, _ in pairs:
+        if not (key and sign):
+            raise InputError(f"{option} {key}: write it as NAME=VALUE")
+    return {key.strip(): value for key, _, value in pairs}

@@ -1,0 +1,95 @@
+"""Commands for measuring: evaluate, benchmark and import."""
+
+import logging
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import goeswith
+from goeswith.cli import options
+from goeswith.cli.output import print_json, print_table
+
+log = logging.getLogger(__name__)
+METRICS = {
+    "auc": "AUC",
+    "mrr": "MRR",
+    "accuracy": "accuracy",
+    "recall_at_10": "Recall@10",
+    "ndcg_at_10": "NDCG@10",
+}
+
+
+def evaluate(
+    folder: options.Folder,
+    questions: Annotated[
+        Path | None, Option(metavar="FILE", help="Default: made from the test outfits.")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Measure a model, with 95% intervals, beside popularity."""
+    result = goeswith.Stylist.load(folder).evaluate(questions)
+    if as_json:
+        print_json(result)
+        return
+    columns = {result["model"]: result}
+    if "teacher" in result:
+        columns = {
+            f"{result['model']}-p (student)": result,
+            f"{result['model']}-q (teacher)": result["teacher"],
+        }
+    columns["popularity"] = result["popularity"]
+
+    def cell(figures: dict[str, Any], name: str) -> str:
+        if name not in figures:
+            return ""
+        return "{:.3f} [{:.3f}, {:.3f}]".format(figures[name], *figures[f"{name}_interval"])
+
+    print(
+        f"{result['questions']:,} questions"
+        + (f", {result['skipped']:,} left out" if result["skipped"] else "")
+    )
+    rows = [
+        [label, *(cell(each, name) for each in columns.values())]
+        for name, label in METRICS.items()
+        if name in result
+    ]
+    print_table(["", *columns], rows)
+
+
+def benchmark(
+    data: Annotated[
+        Path,
+        Argument(metavar="DATA_DIR", help="Holds items.csv, outfits.csv and maybe questions/."),
+    ],
+    out: options.OutFolder,
+    more: Annotated[options.Many, Argument(metavar="[NAME]...", hidden=True)] = None,
+    models: Annotated[
+        options.Many, Option(metavar="NAMES", help="Names, with commas or spaces. Default: all.")
+    ] = None,
+    seeds: Annotated[int, Option(min=1, help="Runs of each model.")] = 1,
+    changes: options.Changes = None,
+) -> None:
+    """Train and compare models under one protocol. Run it again to continue."""
+    from goeswith.evaluation.benchmark import run_benchmark
+
+    names = ",".join([*(models or []), *(more or [])]).replace(",", " ").split()
+    print(run_benchmark(data, out, names, seeds, options.assignments(changes, "--set")))
+    log.info("The report is %s", out / "report.html")
+
+
+def import_release(
+    kind: Annotated[
+        str, Argument(metavar="FORMAT", help="mango, fashionvc, expfashion or polyvore.")
+    ],
+    path: Annotated[Path, Argument(metavar="PATH", help="The unpacked release.")],
+    out: options.OutFolder,
+    sample: Annotated[
+        int | None, Option(min=1, metavar="N", help="Keep a random N outfits.")
+    ] = None,
+) -> None:
+    """Convert a research release to items.csv, outfits.csv and questions/."""
+    from goeswith.data.importing import import_release
+
+    release = import_release(kind, path, out, sample)
+    log.info("Wrote %d items and %d outfits to %s", len(release.items), len(release.outfits), out)

@@ -1,0 +1,118 @@
+"""`goeswith rules ...`"""
+
+import logging
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import goeswith
+from goeswith.cli import options
+from goeswith.cli.output import print_json, print_table, printable, shortened
+from goeswith.errors import InputError
+
+log = logging.getLogger(__name__)
+app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Mine, check and apply styling rules."
+)
+RulesPath = Annotated[Path, typer.Argument(metavar="RULES.toml")]
+
+
+class Ranking(StrEnum):
+    lift = "lift"
+    frequency = "frequency"
+
+
+@app.command()
+def mine(
+    path: options.CatalogPath,
+    outfits: options.OutfitsPath,
+    out: options.OutFile,
+    by: Annotated[
+        Ranking, typer.Option(help="frequency is the paper's most and least frequent pairs.")
+    ] = Ranking.lift,
+    limit: Annotated[
+        int, typer.Option(min=1, max=1000, help="The most rules to keep by lift.")
+    ] = 60,
+    slots: Annotated[
+        str, typer.Option(help="Slots to pair, as in top>bottom,dress>shoes.")
+    ] = "all",
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a rule file that was edited.")
+    ] = False,
+    columns: options.Columns = None,
+) -> None:
+    """Find candidate rules in the training outfits."""
+    from goeswith.data.directions import directions_to_learn, in_directions
+    from goeswith.data.problems import report
+    from goeswith.files import write_atomically
+    from goeswith.rules import mining
+
+    if out.exists() and not force and not mining.is_as_mined(out.read_text(errors="replace")):
+        raise InputError(
+            f"{out}: it holds rules that were written or edited; give another name, or --force"
+        )
+    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
+    styled, problems = goeswith.Outfits.read(outfits).match(catalog)
+    report(catalog.problems + problems)
+    if not len(pairs := styled.pairs("train")):
+        raise InputError(f"{outfits}: no training outfit has two items of the catalogue")
+    pairs = pairs[in_directions(pairs, catalog, directions_to_learn(slots, catalog, styled))]
+    rules = mining.mine(catalog, pairs, by_frequency=by is Ranking.frequency, limit=limit)
+    write_atomically(out, rules.text)
+    hint = "" if rules.rules else "; nothing in these outfits stands out from chance"
+    log.info("Wrote %d rules to %s%s", len(rules.rules), out, hint)
+
+
+@app.command()
+def check(
+    path: options.CatalogPath,
+    rules_path: Annotated[
+        Path, typer.Option("--rules", metavar="FILE", help="The rules to check.")
+    ],
+    outfits: options.MaybeOutfits = None,
+    columns: options.Columns = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show how often each rule fires, and how often the training outfits agree with it."""
+    from goeswith.data.problems import report
+    from goeswith.rules.checking import check_rules
+    from goeswith.rules.rule_file import Rules
+
+    rules = Rules.read(rules_path)
+    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
+    styled, problems = (goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()).match(
+        catalog
+    )
+    report(catalog.problems + problems)
+    checked = check_rules(rules, catalog, styled.pairs("train"))
+    if as_json:
+        print_json({"rules": checked})
+        return
+    rows = [
+        (
+            r["line"],
+            r["kind"],
+            shortened(r["rule"], 70),
+            "{} x {}".format(*r["items"]),
+            r["fires"],
+            "-" if r["agreement"] is None else f"{r['agreement']:.0%}",
+        )
+        for r in checked
+    ]
+    print_table(("line", "kind", "rule", "items", "styled pairs", "agreement"), rows)
+    for rule in checked:
+        if rule["warning"]:
+            print(printable(f"{rules_path}, line {rule['line']}: the rule {rule['warning']}"))
+
+
+@app.command()
+def apply(folder: options.Folder, rules_path: RulesPath) -> None:
+    """Change a trained model's `never` rules, with no training."""
+    stylist = goeswith.Stylist.load(folder, rules=rules_path)
+    stylist.set_rules(rules_path)
+    rules = stylist.rules
+    log.info("`never` rules now in force: %d", len(stylist.ranker.hard.rules))
+    if rules and rules.soft and rules.soft != stylist.trained.soft_rules.soft:
+        log.warning("Its prefer and avoid rules take effect only by `goeswith train --rules`.")

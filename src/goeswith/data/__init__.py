@@ -1,0 +1,1 @@
+"""Reading catalogues, outfits, questions and photos."""

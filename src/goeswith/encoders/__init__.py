@@ -1,0 +1,1 @@
+"""Turning a catalogue into the arrays that models read."""

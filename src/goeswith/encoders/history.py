@@ -1,0 +1,40 @@
+"""What the training outfits say of an item: how often it was styled, and in what company."""
+
+import numpy as np
+
+from goeswith.data.splits import Styled
+
+COMPANY_WIDTH = 96
+ROUNDS = 8
+
+
+def history_features(styled: Styled) -> dict[str, np.ndarray]:
+    return {"styled": styled.counts.astype(np.float32), "company": _company(styled)}
+
+
+def _company(styled: Styled) -> np.ndarray:
+    """Unit vectors that are near when two items share partners; zero for an unstyled item.
+
+    They are the leading eigenvectors of the graph of training pairs, by subspace iteration.
+    """
+    company = np.zeros((styled.catalog_size, COMPANY_WIDTH), np.float16)
+    pairs = styled.pairs("train")
+    if not len(pairs):
+        return company
+    import torch
+
+    rows, edges = np.unique(pairs, return_inverse=True)
+    edges = edges.reshape(pairs.shape)
+    weights = np.log1p(styled.together(*pairs.T))
+    degree = np.bincount(edges[:, 0], weights)
+    degree += degree.mean()  # Or small cliques of rare items would take every direction.
+    weights /= np.sqrt(degree[edges].prod(1))
+    graph = torch.sparse_coo_tensor(
+        torch.tensor(edges.T), torch.tensor(weights).float(), check_invariants=True
+    ).coalesce()
+    width = min(COMPANY_WIDTH, len(rows))
+    basis = torch.randn(len(rows), width, generator=torch.Generator().manual_seed(0))
+    for _ in range(ROUNDS):
+        basis = torch.linalg.qr(graph @ (graph @ basis) + 0.5 * (graph @ basis)).Q
+    company[rows, :width] = torch.nn.functional.normalize(graph @ basis, dim=1).numpy()
+    return company

@@ -1,0 +1,1 @@
+"""Metrics, the benchmark and its report."""

@@ -1,0 +1,52 @@
+"""Polyvore's outfit compatibility test: do real outfits outscore made-up ones?"""
+
+import logging
+from typing import Any
+
+import numpy as np
+
+from goeswith.data.tables import Table
+from goeswith.data.values import yes_or_no
+from goeswith.errors import InputError
+from goeswith.evaluation.metrics import RESAMPLES, outfit_auc
+from goeswith.progress import track
+from goeswith.stylist.looks import Dresser
+from goeswith.stylist.ranking import Ranker
+
+log = logging.getLogger(__name__)
+
+
+def compatibility(ranker: Ranker, table: Table) -> dict[str, Any]:
+    dresser, counts = Dresser(ranker), ranker.shelf.styled.counts
+    labels, scores, popularity = [], [], []
+    for number, row in track(table.rows, len(table.rows), "Judging outfits"):
+        try:
+            rows, label = ranker.shelf.catalog.rows_in(row["items"]), yes_or_no(row["label"])
+        except InputError as error:
+            log.warning("%s, row %d: the outfit is left out: %s", table.file, number, error)
+            continue
+        labels.append(label)
+        scores.append(dresser.judge(ranker.query(rows)).score)
+        popularity.append(np.log1p(counts[rows]).mean())
+    if len(set(labels)) < 2:
+        raise InputError(
+            f"{table.file}: it needs real outfits (label 1) and made-up ones (label 0)"
+        )
+    real = np.array(labels)
+    return {
+        "model": ranker.trained.name,
+        "questions": len(real),
+        "skipped": len(table.rows) - len(real),
+        **_auc(np.array(scores), real),
+        "popularity": _auc(np.array(popularity), real),
+    }
+
+
+def _auc(scores: np.ndarray, real: np.ndarray) -> dict[str, Any]:
+    random, kinds = np.random.default_rng(0), (np.flatnonzero(real), np.flatnonzero(~real))
+    draws = (np.concatenate([random.choice(k, len(k)) for k in kinds]) for _ in range(RESAMPLES))
+    again = [outfit_auc(scores[rows], real[rows]) for rows in draws]
+    return {
+        "auc": outfit_auc(scores, real),
+        "auc_interval": np.percentile(again, [2.5, 97.5]).tolist(),
+    }

@@ -1,0 +1,125 @@
+"""Scoring questions with a stylist's ranker."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from goeswith.data.questions import (
+    HEADERS,
+    Questions,
+    make_questions,
+    read_questions,
+    top_to_bottom,
+)
+from goeswith.data.tables import read_table
+from goeswith.errors import InputError
+from goeswith.evaluation import metrics
+from goeswith.evaluation.compatibility import compatibility
+from goeswith.progress import track
+from goeswith.rules.attention import confidences, pull
+from goeswith.stylist.ranking import Ranker
+
+log = logging.getLogger(__name__)
+
+
+def evaluate(ranker: Ranker, path: Path | None) -> dict[str, Any]:
+    shelf = ranker.shelf
+    if path is None:
+        pairs = shelf.styled.pairs("test")
+        pairs = pairs[ranker.scoring.trained[tuple(shelf.catalog.slots[pairs].T)]]
+        questions = make_questions(
+            top_to_bottom(pairs, shelf.catalog), shelf.catalog, shelf.styled, "test"
+        )
+        if not questions:
+            raise InputError("this model has no test outfits to ask about; give --questions FILE")
+    elif (table := read_table(path, HEADERS)).has("label", "items"):
+        return compatibility(ranker, table)
+    else:
+        questions = read_questions(table, shelf.catalog)
+    for problem in questions.problems:
+        log.warning("%s", problem)
+    scores = choice_scores(ranker, questions)
+    ours = metrics.choice_metrics(scores)
+    popular = metrics.choice_metrics(item_scores(shelf.styled.counts, questions))
+    ours_whole, popular_whole = _whole_slot(ranker, questions)
+    result: dict[str, Any] = {"model": ranker.trained.name, "questions": len(questions)}
+    result |= {"skipped": len(questions.problems)} | metrics.summary(ours | ours_whole)
+    result["popularity"] = metrics.summary(popular | popular_whole)
+    result["over_popularity"] = metrics.summary({name: ours[name] - popular[name] for name in ours})
+    if ranker.soft.rules or ranker.trained.settings["mine_rules"]:
+        result["teacher"] = metrics.summary(teacher_metrics(ranker, questions, scores))
+    return result
+
+
+def item_scores(values: np.ndarray, questions: Questions) -> np.ndarray:
+    choices, real = metrics.padded(questions.choices)
+    return np.where(real, values[choices], np.nan)
+
+
+def choice_scores(ranker: Ranker, questions: Questions) -> np.ndarray:
+    """A row a question, NaN beyond its choices."""
+    table = np.full((len(questions), max(map(len, questions.choices))), np.nan)
+    for at, (asked, choices) in enumerate(zip(questions.queries, questions.choices, strict=True)):
+        query, rows = ranker.query(asked), np.array(choices)
+        slots = ranker.shelf.codes.slot[rows]
+        for slot in set(slots.tolist()):
+            table[at, np.flatnonzero(slots == slot)] = ranker.scores(
+                query, slot, rows[slots == slot]
+            )
+    return table
+
+
+def teacher_margins(
+    ranker: Ranker, asked: list[int], rows: np.ndarray, scores: np.ndarray
+) -> np.ndarray:
+    """ln(q_j / q_k) for every two candidates. With several query items, their pulls are averaged."""
+    margins = scores[:, None] - scores[None, :]
+    if not ranker.soft.rules:
+        return margins
+    weights, vectors = ranker.trained.attention, ranker.shelf.codes.candidate
+    choices = vectors[rows] @ weights["items"]
+    for row in asked:
+        rewards = ranker.soft.rewards(row, ranker.soft, rows)
+        sides = rewards[:, None] - rewards[None, :]
+        belief = confidences(
+            np, weights, vectors[row] @ weights["items"], choices[:, None], choices[None, :], sides
+        )
+        margins = margins + pull(belief, sides, ranker.trained.settings["rule_strength"]) / len(
+            asked
+        )
+    return margins
+
+
+def teacher_metrics(
+    ranker: Ranker, questions: Questions, scores: np.ndarray
+) -> dict[str, np.ndarray]:
+    """The teacher judges triplets: AUC is its own, and MRR ranks by mean pairwise q."""
+    duels, means = np.full_like(scores, np.nan), np.full_like(scores, np.nan)
+    for at, (asked, choices) in enumerate(zip(questions.queries, questions.choices, strict=True)):
+        size = len(choices)
+        margins = teacher_margins(ranker, asked, np.array(choices), scores[at, :size])
+        duels[at, :size], means[at, :size] = -margins[0], np.tanh(margins / 2).mean(1)
+    auc = metrics.choice_metrics(duels, questions.auc_negatives)["auc"]
+    return metrics.choice_metrics(means) | {"auc": auc}
+
+
+def _whole_slot(ranker: Ranker, questions: Questions) -> list[dict[str, np.ndarray]]:
+    """The answer's rank among its whole slot, for the model and for popularity."""
+    shelf = ranker.shelf
+    ranks = np.zeros((2, 2, len(questions)), np.int64)
+    for at in track(range(len(questions)), len(questions), "Ranking whole slots"):
+        asked, answer = questions.queries[at], questions.choices[at][0]
+        query, slot = ranker.query(asked), int(shelf.codes.slot[answer])
+        rows = shelf.rows_of[slot]
+        if ranker.is_exact(slot) and shelf.described[answer]:
+            scores = ranker.reference_scores(query, slot)
+        else:
+            rows = np.union1d(rows, [answer])
+            scores = ranker.scores(query, slot, rows)
+        rivals = ~np.isin(rows, [answer, *asked])
+        for which, values in enumerate((scores, shelf.styled.counts[rows])):
+            own = values[np.searchsorted(rows, answer)]
+            ranks[which, :, at] = (values[rivals] > own).sum(), (values[rivals] == own).sum()
+    return [metrics.whole_slot_metrics(*each) for each in ranks]

@@ -1,0 +1,1 @@
+"""The models. Each knows tensors and nothing of files; `registry` names them."""

@@ -1,0 +1,149 @@
+"""The contract between a model and the rest: see docs/architecture.md."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from goeswith.encoders.recipe import Recipe
+from goeswith.models.codes import Codes, Scoring
+from goeswith.models.settings import Settings
+
+Items = dict[str, Tensor]
+ENCODING_BATCH = 256
+
+
+@dataclass
+class Batch:
+    """Each distinct item once, and the pairs as places among them."""
+
+    items: Items
+    query: Tensor  # (pairs,)
+    choices: Tensor  # (pairs, 1 + negatives); the true partner comes first.
+    usable: Tensor  # (pairs, negatives); false where a negative is a known partner.
+
+
+@dataclass
+class Step:
+    scores: Tensor  # Shaped like `Batch.choices`.
+    ranking_loss: Tensor
+    candidates: Tensor  # Each item's candidate vector, for the attention over rules.
+    other_losses: dict[str, Tensor] = field(default_factory=dict)  # Already weighted.
+
+
+class Model(nn.Module):
+    """A subclass gives `blocks` and `vectors`; `forward` then trains it by BPR."""
+
+    Settings: ClassVar[type[Settings]] = Settings
+    any_slots: ClassVar[bool] = False
+    betas: ClassVar[tuple[float, float]] = (0.9, 0.999)
+    # Block weights to choose among on validation, once training is done.
+    calibration: ClassVar[dict[str, tuple[float, ...]]] = {}
+    can_draw = False
+    blocks: dict[str, int]
+
+    def __init__(self, settings: Any, recipe: Recipe, directions: list[list[int]]) -> None:
+        super().__init__()
+        self.settings, self.recipe, self.directions = settings, recipe, directions
+
+    def scoring(self) -> Scoring:
+        return Scoring(self.blocks, self.directions, self.any_slots, self.template_weight())
+
+    def template_weight(self) -> float:
+        """The weight of the distance between `templates` and `maps`, where `codes` has them."""
+        return 0.0
+
+    def prepare(self, items: Items) -> None:
+        """See the training items once, before the first step."""
+
+    def vectors(self, items: Items) -> tuple[Tensor, Tensor]:
+        """Each item as a query and as a candidate. Their inner product is the score."""
+        raise NotImplementedError
+
+    def codes(self, items: Items) -> dict[str, Tensor]:
+        query, candidate = self.vectors(items)
+        return {"query": query, "candidate": candidate}
+
+    def draw(self, template: Tensor, items: Items, wanted: int) -> Tensor:
+        """Pictures in [-1, 1] of stored templates; of query vectors, where there are none."""
+        raise NotImplementedError
+
+    def reweigh(self, weights: Mapping[str, float]) -> None:
+        """Scale blocks by weights chosen from `calibration`."""
+
+    def rate_factor(self, parameter: str) -> float:
+        """A parameter's learning rate as a multiple of the setting."""
+        return 1.0
+
+    def forward(self, batch: Batch) -> Step:
+        query, candidate = self.vectors(batch.items)
+        scores = inner_products(query, candidate, batch)
+        return Step(scores, bpr_loss(scores, batch.usable), candidate)
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    @torch.no_grad()
+    def encode(self, features: Mapping[str, np.ndarray], rows: np.ndarray | None = None) -> Codes:
+        """Encode items a batch at a time, to half precision."""
+        self.eval()
+        rows = np.arange(len(features["slot"])) if rows is None else rows
+        arrays: dict[str, np.ndarray] = {}
+        for start in range(0, max(len(rows), 1), ENCODING_BATCH):
+            part = rows[start : start + ENCODING_BATCH]
+            for name, code in self.codes(as_items(features, part, self.device)).items():
+                if name not in arrays:
+                    arrays[name] = np.empty((len(rows), *code.shape[1:]), np.float16)
+                arrays[name][start : start + len(part)] = code.half().cpu().numpy()
+        return Codes(features["slot"][rows], **arrays)
+
+    @torch.no_grad()
+    def sketch(self, codes: Codes, features: Mapping[str, np.ndarray], wanted: int) -> np.ndarray:
+        """Draw, as bytes, the very templates that score these items' partners."""
+        self.eval()
+        stored = codes.query
+        if codes.templates is not None:
+            stored = codes.templates[:, self.scoring().template_place[wanted]]
+        template = torch.tensor(stored, device=self.device).float()
+        drawn = self.draw(template, as_items(features, slice(None), self.device), wanted)
+        return ((drawn + 1) * 127.5).clamp(0, 255).byte().cpu().numpy()
+
+
+def as_items(features: Mapping[str, np.ndarray], rows: Any, device: torch.device) -> Items:
+    return {name: torch.tensor(array[rows], device=device) for name, array in features.items()}
+
+
+def pick(rows: Tensor, places: Tensor) -> Tensor:
+    """`rows[places]`, with a backward pass that is quick and repeatable on a CPU."""
+    return rows.index_select(0, places.flatten()).unflatten(0, places.shape)
+
+
+def inner_products(query: Tensor, candidate: Tensor, batch: Batch) -> Tensor:
+    """(..., items, width) vectors to (..., pairs, choices) scores."""
+    # Pairs share their items, so one matrix product is cheaper than a product per choice.
+    every = (query.float() @ candidate.float().mT).flatten(-2)
+    places = batch.query[:, None] * candidate.shape[-2] + batch.choices
+    return every.index_select(-1, places.flatten()).unflatten(-1, places.shape)
+
+
+def margins(scores: Tensor) -> Tensor:
+    return scores[..., :1] - scores[..., 1:]
+
+
+def masked_mean(values: Tensor, usable: Tensor) -> Tensor:
+    return (values * usable).sum() / usable.sum().clamp(min=1)
+
+
+def bpr_loss(scores: Tensor, usable: Tensor) -> Tensor:
+    """-ln sigmoid(m_ij - m_ik) (Rendle et al. 2009; AT-GCM eq. 14), over the usable negatives."""
+    return masked_mean(F.softplus(-margins(scores)), usable)
+
+
+def softmax_loss(scores: Tensor, usable: Tensor) -> Tensor:
+    """Each pair's cross-entropy for choosing the true partner among the usable negatives."""
+    return -scores.masked_fill(F.pad(~usable, (1, 0)), -1e4).log_softmax(-1)[..., 0]

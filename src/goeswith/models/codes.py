@@ -1,0 +1,94 @@
+"""Encoded items and their scores, in NumPy, so that a query by id loads no network."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from goeswith.data.slots import SLOTS
+
+CHUNK = 2048
+
+
+@dataclass
+class Codes:
+    """A row an item. Only models that draw from pixels have `templates` and `maps`."""
+
+    slot: np.ndarray
+    query: np.ndarray
+    candidate: np.ndarray
+    templates: np.ndarray | None = None  # (items, wanted slots, code width)
+    maps: np.ndarray | None = None  # (items, code width)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {name: array for name, array in vars(self).items() if array is not None}
+
+    def take(self, rows: Any) -> "Codes":
+        return Codes(**{name: array[rows] for name, array in self.arrays().items()})
+
+    @staticmethod
+    def joined(parts: list["Codes"]) -> "Codes":
+        names = parts[0].arrays()
+        return Codes(**{n: np.concatenate([getattr(part, n) for part in parts]) for n in names})
+
+
+@dataclass
+class Scoring:
+    """score = query . candidate - template_weight * mean |template - map|."""
+
+    blocks: dict[str, int]  # The named stretches of the vectors, in order, with their widths.
+    directions: list[list[int]] = field(default_factory=list)  # Trained (query, wanted) slots.
+    any_slots: bool = False
+    template_weight: float = 0.0
+
+    @cached_property
+    def trained(self) -> np.ndarray:
+        table = np.full((len(SLOTS), len(SLOTS)), self.any_slots)
+        for query, wanted in self.directions:
+            table[query, wanted] = True
+        return table
+
+    @cached_property
+    def related(self) -> np.ndarray:
+        return self.trained | self.trained.T
+
+    @cached_property
+    def swapped(self) -> np.ndarray:
+        """A model that learned top to bottom answers bottom to top with the same score."""
+        return self.trained.T & ~self.trained
+
+    @cached_property
+    def template_place(self) -> np.ndarray:
+        """Where in `Codes.templates` each wanted slot's template is."""
+        place = np.zeros(len(SLOTS), np.int64)
+        wanted = sorted({slot for _, slot in self.directions})
+        place[wanted] = range(len(wanted))
+        return place
+
+    def parts(
+        self, left: Codes, i: np.ndarray, right: Codes, j: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        """Each block's share of the scores of query `i` with candidate `j`, pair by pair."""
+        names = [*self.blocks, *(["template"] if self.template_weight else [])]
+        parts = np.zeros((len(i), len(names)), np.float32)
+        swap = self.swapped[left.slot[i], right.slot[j]]
+        for start in range(0, len(i), CHUNK):
+            span = np.arange(start, min(start + CHUNK, len(i)))
+            if len(plain := span[~swap[span]]):
+                parts[plain] = self._parts(left, i[plain], right, j[plain])
+            if len(turned := span[swap[span]]):
+                parts[turned] = self._parts(right, j[turned], left, i[turned])
+        return dict(zip(names, parts.T, strict=True))
+
+    def pairs(self, left: Codes, i: np.ndarray, right: Codes, j: np.ndarray) -> np.ndarray:
+        return np.sum(list(self.parts(left, i, right, j).values()), 0)
+
+    def _parts(self, left: Codes, i: np.ndarray, right: Codes, j: np.ndarray) -> np.ndarray:
+        products = left.query[i].astype(np.float32) * right.candidate[j]
+        parts = np.add.reduceat(products, np.cumsum([0, *self.blocks.values()])[:-1], axis=1)
+        if left.templates is None or right.maps is None or not self.template_weight:
+            return parts
+        templates = left.templates[i, self.template_place[right.slot[j]]].astype(np.float32)
+        distance = np.abs(templates - right.maps[j]).mean(1, keepdims=True)
+        return np.hstack([parts, -self.template_weight * distance])

@@ -1,0 +1,29 @@
+"""The base of models that read frozen pretrained features."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from goeswith.encoders.recipe import Recipe
+from goeswith.models.base import Items, Model
+from goeswith.models.nets.projection import Principal
+
+PHOTO_COMPONENTS = 256
+SENTENCE_COMPONENTS = 128
+
+
+class FrozenFeatureModel(Model):
+    def __init__(self, settings: Any, recipe: Recipe, directions: list[list[int]]) -> None:
+        super().__init__(settings, recipe, directions)
+        self.photo = Principal(recipe.photo_width, PHOTO_COMPONENTS)
+        self.sentence = Principal(recipe.sentence_width, SENTENCE_COMPONENTS)
+        self.feature_width = self.photo.width + self.sentence.width
+
+    def prepare(self, items: Items) -> None:
+        self.photo.fit(items["photo"][items["has_photo"]])
+        self.sentence.fit(items["sentence"][items["has_text"]])
+
+    def features(self, items: Items) -> Tensor:
+        photo = self.photo(items["photo"], items["has_photo"])
+        return torch.cat([photo, self.sentence(items["sentence"], items["has_text"])], 1)

@@ -1,0 +1,154 @@
+"""The default model's trained layers."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from goeswith.data.slots import SLOTS
+
+WORD_WIDTH = 32
+TEMPERATURE = 0.15
+
+
+def dropped(values: Tensor, share: float, training: bool) -> Tensor:
+    """Dropout from uniform noise, which a CPU draws several times faster than Bernoulli's."""
+    if not training or not share:
+        return values
+    return values * (torch.rand_like(values) >= share) / (1 - share)
+
+
+class Parallel(nn.Module):
+    """One linear layer per head, applied to (heads, items, inputs) or to shared inputs."""
+
+    def __init__(self, heads: int, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(
+            torch.randn(heads, inputs, outputs) * 0.5 / max(inputs, 1) ** 0.5
+        )
+
+    def forward(self, values: Tensor) -> Tensor:
+        return values.expand(len(self.weight), -1, -1) @ self.weight
+
+
+class PerSlot(nn.Embedding):
+    """A learned vector for each head and slot."""
+
+    def __init__(self, heads: int, width: int) -> None:
+        super().__init__(len(SLOTS), heads * width)
+        self.heads = heads
+        nn.init.zeros_(self.weight)
+
+    def forward(self, slot: Tensor) -> Tensor:
+        return super().forward(slot).unflatten(1, (self.heads, -1)).transpose(0, 1)
+
+
+class Heads(nn.Module):
+    """The query reads photo and text together; the candidate keeps them apart, for reasons."""
+
+    def __init__(
+        self,
+        photo: int,
+        sentence: int,
+        words: int,
+        heads: int,
+        hidden: int,
+        latent: int,
+        dropout: float,
+    ) -> None:
+        super().__init__()
+        self.count, self.dropout = heads, dropout
+        self.words = nn.EmbeddingBag(words + 1, heads * WORD_WIDTH, mode="sum", padding_idx=0)
+        nn.init.normal_(self.words.weight, std=0.05)
+        self.photo, self.text = (
+            Parallel(heads, photo, hidden),
+            Parallel(heads, sentence + WORD_WIDTH, hidden),
+        )
+        self.photo_slot, self.text_slot = PerSlot(heads, hidden), PerSlot(heads, hidden)
+        self.query = Parallel(heads, hidden, 2 * latent)
+        self.photo_out, self.text_out = (
+            Parallel(heads, hidden, latent),
+            Parallel(heads, hidden, latent),
+        )
+        self.gate = PerSlot(heads, 2 * latent)
+
+    def forward(
+        self,
+        photo: Tensor,
+        sentence: Tensor,
+        words: Tensor,
+        slot: Tensor,
+        has_photo: Tensor,
+        has_text: Tensor,
+    ) -> tuple[Tensor, Tensor]:
+        def noisy(values: Tensor) -> Tensor:
+            return dropped(values, self.dropout, self.training)
+
+        bag = self.words(words * has_text[:, None]).unflatten(1, (self.count, -1)).transpose(0, 1)
+        text = torch.cat([sentence.expand(self.count, -1, -1), bag], -1)
+        seen = noisy(F.gelu(self.photo(noisy(photo)) + self.photo_slot(slot))) * has_photo[:, None]
+        read = noisy(F.gelu(self.text(noisy(text)) + self.text_slot(slot))) * has_text[:, None]
+        candidate = torch.cat([self.photo_out(seen), self.text_out(read)], -1) * (
+            1 + self.gate(slot)
+        )
+        query = F.normalize(self.query(seen + read), dim=-1, eps=1e-4) / TEMPERATURE
+        return query, F.normalize(candidate, dim=-1, eps=1e-4)
+
+
+class Template(nn.Module):
+    """Predicts the partner's features: template = towards[wanted slot] @ code(query).
+
+    Its inner product with a candidate's features equals code(query) . match(candidate), so
+    one stored query vector serves every wanted slot.
+    """
+
+    CODE = 48
+    SPACE = 96
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, photo: int, sentence: int, hidden: int, dropout: float) -> None:
+        super().__init__()
+        # Templates live among photos where there are any, so that they can be drawn.
+        self.source, self.dropout = (0 if photo else 1), dropout
+        self.width = max(min(photo or sentence, self.SPACE), 1)
+        self.read, self.slot = Parallel(1, photo + sentence, hidden), PerSlot(1, hidden)
+        self.write = nn.Linear(hidden, self.CODE)
+        self.towards = nn.Parameter(
+            torch.randn(self.width, self.CODE).repeat(len(SLOTS), 1, 1) * 0.05
+        )
+        self.register_buffer("centre", torch.zeros(len(SLOTS), self.width))
+        self.register_buffer("spread", torch.eye(self.width).repeat(len(SLOTS), 1, 1))
+
+    def fit(self, features: Sequence[Tensor], slot: Tensor) -> None:
+        places, present = self._leading(features)
+        for each in slot[present].unique():
+            own = places[present & (slot == each)]
+            self.centre[each] = own.mean(0)
+            self.spread[each] = (own - own.mean(0)).T @ (own - own.mean(0)) / len(own)
+
+    def _leading(self, features: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+        leading = features[self.source][:, : self.width]
+        leading = F.pad(leading, (0, self.width - leading.shape[1]))
+        return leading, (leading != 0).any(1)
+
+    def place(self, features: Sequence[Tensor], slot: Tensor) -> Tensor:
+        """Where items stand in the template's space, from their slot's average."""
+        leading, present = self._leading(features)
+        return (leading - self.centre[slot]) * present[:, None]
+
+    def code(self, photo: Tensor, sentence: Tensor, slot: Tensor) -> Tensor:
+        inputs = dropped(torch.cat([photo, sentence], 1), self.dropout, self.training)
+        hidden = F.gelu(self.read(inputs) + self.slot(slot))[0]
+        return self.write(dropped(hidden, self.dropout, self.training))
+
+    def match(self, features: Sequence[Tensor], slot: Tensor) -> Tensor:
+        every = torch.einsum("nw,swc->nsc", self.place(features, slot), self.towards)
+        return every.take_along_dim(slot[:, None, None], 1)[:, 0] / self.width**0.5
+
+    def at_garment_scale(self, code: Tensor, wanted: int) -> Tensor:
+        """The features that score best against the template, among those a garment could have."""
+        spread = self.spread[wanted]
+        likely = code @ self.towards[wanted].T @ spread
+        return F.normalize(likely, dim=1) * spread.trace().sqrt()

@@ -1,0 +1,170 @@
+"""The default model: AT-GCM's scheme on frozen features, for any slot with any slot.
+
+The whole score is one inner product, of these blocks:
+photo and text (the query against the candidate's photo, and against its text), template (the
+partner predicted in feature space), and the candidate's company and popularity in training.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from goeswith.data.slots import BOTTOM, SLOTS
+from goeswith.encoders.history import COMPANY_WIDTH
+from goeswith.encoders.recipe import Recipe
+from goeswith.models.base import Batch, Items, Step, inner_products, softmax_loss
+from goeswith.models.frozen import FrozenFeatureModel
+from goeswith.models.nets import images
+from goeswith.models.nets.heads import Heads, Template
+from goeswith.models.settings import EncoderSettings, picture_side, setting
+
+DRAWN_PER_STEP = 32
+
+
+@dataclass(frozen=True)
+class PretrainedSettings(EncoderSettings):
+    epochs: int = 10
+    patience: int = 4
+    batch_size: int = 1024
+    learning_rate: float = 3e-3
+    weight_decay: float = 0.1
+    pairs: str = "all"
+    negatives: int = 24
+    heads: int = setting(3, "Independent heads whose scores are averaged.", 1, 32)
+    hidden: int = setting(192, "Hidden values in each head.", 1, 4096)
+    latent: int = setting(32, "Values in each head's photo and text vector.", 1, 1024)
+    dropout: float = setting(0.3, "Dropout on features and hidden values.", 0, 0.9)
+    missing: float = setting(0.15, "How often the photo, and the text, is hidden.", 0, 0.5)
+    garment_weight: float = setting(4.0, "Weight of a top with a bottom against other pairs.")
+    template: bool = setting(True, "Predict a template and score by it.")
+    template_text: bool = setting(True, "Let the query's text guide the template too.")
+    sketch_size: int = setting(64, "The sketch's side in pixels; 0 for no sketches.", 0, 256)
+
+    def recipe(self) -> Recipe:
+        side = picture_side(self.sketch_size) if self.template else 0
+        return replace(super().recipe(), reads_history=True, picture_side=side)
+
+
+class PretrainedATGCM(FrozenFeatureModel):
+    Settings = PretrainedSettings
+    settings: PretrainedSettings
+    any_slots = True
+    calibration: ClassVar = {
+        "template": (1, 0.5, 2, 4),
+        "company": (1, 0, 0.5, 2, 4, 8),
+        "popularity": (1, 0, 0.5, 2, 3, 4),
+    }
+    weights: Tensor
+    typical_count: Tensor
+
+    def __init__(
+        self, settings: PretrainedSettings, recipe: Recipe, directions: list[list[int]]
+    ) -> None:
+        super().__init__(settings, recipe, directions)
+        widths = self.photo.width, self.sentence.width, len(recipe.vocabulary)
+        self.heads = Heads(
+            *widths, settings.heads, settings.hidden, settings.latent, settings.dropout
+        )
+        self.blocks = dict.fromkeys(("photo", "text"), settings.heads * settings.latent)
+        if settings.template:
+            self.template = Template(*widths[:2], settings.hidden, settings.dropout)
+            self.blocks["template"] = Template.CODE
+        self.blocks |= {"company": COMPANY_WIDTH, "popularity": 1}
+        start = {"template": 0.25, "company": 0.25, "popularity": 0.1}
+        self.register_buffer(
+            "weights", torch.tensor([start.get(name, 1.0) for name in self.blocks])
+        )
+        self.register_buffer("typical_count", torch.ones(len(SLOTS)))
+        self.can_draw = bool(recipe.picture_side and self.photo.width)
+        if self.can_draw:
+            self.decoder = images.vector_decoder(
+                self.template.width + len(SLOTS), 16, recipe.picture_side
+            )
+
+    def prepare(self, items: Items) -> None:
+        super().prepare(items)
+        for slot in items["slot"].unique():
+            self.typical_count[slot] = items["styled"][items["slot"] == slot].median()
+        if self.settings.template:
+            self.template.fit(self._inputs(items)[0], items["slot"])
+
+    def reweigh(self, weights: Mapping[str, float]) -> None:
+        self.weights *= self.weights.new_tensor([weights.get(name, 1) for name in self.blocks])
+
+    def _inputs(self, items: Items) -> tuple[tuple[Tensor, Tensor], Items]:
+        if self.training:
+            lot = torch.rand(len(items["slot"]), device=self.device)
+            both, share = items["has_photo"] & items["has_text"], self.settings.missing
+            has_text = items["has_text"] & ~(both & (lot > 1 - share))
+            has_photo = items["has_photo"] & ~(both & (lot < share) & bool(self.photo.width))
+            items = items | {"has_photo": has_photo, "has_text": has_text}
+        photo, sentence = self.features(items).split([self.photo.width, self.sentence.width], 1)
+        return (photo, sentence), items
+
+    def _members(self, items: Items) -> list[tuple[Tensor, Tensor]]:
+        """Queries and candidates of the heads and the template, as (members, items, width)."""
+        (photo, sentence), items = self._inputs(items)
+        has_photo, has_text = items["has_photo"] & bool(self.photo.width), items["has_text"]
+        members = [self.heads(photo, sentence, items["words"], items["slot"], has_photo, has_text)]
+        if self.settings.template:
+            guide = sentence if self.settings.template_text else sentence * ~has_photo[:, None]
+            query = self.template.code(photo, guide, items["slot"])
+            members.append(
+                (query[None], self.template.match((photo, sentence), items["slot"])[None])
+            )
+        return members
+
+    def _joined(self, members: list[tuple[Tensor, Tensor]], items: Items) -> tuple[Tensor, Tensor]:
+        def side_by_side(heads: Tensor) -> list[Tensor]:
+            return [half.transpose(0, 1).flatten(1) for half in heads.chunk(2, -1)]
+
+        (query, candidate), *template = members
+        styled, company = items["styled"][:, None], items["company"].float()
+        # An item in no outfit counts as typical, so that the prior never buries what is new.
+        typical = self.typical_count[items["slot"]][:, None]
+        popularity = (torch.where(styled > 0, styled, typical) / typical).log()
+        queries = [
+            *side_by_side(query / self.settings.heads),
+            *(q[0] for q, _ in template),
+            company,
+            torch.ones_like(styled),
+        ]
+        candidates = [*side_by_side(candidate), *(c[0] for _, c in template), company, popularity]
+        weighted = [block * weight for block, weight in zip(queries, self.weights, strict=True)]
+        return torch.cat(weighted, 1), torch.cat(candidates, 1)
+
+    def vectors(self, items: Items) -> tuple[Tensor, Tensor]:
+        return self._joined(self._members(items), items)
+
+    def forward(self, batch: Batch) -> Step:
+        members, slot = self._members(batch.items), batch.items["slot"]
+        scores = torch.cat(
+            [inner_products(query, candidate, batch) for query, candidate in members]
+        )
+        is_garment_pair = slot[batch.query] + slot[batch.choices[:, 0]] == BOTTOM
+        weight = torch.where(is_garment_pair, self.settings.garment_weight, 1.0)
+        loss = (softmax_loss(scores, batch.usable) * weight).sum(1).mean() / weight.sum()
+        losses = {"sketch": self._sketch_loss(batch.items)} if self.can_draw else {}
+        return Step(scores.mean(0), loss, self._joined(members, batch.items)[1], losses)
+
+    def _sketch_loss(self, items: Items) -> Tensor:
+        """The decoder learns to draw real items from their place in the template's space."""
+        # Bottoms are sketched most often, and the rest of the loss does not depend on this.
+        chance = items["has_photo"] * torch.where(items["slot"] == BOTTOM, 4.0, 1.0) + 1e-9
+        rows = torch.multinomial(chance, DRAWN_PER_STEP, replacement=True)
+        chosen = {name: values[rows] for name, values in items.items()}
+        features = self.features(chosen).split([self.photo.width, self.sentence.width], 1)
+        drawn = self._decode(self.template.place(features, chosen["slot"]), chosen["slot"])
+        return F.l1_loss(drawn, images.as_input(chosen["pixels"]))
+
+    def _decode(self, place: Tensor, slot: Tensor) -> Tensor:
+        return self.decoder(torch.cat([place, 4 * F.one_hot(slot, len(SLOTS))], 1))
+
+    def draw(self, template: Tensor, items: Items, wanted: int) -> Tensor:
+        code = template.split(list(self.blocks.values()), 1)[2]
+        slot = torch.full((len(code),), wanted, device=self.device)
+        return self._decode(self.template.at_garment_scale(code, wanted), slot)

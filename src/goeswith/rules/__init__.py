@@ -1,0 +1,1 @@
+"""Styling rules: the file, matching, mining and the teacher."""

@@ -1,0 +1,89 @@
+"""Which items meet each side of each rule. Pairs are tested only when they are asked about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from goeswith.data.lookup import Column, Columns
+from goeswith.rules.rule import ANY_SLOT, Condition, Rule, Side
+
+
+@dataclass
+class Matches:
+    rules: Sequence[Rule]
+    first: np.ndarray  # (items, rules)
+    second: np.ndarray
+    identities: dict[str, np.ndarray]  # Of the columns that rules compare.
+
+    @classmethod
+    def of(cls, rules: Sequence[Rule], columns: Columns) -> "Matches":
+        shape = len(columns.cells["id"]), len(rules)
+        first, second = np.zeros(shape, bool), np.zeros(shape, bool)
+        for at, rule in enumerate(rules):
+            first[:, at], second[:, at] = meets(rule.first, columns), meets(rule.second, columns)
+        compared = {name for rule in rules for name in rule.same + rule.different}
+        return cls(rules, first, second, {name: columns[name].identities for name in compared})
+
+    def fires(self, i: Any, other: "Matches", j: Any) -> np.ndarray:
+        """(..., rules): whether our item `i` and their item `j` trigger each, either way round."""
+        fired = (self.first[i] & other.second[j]) | (self.second[i] & other.first[j])
+        for name, identities in self.identities.items():
+            ours, theirs = identities[i][..., None], other.identities[name][j][..., None]
+            known = (ours != 0) & (theirs != 0)
+            fired &= (known & (ours == theirs)) | [name not in rule.same for rule in self.rules]
+            fired &= (known & (ours != theirs)) | [
+                name not in rule.different for rule in self.rules
+            ]
+        return fired
+
+    def rewards(self, i: Any, other: "Matches", j: Any) -> np.ndarray:
+        """1 where a pair triggers a rule that prefers it, -1 where one that is against it."""
+        signs = np.array([1 if rule.kind == "prefer" else -1 for rule in self.rules], np.int8)
+        return self.fires(i, other, j) * signs
+
+    def only(self, chosen: np.ndarray) -> "Matches":
+        rules = [self.rules[at] for at in chosen]
+        return Matches(rules, self.first[:, chosen], self.second[:, chosen], self.identities)
+
+    def take(self, rows: Any) -> "Matches":
+        identities = {name: values[rows] for name, values in self.identities.items()}
+        return Matches(self.rules, self.first[rows], self.second[rows], identities)
+
+    def joined(self, other: "Matches") -> "Matches":
+        return Matches(
+            self.rules,
+            np.concatenate([self.first, other.first]),
+            np.concatenate([self.second, other.second]),
+            {
+                name: np.concatenate([ids, other.identities[name]])
+                for name, ids in self.identities.items()
+            },
+        )
+
+    def forbids(self, other: "Matches", rows: np.ndarray) -> np.ndarray:
+        """Which of their `rows` trigger a rule with any of our items."""
+        found = np.zeros(len(rows), bool)
+        for i in range(len(self.first)):
+            if len(live := np.flatnonzero(self.first[i] | self.second[i])):
+                found |= self.only(live).fires(i, other.only(live), rows).any(-1)
+        return found
+
+
+def meets(side: Side, columns: Columns) -> np.ndarray:
+    slots = columns["slot"]
+    met = np.ones(len(slots.codes), bool) if side.slot == ANY_SLOT else slots.equals([side.slot])
+    for condition in side.conditions:
+        met &= _passes(condition, columns[condition.column])
+    return met
+
+
+def _passes(condition: Condition, column: Column) -> np.ndarray:
+    test, values = condition.test, condition.values
+    if test in ("above", "below"):
+        limit = float(values[0])
+        return column.numbers > limit if test == "above" else column.numbers < limit
+    if test == "is":
+        return column.equals(values)
+    return ~column.has(values) if test == "not" else column.has(values)

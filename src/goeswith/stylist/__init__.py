@@ -1,0 +1,1 @@
+"""The trained thing: search, filters, looks, reasons and saving."""

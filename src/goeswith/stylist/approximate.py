@@ -1,0 +1,100 @@
+"""FAISS shortlists for slots too large to score whole. The caller re-ranks them exactly."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from goeswith.models.codes import Codes
+
+EXACT_UP_TO = 50_000
+REDUCED_WIDTH = 128
+TRAINING_ROWS = 40_000
+PROBED_SHARE = 0.06
+ADDED_AT_ONCE = 50_000
+
+
+class SlotIndex:
+    """Inverted lists of 4-bit codes, in the directions that matter to real queries."""
+
+    def __init__(self, index: Any) -> None:
+        import faiss
+
+        self.index = index  # Holds the map of queries into the reduced space too.
+        self.lists = faiss.extract_index_ivf(index).nlist
+
+    @classmethod
+    def build(cls, codes: Codes, rows: np.ndarray) -> "SlotIndex":
+        import faiss
+
+        random = np.random.default_rng(0)
+        sample = codes.candidate[np.sort(random.permutation(rows)[:TRAINING_ROWS])].astype(
+            np.float32
+        )
+        queries = codes.query[np.sort(random.permutation(len(codes.slot))[:TRAINING_ROWS])]
+        mean = sample.mean(0)  # Moving every candidate alike changes no order.
+        for_queries, for_candidates = _reduction(queries.astype(np.float32), sample - mean)
+        lists = max(1, min(round(math.sqrt(len(rows))), len(sample) // 40))
+        inner = faiss.index_factory(
+            REDUCED_WIDTH, f"IVF{lists},PQ{REDUCED_WIDTH // 2}x4fs", faiss.METRIC_INNER_PRODUCT
+        )
+        inner.cp.niter = 8
+        inner.train((sample - mean) @ for_candidates)
+        for start in range(0, len(rows), ADDED_AT_ONCE):
+            inner.add(
+                (codes.candidate[rows[start : start + ADDED_AT_ONCE]] - mean) @ for_candidates
+            )
+        transform = faiss.LinearTransform(*for_queries.shape)
+        faiss.copy_array_to_vector(for_queries.T.flatten(), transform.A)
+        transform.is_trained = True
+        return cls(faiss.IndexPreTransform(transform, inner))
+
+    @classmethod
+    def from_bytes(cls, stored: np.ndarray) -> "SlotIndex":
+        import faiss
+
+        return cls(faiss.deserialize_index(stored))
+
+    def to_bytes(self) -> np.ndarray:
+        import faiss
+
+        return faiss.serialize_index(self.index)
+
+    def search(
+        self, queries: np.ndarray, count: int, share: float = PROBED_SHARE, among: Any = None
+    ) -> np.ndarray:
+        """Places in the slot, a row a query; -1 where too few were found."""
+        import faiss
+
+        probes = min(self.lists, max(32, math.ceil(self.lists * share)))
+        options = faiss.SearchParametersIVF(nprobe=probes, sel=among)
+        return self.index.search(np.ascontiguousarray(queries, np.float32), count, params=options)[
+            1
+        ]
+
+    def search_among(self, query: np.ndarray, allowed: np.ndarray, count: int) -> np.ndarray:
+        """`count` allowed places whenever that many exist. A narrow filter looks in more lists."""
+        import faiss
+
+        if (passing := int(np.count_nonzero(allowed))) <= 4 * count:
+            return np.flatnonzero(allowed)
+        bits = np.packbits(allowed, bitorder="little")
+        among = faiss.IDSelectorBitmap(bits)
+        for share in (PROBED_SHARE * math.sqrt(len(allowed) / passing), 1):
+            found = self.search(query[None], count, share, among)[0]
+            if found.min() >= 0:
+                return found
+        return np.flatnonzero(allowed)
+
+
+def _reduction(queries: np.ndarray, candidates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Maps for each side that keep as much of the scores' variance as their width allows."""
+    moment = (queries.T @ queries).astype(np.float64) / len(queries)
+    spread, axes = np.linalg.eigh(moment)
+    root = np.sqrt(spread.clip(0) + spread.max() * 1e-6 + 1e-12)
+    weighted = candidates @ (axes * root)
+    kept = np.linalg.eigh(weighted.T @ weighted)[1][:, ::-1][:, :REDUCED_WIDTH]
+    # A random turn shares the variance evenly among the 4-bit codes.
+    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(REDUCED_WIDTH, REDUCED_WIDTH)))[0]
+    kept = kept @ turn[: kept.shape[1]]
+    return (axes / root @ kept).astype(np.float32), (axes * root @ kept).astype(np.float32)

@@ -1,0 +1,45 @@
+"""The model card that each version of a model folder carries."""
+
+from goeswith.data.catalog import Catalog
+from goeswith.stylist.trained import STARTER, Trained
+
+STARTER_NOTE = (
+    "The starter model was trained on the training split of MANGO's outfits (UPC Datathon "
+    "2023), whose release states no licence. It knows womenswear in studio photos. A model that "
+    "comes from it must not be used to report figures on MANGO's data."
+)
+
+
+def model_card(trained: Trained, catalog: Catalog | None = None) -> str:
+    facts, recipe = trained.facts, trained.recipe
+    outfits = ", ".join(f"{count:,} {split}" for split, count in facts["outfits"].items())
+    rows = {
+        "Trained on": f"{facts['catalog']} ({facts['items']:,} items); outfits: {outfits}",
+        "Started from": facts["started_from"] or "random weights",
+        "Seed": facts["seed"],
+        "Epoch kept": f"{facts['best_epoch']} of {facts['epochs']}",
+        "Ended early": facts["stopped"],
+        "Validation AUC at that epoch": facts["valid_auc"] and f"{facts['valid_auc']:.3f}",
+        "Photo encoder": recipe.photo_encoder,
+        "Text encoder": recipe.text_encoder,
+        "Soft rules": f"{len(trained.soft_rules.soft)}, from {facts['rules']}"
+        if facts["rules"]
+        else "",
+        "Catalogue now": catalog
+        and ", ".join(f"{n:,} {s}" for s, n in catalog.slot_counts().items()),
+    }
+    table = "\n".join(
+        f"| {name} | {value} |" for name, value in rows.items() if value not in ("", None)
+    )
+    notes = [
+        "Scores order the candidates for one query; percentiles compare across queries. The model "
+        "repeats the taste of its training outfits. `config.json` holds every setting.",
+    ]
+    if facts.get(STARTER):
+        notes.append(STARTER_NOTE)
+    if facts.get("synthetic"):
+        notes.append("Its data is synthetic: the garments and outfits were drawn by a program.")
+    return (
+        "\n\n".join([f"# goeswith model: {trained.name}", f"| | |\n| --- | --- |\n{table}", *notes])
+        + "\n"
+    )

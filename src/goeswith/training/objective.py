@@ -1,0 +1,45 @@
+"""A model, its teacher if there are soft rules, and the loss that joins them."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from goeswith.models.base import Batch, Items, Model
+from goeswith.rules.matching import Matches
+from goeswith.rules.teacher import Teacher, teacher_share
+from goeswith.training.sampling import Draw
+
+
+class Objective(nn.Module):
+    def __init__(self, model: Model, soft_rules: int) -> None:
+        super().__init__()
+        settings, width = model.settings, sum(model.blocks.values())
+        self.model = model
+        self.teacher = None
+        if soft_rules:
+            self.teacher = Teacher(
+                soft_rules, width, settings.rule_strength, settings.uniform_rules
+            )
+
+    def forward(self, items: Items, draw: Draw, rules: Matches, epoch: int) -> dict[str, Tensor]:
+        """The named losses. Their sum is what is minimised."""
+        device = self.model.device
+        rows, places = np.unique(
+            np.hstack([draw.query[:, None], draw.choices]), return_inverse=True
+        )
+        place = torch.as_tensor(places.reshape(len(draw.query), -1), device=device)
+        chosen = torch.as_tensor(rows, device=device)
+        batch = Batch(
+            {name: values.index_select(0, chosen) for name, values in items.items()},
+            place[:, 0],
+            place[:, 1:],
+            torch.as_tensor(draw.usable, device=device),
+        )
+        step = self.model(batch)
+        if self.teacher is None:
+            return {"ranking": step.ranking_loss} | step.other_losses
+        rewards = rules.rewards(draw.query[:, None], rules, draw.choices)
+        sides = torch.as_tensor(rewards[:, :1] - rewards[:, 1:], device=device)
+        share = teacher_share(epoch, self.model.settings.rule_schedule)
+        taught = share * self.teacher(step, batch, sides)
+        return {"ranking": (1 - share) * step.ranking_loss, "rules": taught} | step.other_losses

@@ -1,0 +1,110 @@
+"""Batches of training pairs, with negatives that are never known partners."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from goeswith.data.catalog import Catalog
+from goeswith.data.directions import in_directions
+from goeswith.data.questions import rival_groups
+from goeswith.data.splits import Styled
+from goeswith.errors import InputError
+from goeswith.models.settings import Settings
+
+LEAST_STEPS = 8  # An epoch over a dozen outfits would otherwise be a single step.
+REDRAWS = 6
+
+
+@dataclass
+class Draw:
+    query: np.ndarray
+    choices: np.ndarray  # The true partner, then the negatives.
+    usable: np.ndarray
+
+    def share(self, rank: int, processes: int) -> "Draw":
+        """One process's part: an even stretch, of two pairs at least for batch norm."""
+        size = max(math.ceil(len(self.query) / processes), 2)
+        rows = np.arange(rank * size, (rank + 1) * size) % len(self.query)
+        return Draw(self.query[rows], self.choices[rows], self.usable[rows])
+
+
+class _Pools:
+    """Weighted draws within groups, by one search of a running total."""
+
+    def __init__(self, groups: np.ndarray, weights: np.ndarray) -> None:
+        self.groups, self.order = groups, np.argsort(groups, kind="stable")
+        self.running = np.cumsum(weights[self.order])
+        self.total = np.bincount(groups, weights)
+        self.start, self.last = (
+            np.cumsum(self.total) - self.total,
+            np.cumsum(np.bincount(groups)) - 1,
+        )
+
+    def draw(self, like: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+        """Rivals for each item. Items of one group share theirs, so few need encoding."""
+        group, place = np.unique(self.groups[like], return_inverse=True)
+        lots = random.uniform(1e-9, 1, (len(group), count))
+        found = np.searchsorted(
+            self.running, self.start[group, None] + lots * self.total[group, None]
+        )
+        return self.order[np.minimum(found, self.last[group, None])][place]
+
+
+class Sampler:
+    def __init__(
+        self,
+        catalog: Catalog,
+        styled: Styled,
+        directions: list[list[int]],
+        described: np.ndarray,
+        settings: Settings,
+    ) -> None:
+        self.styled, self.settings = styled, settings
+        found = styled.occurrences("train")
+        found = found[
+            in_directions(found[:, 1:], catalog, directions) & described[found[:, 1:]].all(1)
+        ]
+        found = found[
+            np.sort(np.unique(found[:, 1] * len(catalog) + found[:, 2], return_index=True)[1])
+        ]
+        if not len(found):
+            raise InputError("no training outfit has two items with a photo or text; add some")
+        self.outfit, self.pairs = found[:, 0], found[:, 1:]
+        self.steps = max(math.ceil(len(found) / settings.batch_size), LEAST_STEPS)
+        counts = styled.counts
+        weights = np.where(
+            counts > 0, counts**settings.popular_negatives, settings.unstyled_negatives
+        )
+        weights = np.where(described, weights, 1e-9)
+        self.near = _Pools(rival_groups(catalog, not settings.uniform_negatives), weights)
+        self.far = _Pools(rival_groups(catalog, by_cohort=False), weights)
+
+    def epoch(self, seed: int, number: int) -> Iterator[Draw]:
+        random = np.random.default_rng([seed, number])
+        size = min(self.settings.batch_size, max(len(self.pairs), 2))
+        passes = math.ceil(self.steps * size / len(self.pairs))
+        # An outfit's pairs stay together: they share items, which are then encoded once.
+        outfits = self.outfit.max() + 1
+        order = np.concatenate(
+            [
+                np.argsort(random.permutation(outfits)[self.outfit], kind="stable")
+                for _ in range(passes)
+            ]
+        )
+        for rows in order[: self.steps * size].reshape(self.steps, size):
+            yield self._with_negatives(self.pairs[rows], random)
+
+    def _with_negatives(self, pairs: np.ndarray, random: np.random.Generator) -> Draw:
+        query, partner = pairs.T
+        negatives = np.zeros((len(pairs), self.settings.negatives), np.int64)
+        usable = np.zeros(negatives.shape, bool)
+        # Only a cohort with no wrong answer in it makes a pair look in the whole slot.
+        for pools in [self.near] * REDRAWS + [self.far] * REDRAWS:
+            if not len(rows := np.flatnonzero(~usable.any(1))):
+                break
+            drawn = negatives[rows] = pools.draw(partner[rows], self.settings.negatives, random)
+            asker = query[rows, None]
+            usable[rows] = (self.styled.together(asker, drawn) == 0) & (drawn != asker)
+        return Draw(query, np.hstack([partner[:, None], negatives]), usable)

@@ -20,18 +20,32 @@ def is_model_folder(folder: Path) -> bool:
     )
 
 
-def check_writable(folder: Path) -> None:
-    """Refuse, before any work, to write among files that are not a model's."""
-    if not folder.exists() or is_model_folder(folder):
-        return
-    if not folder.is_dir() or any(path.name != ".DS_Store" for path in folder.iterdir()):
+def _refuse_unless_empty(folder: Path, kind: str) -> None:
+    if folder.exists() and (
+        not folder.is_dir() or any(p.name != ".DS_Store" for p in folder.iterdir())
+    ):
         raise InputError(
-            f"{folder}: this exists and is not a model folder, so it is left alone; "
+            f"{folder}: this exists and is not a {kind} folder, so it is left alone; "
             "give a new or empty folder"
         )
+
+
+def check_writable(folder: Path) -> None:
+    """Refuse, before any work, to write a model among files that are not a model's."""
+    if not is_model_folder(folder):
+        _refuse_unless_empty(folder, "model")
 
 
 def claim(folder: Path) -> None:
     check_writable(folder)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / MARKER).touch()
+
+
+def claim_for(command: str, folder: Path) -> None:
+    """The same guard for the folders that demo, import and benchmark write."""
+    marker = folder / f"{MARKER}-{command}"
+    if not marker.is_file():
+        _refuse_unless_empty(folder, f"goeswith {command}")
+    folder.mkdir(parents=True, exist_ok=True)
+    marker.touch()

@@ -38,19 +38,17 @@ def check(
     from goeswith.data.album import gather
 
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
-    styled, unmatched = goeswith.Outfits.read(outfits).match(catalog) if outfits else ((), [])
-    problems = (
-        sorted(catalog.problems + gather(catalog, download=False)[1], key=lambda p: p.row or 0)
-        + unmatched
-    )
+    given = goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()
+    problems = catalog.problems + gather(catalog, download=False)[1]
+    problems = sorted(problems, key=lambda problem: problem.row or 0) + given.match(catalog)[1]
     slots = catalog.slot_counts()
     if as_json:
         listed = [asdict(problem) for problem in problems]
         print_json(
-            {"items": len(catalog), "slots": slots, "outfits": len(styled), "problems": listed}
+            {"items": len(catalog), "slots": slots, "outfits": len(given), "problems": listed}
         )
         return
-    print(f"{len(catalog):,} items" + (f", {len(styled):,} outfits" if outfits else ""))
+    print(f"{len(catalog):,} items" + (f", {len(given):,} outfits" if outfits else ""))
     print_table(("slot", "items"), slots.items())
     if "unknown" in slots:
         print("Unknown slots are named from the photos by train and index.")

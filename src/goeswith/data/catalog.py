@@ -95,6 +95,10 @@ class Catalog:
         return {slot: counts[slot] for slot in (*SLOTS, "unknown") if counts[slot]}
 
     @cached_property
+    def is_synthetic(self) -> bool:
+        return set(self.column("source")) == {"synthetic"}
+
+    @cached_property
     def _empty(self) -> list[str]:
         return [""] * len(self)
 

@@ -1,7 +1,7 @@
 """Fetching photo URLs, once each."""
 
-import time
 from email.utils import parsedate_to_datetime
+from time import monotonic, sleep, time
 
 import httpx
 
@@ -48,19 +48,19 @@ def download(url: str, client: httpx.Client) -> bytes:
             failure = type(error).__name__
         if attempt == ATTEMPTS or wait > LONGEST_WAIT_SECONDS:
             break
-        time.sleep(wait)
+        sleep(wait)
     raise InputError(f"the link is dead ({failure}); check the URL")
 
 
 def _body(response: httpx.Response) -> bytes:
-    deadline = time.monotonic() + DEADLINE_SECONDS
+    deadline = monotonic() + DEADLINE_SECONDS
     stated = response.headers.get("Content-Length", "")
     content = bytearray()
     for chunk in response.iter_bytes():
         content += chunk
         if max(len(content), int(stated) if stated.isdigit() else 0) > MAX_BYTES:
             raise InputError(f"the photo is over {MAX_BYTES // 10**6} MB; link a smaller copy")
-        if time.monotonic() > deadline:
+        if monotonic() > deadline:
             raise InputError(f"the download took over {DEADLINE_SECONDS} s; try again later")
     return bytes(content)
 
@@ -69,6 +69,6 @@ def _seconds_asked(retry_after: str) -> float:
     try:
         if retry_after.isdigit():
             return float(retry_after)
-        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+        return parsedate_to_datetime(retry_after).timestamp() - time()
     except ValueError:
         return 0

@@ -41,6 +41,13 @@ class Column:
             found[[code for code in codes if f" {phrase} " in f" {self.phrases[code]} "]] = True
         return found[self.codes]
 
+    def has_start(self, start: str) -> np.ndarray:
+        found = np.zeros(len(self.values), bool)
+        found[
+            [c for word, codes in self._holders.items() if word.startswith(start) for c in codes]
+        ] = True
+        return found[self.codes]
+
     def equals(self, alternatives: Iterable[str]) -> np.ndarray:
         wanted = set(map(_phrase, alternatives))
         return np.array([phrase in wanted for phrase in self.phrases], bool)[self.codes]

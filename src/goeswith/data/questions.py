@@ -91,3 +91,17 @@ def make_questions(
                 questions.choices.append([answer, *wrong])
                 break
     return questions
+
+
+def make_gaps(looks: list[list[int]], catalog: Catalog, negatives: int = NEGATIVES) -> Questions:
+    """Fill in the blank: each outfit of three or more, less one random item."""
+    groups, random, questions = rival_groups(catalog), np.random.default_rng(0), Questions()
+    pools = members(groups)
+    for look in (look for look in looks if len(look) > 2):
+        answer, *rest = random.permutation(look).tolist()
+        pool = pools[groups[answer]]
+        drawn = random.choice(pool, min(len(pool), negatives), replace=False).tolist()
+        if wrong := [row for row in drawn if row not in look]:
+            questions.queries.append(rest)
+            questions.choices.append([answer, *wrong])
+    return questions

@@ -13,7 +13,7 @@ def history_features(styled: Styled) -> dict[str, np.ndarray]:
 
 
 def _company(styled: Styled) -> np.ndarray:
-    """Unit vectors that are near when two items share partners; zero for an unstyled item.
+    """Vectors whose product is high for partners and partners' partners; zero if unstyled.
 
     They are the leading eigenvectors of the graph of training pairs, by subspace iteration.
     """
@@ -36,5 +36,9 @@ def _company(styled: Styled) -> np.ndarray:
     basis = torch.randn(len(rows), width, generator=torch.Generator().manual_seed(0))
     for _ in range(ROUNDS):
         basis = torch.linalg.qr(graph @ (graph @ basis) + 0.5 * (graph @ basis)).Q
-    company[rows, :width] = torch.nn.functional.normalize(graph @ basis, dim=1).numpy()
+    strengths, turn = torch.linalg.eigh(basis.T @ (graph @ basis))
+    strengths = strengths.clamp(min=0)
+    # Scaled so that the products of styled pairs are about 1, whatever the graph's size.
+    scale = weights.sum() / max(float(strengths.square().sum()), 1e-9)
+    company[rows, :width] = (basis @ turn * (strengths * scale).sqrt()).numpy()
     return company

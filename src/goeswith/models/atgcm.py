@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from goeswith.encoders.recipe import Recipe
 from goeswith.errors import InputError
-from goeswith.models.base import Batch, Items, Model, Step, bpr_loss, inner_products, pick
+from goeswith.models.base import Batch, Items, Model, Step, bpr_loss, pick
 from goeswith.models.nets import images
 from goeswith.models.nets.gan import Discriminator, Generator, UNet, adversarial_losses
 from goeswith.models.nets.text_cnn import TEXT_WIDTH, TextCNN
@@ -18,6 +18,7 @@ from goeswith.models.pixel_settings import PixelSettings
 from goeswith.models.settings import setting
 
 GENERATORS = {"resnet": Generator, "pix2pix": UNet, "cyclegan": Generator}
+SINKHORN_SHARPNESS, SINKHORN_ROUNDS = 20, 60
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,11 @@ class ATGCMSettings(PixelSettings):
     template_text: bool = setting(False, "Let the query's text guide the template too.")
     generator: str = setting("resnet", "resnet (the paper's), pix2pix or cyclegan.")
     cycle: bool = setting(True, "Redraw the query from its template.")
-    cycle_weight: float = setting(10.0, "beta, on the mean absolute error.")
+    cycle_weight: float = setting(2.0, "beta, on the mean absolute error.")
     pixel_weight: float = setting(10.0, "gamma, on the mean absolute error.")
+    variety_weight: float = setting(
+        4.0, "The batch-wise pixel loss, as a multiple of gamma; not in the paper."
+    )
 
     def recipe(self) -> Recipe:
         if self.generator not in GENERATORS:
@@ -47,6 +51,25 @@ def item_template_score(template: Tensor, maps: Tensor) -> Tensor:
     return -(template[:, None] - maps).float().abs().flatten(2).mean(2)
 
 
+def variety_loss(templates: Tensor, truths: Tensor, slots: Tensor) -> Tensor:
+    """The pixel loss after dealing the batch's true partners out to the templates likest them.
+
+    Eq. 5 alone is least for the median partner, so every top gets the same faded trousers.
+    This is least when the templates, taken together, are as varied as the real garments.
+    """
+    with torch.no_grad():
+        ours, theirs = (F.avg_pool2d(each.float(), 2).flatten(1) for each in (templates, truths))
+        likeness = ((ours - ours.mean(0)) @ (theirs - theirs.mean(0)).T).float()
+        plan = likeness / (likeness.std() + 1e-9) * SINKHORN_SHARPNESS
+        plan = plan.masked_fill(slots[:, None] != slots, -1e4)
+        # White on white shows nothing at this size, so faint pictures are dealt out less often.
+        contrast = theirs.std(1) + 1e-3
+        supply = (contrast / contrast.median()).clamp(max=1).square().log()
+        for _ in range(SINKHORN_ROUNDS):  # Sinkhorn's balancing gives each partner out once.
+            plan = plan.log_softmax(1).log_softmax(0) + supply
+    return F.l1_loss(templates, truths[plan.argmax(1)])
+
+
 class ATGCM(Model):
     Settings = ATGCMSettings
     settings: ATGCMSettings
@@ -63,9 +86,10 @@ class ATGCM(Model):
         self.shares = {name: share for name, share in shares.items() if share}
         self.blocks = dict.fromkeys(self.shares, latent)
         inputs = {"photo": 4 * width, "text": TEXT_WIDTH}
-        # Eq. 9, for the query and the candidate at once.
-        self.heads = nn.ModuleDict(
-            {name: nn.Linear(inputs[name], 2 * latent) for name in self.shares}
+        # Eq. 9, on each side of the pair.
+        self.query_heads, self.candidate_heads = (
+            nn.ModuleDict({name: nn.Linear(inputs[name], latent) for name in self.shares})
+            for _ in "qc"
         )
         self.text = TextCNN(len(recipe.vocabulary), settings.dropout)
         self.register_buffer("alpha", torch.tensor(settings.template_weight))
@@ -80,6 +104,8 @@ class ATGCM(Model):
                 self.inverse, self.query_judge = Generator(width, side), Discriminator(width, side)
         elif settings.needs_photos():
             self.encoder = images.encoder(width)
+        if settings.needs_photos():
+            self.partner_encoder = images.encoder(width)
 
     def template_weight(self) -> float:
         return float(self.alpha) if self.settings.template else 0.0
@@ -88,34 +114,43 @@ class ATGCM(Model):
         self.alpha *= weights.get("template", 1)
 
     def rate_factor(self, parameter: str) -> float:
-        return self.settings.head_rate if parameter.startswith(("heads", "text")) else 1.0
+        is_head = parameter.startswith(("query_heads", "candidate_heads", "text"))
+        return self.settings.head_rate if is_head else 1.0
 
-    def _read(self, items: Items) -> dict[str, Tensor]:
-        read = {"text": self.text(items["words"])}
+    def _read(self, items: Items, queries: Tensor) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
+        """What is read of the `queries` among the items, and of every item as a candidate."""
+        candidate = {"text": self.text(items["words"])}
+        query = {"text": pick(candidate["text"], queries)}
         if self.settings.needs_photos():
             encoder = self.generator.encoder if self.settings.template else self.encoder
-            read["pictures"] = images.as_input(items["pixels"])
-            read["maps"] = encoder(read["pictures"])
-            read["photo"] = read["maps"].mean((2, 3))
-        return read
+            candidate["pictures"] = images.as_input(items["pixels"])
+            query["pictures"] = images.as_input(items["pixels"][queries])
+            for read, network in ((query, encoder), (candidate, self.partner_encoder)):
+                read["maps"] = network(read["pictures"])
+                read["photo"] = read["maps"].mean((2, 3))
+        return query, candidate
 
-    def _item_item(self, read: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+    def _item_item(
+        self, query: dict[str, Tensor], candidate: dict[str, Tensor]
+    ) -> tuple[Tensor, Tensor]:
         """Eq. 10 as one inner product: mu and 1 - mu scale the query's two halves."""
-        halves = {name: head(read[name]).sigmoid().chunk(2, 1) for name, head in self.heads.items()}
-        query = torch.cat([halves[name][0] * share for name, share in self.shares.items()], 1)
-        return query, torch.cat([candidate for _, candidate in halves.values()], 1)
+        ours = [
+            self.query_heads[n](query[n]).float().sigmoid() * mu for n, mu in self.shares.items()
+        ]
+        theirs = [self.candidate_heads[n](candidate[n]).float().sigmoid() for n in self.shares]
+        return torch.cat(ours, 1), torch.cat(theirs, 1)
 
     def codes(self, items: Items) -> dict[str, Tensor]:
-        read = self._read(items)
-        codes = dict(zip(("query", "candidate"), self._item_item(read), strict=True))
+        query, candidate = self._read(items, torch.arange(len(items["slot"]), device=self.device))
+        codes = dict(zip(("query", "candidate"), self._item_item(query, candidate), strict=True))
         if self.settings.template:
-            maps = codes["maps"] = read["maps"].flatten(1)
+            maps = codes["maps"] = candidate["maps"].flatten(1)
             wanted = sorted({slot for _, slot in self.directions})
             codes["templates"] = maps.new_zeros(len(maps), len(wanted), maps.shape[1])
             for source, slot in self.directions:
                 rows = items["slot"] == source
                 slots = torch.full_like(items["slot"][rows], slot)
-                template = self.generator.transform(read["maps"][rows], slots, read["text"][rows])
+                template = self.generator.transform(query["maps"][rows], slots, query["text"][rows])
                 codes["templates"][rows, wanted.index(slot)] = template.flatten(1)
         return codes
 
@@ -124,24 +159,23 @@ class ATGCM(Model):
         return self.generator.render(code, images.as_input(items["pixels"]))
 
     def forward(self, batch: Batch) -> Step:
-        read = self._read(batch.items)
-        query, candidate = self._item_item(read)
-        scores, losses = inner_products(query, candidate, batch), {}
+        query, candidate = self._read(batch.items, batch.query)
+        ours, theirs = self._item_item(query, candidate)
+        scores, losses = (ours[:, None] * pick(theirs, batch.choices)).sum(2), {}
         if self.settings.template:
             wanted = batch.items["slot"][batch.choices[:, 0]]
-            source, text = pick(read["maps"], batch.query), pick(read["text"], batch.query)
-            template = self.generator.transform(source, wanted, text)
-            scores = scores + self.alpha * item_template_score(
-                template, pick(read["maps"], batch.choices)
-            )
-            losses = self._drawing_losses(batch, read, template)
-        return Step(scores, bpr_loss(scores, batch.usable), candidate, losses)
+            template = self.generator.transform(query["maps"], wanted, query["text"])
+            maps = pick(candidate["maps"].flatten(1), batch.choices)
+            scores = scores + self.alpha * item_template_score(template.flatten(1), maps)
+            truth = candidate["pictures"][batch.choices[:, 0]]
+            losses = self._drawing_losses(batch, query, template, truth)
+        return Step(scores, bpr_loss(scores, batch.usable), theirs, losses)
 
     def _drawing_losses(
-        self, batch: Batch, read: dict[str, Tensor], code: Tensor
+        self, batch: Batch, query: dict[str, Tensor], code: Tensor, truth: Tensor
     ) -> dict[str, Tensor]:
         settings, slot, partner = self.settings, batch.items["slot"], batch.choices[:, 0]
-        source, truth = read["pictures"][batch.query], read["pictures"][partner]
+        source = query["pictures"]
         template = self.generator.render(code, source)
         # A pair with no photo still trains the ranking; its blank must not be learned as a garment.
         seen = (batch.items["has_photo"][batch.query] & batch.items["has_photo"][partner]).view(
@@ -149,6 +183,8 @@ class ATGCM(Model):
         )
         template = torch.where(seen, template, truth)
         losses = {"pixel": settings.pixel_weight * F.l1_loss(template, truth)}
+        if weight := settings.pixel_weight * settings.variety_weight:
+            losses["variety"] = weight * variety_loss(template, truth, slot[partner])
         real, fake = truth, template
         if settings.generator == "pix2pix":
             real, fake = torch.cat([source, truth], 1), torch.cat([source, template], 1)
@@ -160,8 +196,9 @@ class ATGCM(Model):
             cycle = F.l1_loss(redrawn, source)
             if settings.generator == "cyclegan":
                 judged = self.inverse(truth, slot[batch.query])
-                text = pick(read["text"], batch.query)
-                back = self.generator.transform(self.generator.encoder(judged), slot[partner], text)
+                back = self.generator.transform(
+                    self.generator.encoder(judged), slot[partner], query["text"]
+                )
                 cycle = cycle + F.l1_loss(self.generator.render(back, judged), truth)
             losses["cycle"] = settings.cycle_weight * cycle
             losses["inverse generator"], losses["inverse discriminator"] = adversarial_losses(

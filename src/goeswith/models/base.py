@@ -51,7 +51,9 @@ class Model(nn.Module):
         self.settings, self.recipe, self.directions = settings, recipe, directions
 
     def scoring(self) -> Scoring:
-        return Scoring(self.blocks, self.directions, self.any_slots, self.template_weight())
+        return Scoring(
+            self.blocks, self.directions, self.any_slots, self.template_weight(), self.can_draw
+        )
 
     def template_weight(self) -> float:
         """The weight of the distance between `templates` and `maps`, where `codes` has them."""

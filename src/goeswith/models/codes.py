@@ -41,6 +41,7 @@ class Scoring:
     directions: list[list[int]] = field(default_factory=list)  # Trained (query, wanted) slots.
     any_slots: bool = False
     template_weight: float = 0.0
+    draws: bool = False
 
     @cached_property
     def trained(self) -> np.ndarray:
@@ -57,6 +58,12 @@ class Scoring:
     def swapped(self) -> np.ndarray:
         """A model that learned top to bottom answers bottom to top with the same score."""
         return self.trained.T & ~self.trained
+
+    @cached_property
+    def drawable(self) -> np.ndarray:
+        """For which (query, wanted) slots there is a sketch."""
+        learned = np.isin(np.arange(len(SLOTS)), [wanted for _, wanted in self.directions])
+        return self.trained & learned & self.draws
 
     @cached_property
     def template_place(self) -> np.ndarray:

@@ -12,13 +12,13 @@ class PixelSettings(Settings):
     epochs: int = 24
     patience: int = 12
     batch_size: int = 64
-    learning_rate: float = 1e-3
-    negatives: int = 8
-    head_rate: float = setting(3.0, "The text network's and the heads' rate, as a multiple.")
+    learning_rate: float = 2e-3
+    negatives: int = 24
+    head_rate: float = setting(4.0, "The text network's and the heads' rate, as a multiple.")
     size: int = setting(64, "Pictures' side in pixels, a multiple of 16.", 16, 256)
     width: int = setting(16, "Channels of the first convolution.", 2, 256)
     latent: int = setting(128, "Values in an item's visual and in its text vector.", 1, 4096)
-    dropout: float = setting(0.3, "Dropout in the text network.", 0, 0.9)
+    dropout: float = setting(0.2, "Dropout in the text network.", 0, 0.9)
     visual_share: float = setting(0.5, "mu: the photo's weight against the text's.", 0, 1)
     crop: bool = setting(False, "Crop each photo to the garment.")
 

@@ -34,10 +34,11 @@ class PretrainedSettings(EncoderSettings):
     weight_decay: float = 0.1
     pairs: str = "all"
     negatives: int = 24
+    popular_negatives: float = 0.7
     heads: int = setting(3, "Independent heads whose scores are averaged.", 1, 32)
     hidden: int = setting(192, "Hidden values in each head.", 1, 4096)
     latent: int = setting(32, "Values in each head's photo and text vector.", 1, 1024)
-    dropout: float = setting(0.3, "Dropout on features and hidden values.", 0, 0.9)
+    dropout: float = setting(0.2, "Dropout on features and hidden values.", 0, 0.9)
     missing: float = setting(0.15, "How often the photo, and the text, is hidden.", 0, 0.5)
     garment_weight: float = setting(4.0, "Weight of a top with a bottom against other pairs.")
     template: bool = setting(True, "Predict a template and score by it.")
@@ -54,9 +55,10 @@ class PretrainedATGCM(FrozenFeatureModel):
     settings: PretrainedSettings
     any_slots = True
     calibration: ClassVar = {
-        "template": (1, 0.5, 2, 4),
-        "company": (1, 0, 0.5, 2, 4, 8),
-        "popularity": (1, 0, 0.5, 2, 3, 4),
+        "text": (1, 0.5),
+        "template": (1, 0.5, 2),
+        "company": (1, 0, 0.25, 0.5, 2),
+        "popularity": (1, 0, 0.5, 1.5, 2),
     }
     weights: Tensor
     typical_count: Tensor
@@ -74,7 +76,7 @@ class PretrainedATGCM(FrozenFeatureModel):
             self.template = Template(*widths[:2], settings.hidden, settings.dropout)
             self.blocks["template"] = Template.CODE
         self.blocks |= {"company": COMPANY_WIDTH, "popularity": 1}
-        start = {"template": 0.25, "company": 0.25, "popularity": 0.1}
+        start = {"template": 0.5, "company": 2.0, "popularity": 0.7}
         self.register_buffer(
             "weights", torch.tensor([start.get(name, 1.0) for name in self.blocks])
         )

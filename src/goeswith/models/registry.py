@@ -37,6 +37,11 @@ MODELS = {
     "atgcm": _atgcm("The paper's AT-GCM, end to end from pixels"),
     "dbpr": Entry("dbpr.DBPR", "Two towers over photo and text, trained by BPR"),
     "akd-dbpr": Entry("dbpr.DBPR", "DBPR taught by styling rules", {"mine_rules": True}),
+    "akd-dbpr-uniform": Entry(
+        "dbpr.DBPR",
+        "AKD-DBPR with all rules weighed alike",
+        {"mine_rules": True, "uniform_rules": True},
+    ),
     "pop": Entry("pop.Popularity", "How often the candidate was styled"),
     "bilstm": Entry("bilstm.BiLSTM", "An outfit as a sequence, read both ways"),
     "ibr": Entry("ibr.IBR", "Distance in a linear style space of photos"),

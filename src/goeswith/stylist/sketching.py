@@ -3,29 +3,31 @@
 import numpy as np
 from PIL import Image
 
-from goeswith.data.slots import SLOTS
+from goeswith.data.slots import BOTTOM, SLOTS
 from goeswith.encoders.pixels import picture
 from goeswith.errors import InputError
+from goeswith.stylist.looks import missing_slots
 from goeswith.stylist.query import OUTSIDE, Query
 from goeswith.stylist.ranking import Ranker
 
 
-def sketch(ranker: Ranker, query: Query, slots: list[int]) -> Image.Image:
-    """The template for the first of `slots` that the model has learned to draw."""
+def sketch(ranker: Ranker, query: Query, slot: int | None) -> Image.Image:
+    """With no slot, a bottom if the query lacks one, and otherwise the first slot it lacks."""
     trained, scoring = ranker.trained, ranker.scoring
-    if not trained.network.can_draw:
+    if not scoring.draws:
         raise InputError(
-            f"this {trained.name} model draws no sketches; train atgcm or the default model on photos"
+            f"this {trained.name} model draws no sketches; "
+            "train atgcm or the default model on a catalogue with photos"
         )
-    learned = {wanted for _, wanted in scoring.directions}
-    for slot in slots:
-        places = np.flatnonzero(scoring.trained[query.codes.slot, slot])
-        if slot in learned and len(places):
-            break
-    else:
-        pairs = [f"{SLOTS[b]} for {SLOTS[a]}" for a, b in scoring.directions]
-        able = [SLOTS[each] for each in sorted(learned)] if scoring.any_slots else pairs
-        raise InputError(f"this model has only learned to sketch {', '.join(able)}")
+    drawable = scoring.drawable[query.codes.slot]
+    if slot is None:
+        lacking = sorted(missing_slots(query.slots), key=lambda each: each != BOTTOM)
+        slot = next((each for each in lacking if drawable[:, each].any()), BOTTOM)
+    if not len(places := np.flatnonzero(drawable[:, slot])):
+        able = {
+            SLOTS[b] + f" for a {SLOTS[a]}" * (not scoring.any_slots) for a, b in scoring.directions
+        }
+        raise InputError(f"this model has only learned to sketch: {', '.join(sorted(able))}")
     # Several queries' inner products add up to one template; pixel templates do not.
     codes = query.codes.take(places[:1])
     if codes.templates is None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from goeswith import layout
-from goeswith.data.slots import BOTTOM, SLOTS, slot_number
+from goeswith.data.slots import SLOTS, slot_number
 from goeswith.errors import InputError, TooLargeError
 from goeswith.files import write_atomically
 from goeswith.rules.rule_file import Rules
@@ -153,12 +153,10 @@ class Stylist:
         from goeswith.stylist.sketching import sketch
 
         query = self.query(items, images, texts)
-        slots = (
-            [slot_number(slot)]
-            if slot
-            else sorted(missing_slots(query.slots), key=lambda s: s != BOTTOM)
-        )
-        return sketch(self.ranker, query, slots or [BOTTOM])
+        return sketch(self.ranker, query, slot_number(slot) if slot else None)
+
+    def sketchable(self, query: Query) -> list[str]:
+        return [SLOTS[s] for s in np.flatnonzero(self.trained.scoring.drawable[query.slots].any(0))]
 
     def score(self, pairs: Iterable[tuple[Texts, str]]) -> list[Result]:
         """Score and percentile of each (query, candidate). A query is an id, or several."""

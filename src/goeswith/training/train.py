@@ -125,7 +125,13 @@ def build_trainer(
     else:
         network.prepare(as_items(features, np.unique(sampler.pairs), network.device))
     soft = Matches.of(rules.soft, Columns(catalog.columns))
-    course = Course(features, sampler, Validation(catalog, data.styled, directions), soft, seed)
+    course = Course(
+        features,
+        sampler,
+        Validation(catalog, data.styled, directions, network.any_slots),
+        soft,
+        seed,
+    )
     return Trainer(Objective(network, len(rules.soft)), course), rules
 
 
@@ -193,5 +199,5 @@ def _facts(data: Prepared, history: History) -> dict[str, Any]:
         "stopped": history.stopped,
         "valid_auc": history.epochs[history.best_epoch - 1].get("valid_auc"),
         "training_seconds": round(sum(epoch["seconds"] for epoch in history.epochs), 1),
-        "synthetic": set(data.catalog.column("source")) == {"synthetic"},
+        "synthetic": data.catalog.is_synthetic,
     }

@@ -6,7 +6,7 @@ import numpy as np
 
 from goeswith.data.catalog import Catalog
 from goeswith.data.directions import in_directions
-from goeswith.data.questions import make_questions
+from goeswith.data.questions import make_gaps, make_questions
 from goeswith.data.slots import BOTTOM, TOP
 from goeswith.data.splits import Styled
 from goeswith.encoders.features import Features
@@ -14,30 +14,38 @@ from goeswith.evaluation.metrics import choice_metrics, padded
 from goeswith.models.base import Model
 
 NEGATIVES = 19
-MOST_PAIRS = 2000  # Of each kind.
+MOST_OF_A_KIND = 1500
 LEAST_TO_DECIDE = 50  # Fewer questions are too noisy to stop or tune by.
 
 
 class Validation:
-    """AUC, with top-to-bottom questions counting as much as all others together."""
+    """The mean AUC over three kinds of question: top to bottom, other pairs, a gap in an outfit."""
 
-    def __init__(self, catalog: Catalog, styled: Styled, directions: list[list[int]]) -> None:
+    def __init__(
+        self, catalog: Catalog, styled: Styled, directions: list[list[int]], any_slots: bool
+    ) -> None:
         pairs = styled.pairs("valid")
         pairs = np.random.default_rng(0).permutation(
             pairs[in_directions(pairs, catalog, directions)]
         )
         is_main = (catalog.slots[pairs] == (TOP, BOTTOM)).all(1)
-        pairs = np.concatenate([pairs[is_main][:MOST_PAIRS], pairs[~is_main][:MOST_PAIRS]])
-        questions = make_questions(pairs, catalog, styled, "valid", NEGATIVES)
-        self.count = len(questions)
+        kinds = [
+            make_questions(pairs[chosen][:MOST_OF_A_KIND], catalog, styled, "valid", NEGATIVES)
+            for chosen in (is_main, ~is_main)
+        ]
+        if any_slots:
+            kinds.append(make_gaps(styled.of("valid")[:MOST_OF_A_KIND], catalog, NEGATIVES))
+        queries = [query for kind in kinds for query in kind.queries]
+        self.count = len(queries)
         self.decides = self.count >= LEAST_TO_DECIDE
         if self.count:
-            choices, self.real = padded(questions.choices)
-            asked = np.hstack([np.array(questions.queries), choices])
+            choices, self.real = padded([row for kind in kinds for row in kind.choices])
+            self.sizes = np.array([len(query) for query in queries])
+            asked = np.column_stack([np.concatenate(queries), np.repeat(choices, self.sizes, 0)])
             self.rows, places = np.unique(asked, return_inverse=True)
             self.places = places.reshape(asked.shape)
-            kind = (catalog.slots[asked[:, :2]] == (TOP, BOTTOM)).all(1).astype(int)
-            self.weights = 1 / np.bincount(kind).clip(LEAST_TO_DECIDE)[kind]
+            counts = np.array([len(kind) for kind in kinds])
+            self.weights = np.repeat(1 / counts.clip(LEAST_TO_DECIDE), counts)
 
     def auc(self, model: Model, features: Features) -> float | None:
         return self._auc(sum(self._parts(model, features).values())) if self.count else None
@@ -56,8 +64,13 @@ class Validation:
     def _parts(self, model: Model, features: Features) -> dict[str, np.ndarray]:
         codes, choices = model.encode(features, self.rows), self.places[:, 1:]
         queries = np.repeat(self.places[:, 0], choices.shape[1])
-        return model.scoring().parts(codes, queries, codes, choices.flatten())
+        parts = model.scoring().parts(codes, queries, codes, choices.flatten())
+        starts = np.cumsum(self.sizes) - self.sizes
+        return {
+            name: np.add.reduceat(part.reshape(choices.shape), starts)
+            for name, part in parts.items()
+        }
 
     def _auc(self, scores: np.ndarray | int) -> float:
-        table = np.where(self.real, np.reshape(scores, self.real.shape), np.nan)
+        table = np.where(self.real, scores, np.nan)
         return float(np.average(choice_metrics(table)["auc"], weights=self.weights))

@@ -1,0 +1,35 @@
+"""The demo: draw a wardrobe, train AT-GCM on it, and show what it learned."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from goeswith import layout
+from goeswith.data.sample import write_sample
+from goeswith.pages.galleries import write_demo
+from goeswith.training.train import train
+
+log = logging.getLogger(__name__)
+SETTINGS = {
+    "pairs": "top>bottom,top>shoes",
+    "size": 64,
+    "width": 8,
+    "epochs": 12,
+    "batch_size": 16,
+    "learning_rate": 3e-3,
+    "pixel_weight": 40,
+    "negatives": 4,
+    "averaging": 0.5,
+}
+
+
+def run_demo(out: Path, changes: Mapping[str, Any]) -> dict[str, Any]:
+    layout.claim_for("demo", out)
+    log.info("Drawing a synthetic wardrobe")
+    write_sample(out / "sample")
+    sample = out / "sample" / "items.csv", out / "sample" / "outfits.csv"
+    stylist = train(*sample, out / "model", model="atgcm", settings=SETTINGS | dict(changes))
+    figures = stylist.evaluate()
+    write_demo(out / "gallery.html", stylist, figures)
+    return figures

@@ -1,0 +1,80 @@
+"""Pages of queries, sketches, matches and looks."""
+
+from pathlib import Path
+from typing import Any
+
+from goeswith.data.photos import encode
+from goeswith.data.slots import SLOTS, TOP
+from goeswith.files import write_atomically
+from goeswith.pages.rendering import data_url, render
+from goeswith.stylist.query import Query
+from goeswith.stylist.stylist import Result, Stylist
+
+DEMO_QUERIES = 12
+
+
+def pictured(stylist: Stylist, cards: list[Result], query: Query | None = None) -> list[Result]:
+    own = {card["id"]: photo for card, photo, _ in query.outsiders} if query else {}
+    shelf = stylist.shelf
+
+    def photo(item_id: str) -> bytes:
+        return own[item_id] if item_id in own else shelf.thumbnails[shelf.catalog.row(item_id)]
+
+    return [card | {"picture": data_url(photo(card["id"]))} for card in cards]
+
+
+def sketch_card(stylist: Stylist, query: Query, slot: str, title: str = "Sketch") -> list[Result]:
+    if slot not in stylist.sketchable(query):
+        return []
+    drawn = encode(stylist.sketch(query, slot=slot), "JPEG")
+    return [{"title": title, "picture": data_url(drawn), "mark": "sketch"}]
+
+
+def _matches(stylist: Stylist, query: Query, results: list[Result], slot: str) -> list[Result]:
+    given = [card | {"mark": "query"} for card in pictured(stylist, stylist.pieces(query), query)]
+    found = pictured(stylist, [result for result in results if result["slot"] == slot])
+    return [*given, *sketch_card(stylist, query, slot), *found]
+
+
+def _write(
+    path: Path, stylist: Stylist, title: str, note: str, rows: list[tuple[str, list[Result]]]
+) -> None:
+    synthetic = stylist.shelf.catalog.is_synthetic
+    write_atomically(
+        path, render("gallery.html", title=title, note=note, rows=rows, synthetic=synthetic)
+    )
+
+
+def write_matches(path: Path, stylist: Stylist, query: Query, results: list[Result]) -> None:
+    slots = [slot for slot in SLOTS if any(result["slot"] == slot for result in results)]
+    rows = [(slot.capitalize(), _matches(stylist, query, results, slot)) for slot in slots]
+    note = "The number is the share of the slot that an item beats for this query."
+    _write(path, stylist, "What goes with this", note, rows)
+
+
+def write_looks(path: Path, stylist: Stylist, query: Query, looks: list[Result]) -> None:
+    rows = [
+        (f"Look {number}: {look['score']:.0f} out of 100", pictured(stylist, look["items"], query))
+        for number, look in enumerate(looks, 1)
+    ]
+    note = "The number is the share of the slot that a piece beats, given the rest of its look."
+    _write(path, stylist, "Looks", note, rows)
+
+
+def write_demo(path: Path, stylist: Stylist, figures: dict[str, Any]) -> None:
+    catalog = stylist.shelf.catalog
+    tops = [
+        row for look in stylist.shelf.styled.of("test") for row in look if catalog.slots[row] == TOP
+    ]
+    rows = []
+    for row in tops[:DEMO_QUERIES]:
+        query = stylist.query(catalog.ids[row])
+        rows.append(
+            ("", _matches(stylist, query, stylist.recommend(query, slot="bottom", k=4), "bottom"))
+        )
+    note = (
+        "AT-GCM never saw these tops. For each it sketches a bottom, then ranks the real ones. "
+        f"On {figures['questions']} questions about unseen garments: AUC {figures['auc']:.3f}, "
+        f"MRR {figures['mrr']:.3f}; popularity: AUC {figures['popularity']['auc']:.3f}."
+    )
+    _write(path, stylist, "Query, sketch, matches", note, rows)

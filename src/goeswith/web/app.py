@@ -1,0 +1,76 @@
+"""The web application: routes, errors, the app's files and the API's own documentation."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.requests import ClientDisconnect
+
+from goeswith import __version__
+from goeswith.errors import InputError, NotFoundError, TooLargeError
+from goeswith.pages.rendering import render
+from goeswith.web import catalogue
+from goeswith.web.guard import Access, Guard, cookie_name, refusal
+from goeswith.web.live import Live
+from goeswith.web.styling import Styling
+
+STATIC = Path(__file__).parent / "static"
+
+
+def create_app(folder: Path, access: Access) -> FastAPI:
+    live = Live(folder)
+
+    @asynccontextmanager
+    async def watching(app: FastAPI) -> AsyncIterator[None]:
+        stop = threading.Event()
+        threading.Thread(target=live.watch, args=[stop], daemon=True).start()
+        yield
+        stop.set()
+
+    # FastAPI's own documentation pages load scripts from other hosts.
+    app = FastAPI(
+        title="goeswith", version=__version__, docs_url=None, redoc_url=None, lifespan=watching
+    )
+    app.state.live, app.state.access = live, access
+    app.include_router(Styling(live).router)
+    app.include_router(catalogue.router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.add_middleware(Guard, access=access)
+    for kind in (InputError, RequestValidationError, ClientDisconnect, OSError):
+        app.add_exception_handler(kind, _explain)
+
+    @app.get("/", include_in_schema=False)
+    def page() -> Response:
+        return FileResponse(STATIC / "index.html")
+
+    @app.get("/docs", include_in_schema=False)
+    def docs() -> Response:
+        return HTMLResponse(render("api.html", api=app.openapi()))
+
+    @app.post("/api/session", include_in_schema=False)
+    def sign_in(request: Request) -> Response:
+        """Trade the token for a cookie, which pictures and downloads can carry."""
+        response, secure = Response(status_code=204), request.url.scheme == "https"
+        response.set_cookie(
+            cookie_name(request), access.token, httponly=True, samesite="strict", secure=secure
+        )
+        return response
+
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        causes = (
+            f"{'.'.join(map(str, e['loc'][1:])) or 'body'}: {e['msg']}" for e in error.errors()
+        )
+        return refusal(422, "; ".join(causes))
+    if isinstance(error, OSError):
+        return refusal(507, f"the model folder cannot be written: {error.strerror}")
+    statuses: dict[type, int] = {NotFoundError: 404, TooLargeError: 413}
+    return refusal(statuses.get(type(error), 400), str(error))

@@ -1,0 +1,173 @@
+"""Who may talk to the server: Host, Origin, token and size are checked before any route."""
+
+import hmac
+import ipaddress
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from goeswith.errors import InputError
+
+MAX_UPLOAD_BYTES = 20_000_000
+MAX_JSON_BYTES = 100_000
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; "
+    "frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Vary": "Origin",
+}
+_PREFLIGHT = {
+    "Access-Control-Allow-Methods": "GET, POST, PUT, DELETE",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type",
+    "Access-Control-Max-Age": "600",
+}
+
+
+def is_loopback(host: str) -> bool:
+    address = _address(host)
+    return address.is_loopback if address else host.lower() == "localhost"
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+def _host_name(authority: str) -> str:
+    found = re.fullmatch(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?", authority.lower())
+    return found[1] or found[2] if found else ""
+
+
+def _origin(url: str) -> str:
+    """As browsers write it: no path and no default port."""
+    try:
+        parts = urlsplit(url.lower())
+    except ValueError:
+        return ""
+    if parts.scheme not in ("http", "https") or not _host_name(parts.netloc):
+        return ""
+    return f"{parts.scheme}://{parts.netloc.removesuffix(':443' if parts.scheme == 'https' else ':80')}"
+
+
+@dataclass
+class Access:
+    token: str = ""
+    hosts: Sequence[str] = ()
+    origins: Sequence[str] = ()
+    read_only: bool = False
+
+    def __post_init__(self) -> None:
+        for host in self.hosts:
+            if not _host_name(host):
+                raise InputError(
+                    f"--allow-host {host}: give a name alone, such as style.example.com"
+                )
+        for origin in self.origins:
+            if not _origin(origin):
+                raise InputError(
+                    f"--allow-origin {origin}: give one site, such as https://shop.example.com"
+                )
+        self.hosts, self.origins = (
+            list(map(_host_name, self.hosts)),
+            list(map(_origin, self.origins)),
+        )
+
+    def knows_host(self, authority: str) -> bool:
+        """A stranger's DNS name can point at us. A bare address cannot, and the token guards it."""
+        name = _host_name(authority)
+        return is_loopback(name) or name in self.hosts or bool(self.token and _address(name))
+
+    def is_own(self, origin: str, authority: str) -> bool:
+        site = _origin(origin).partition("://")[2]
+        # A proxy may rewrite Host, so our own pages may also arrive under an allowed name.
+        return bool(site) and (
+            site == authority.lower() or (site in self.hosts and is_loopback(_host_name(authority)))
+        )
+
+    def admits(self, request: Request) -> bool:
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        offered = (
+            bearer if scheme.lower() == "bearer" else request.cookies.get(cookie_name(request), "")
+        )
+        return not self.token or hmac.compare_digest(offered.encode(), self.token.encode())
+
+
+def cookie_name(request: Request) -> str:
+    """Browsers share cookies between ports, so two servers on one machine need two names."""
+    return f"goeswith_{(request.scope.get('server') or (None, 0))[1]}"
+
+
+def refusal(status: int, cause: str) -> Response:
+    return JSONResponse({"detail": cause.encode(errors="replace").decode()}, status)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self.app, self.access = app, access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        request = Request(scope)
+        origin = request.headers.get("origin", "")
+        limit = MAX_UPLOAD_BYTES if scope["path"].endswith("/photo") else MAX_JSON_BYTES
+        too_large = f"the request is over the limit of {limit:,} bytes"
+        received = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > limit:
+                raise HTTPException(413, too_large)
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                if _origin(origin) in self.access.origins:
+                    headers["Access-Control-Allow-Origin"] = origin
+            await send(message)
+
+        stated = request.headers.get("content-length", "")
+        answer = self._early_answer(request)
+        if answer is None and stated.isdigit() and int(stated) > limit:
+            answer = refusal(413, too_large)
+        await (answer or self.app)(scope, receive_within_limit, send_with_headers)
+
+    def _early_answer(self, request: Request) -> Response | None:
+        access, headers = self.access, request.headers
+        host, origin = headers.get("host", ""), headers.get("origin")
+        if not access.knows_host(host):
+            return refusal(403, "this Host is not allowed; start the server with --allow-host")
+        is_api = request.scope["path"].startswith("/api/")
+        if origin is not None:
+            is_stranger = not access.is_own(origin, host) and _origin(origin) not in access.origins
+        else:  # Another site's <img> sends no Origin, only these.
+            from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+            is_stranger = (
+                is_api
+                and from_elsewhere
+                and _origin(headers.get("referer", "")) not in access.origins
+            )
+        if is_stranger:
+            return refusal(403, "this Origin is not allowed; start the server with --allow-origin")
+        if request.method == "OPTIONS":
+            return Response(status_code=204, headers=_PREFLIGHT)
+        # The app's own files hold no data, and must load so that they can ask for the token.
+        is_shell = request.scope["path"] == "/" or request.scope["path"].startswith("/static/")
+        if not is_shell and not access.admits(request):
+            return refusal(401, "send the server's token as 'Authorization: Bearer TOKEN'")
+        return None

@@ -1,0 +1,116 @@
+"""The API's requests and responses."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Short = Annotated[str, Field(max_length=1000)]
+Shorts = Annotated[list[Short], Field(max_length=30)]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Asked(Request):
+    item: Shorts = Field([], description="Catalogue ids. Repeat for several.")
+    text: Shorts = Field([], description="Garments in words.")
+    query_slot: Short | None = Field(
+        None, description="The photo's or text's slot, if the guess is wrong."
+    )
+
+
+class Filtered(Asked):
+    where: Shorts = Field([], description="Filters such as color=black or price<80.")
+
+
+class RecommendQuery(Filtered):
+    slot: Short | None = Field(None, description="Default: each slot that the query lacks.")
+    k: int | None = Field(None, ge=1, le=200, description="Results a slot: 10, or 3 with no slot.")
+
+
+class OutfitQuery(Filtered):
+    k: int = Field(3, ge=1, le=20, description="How many looks.")
+    without: Shorts = Field([], description="Slots to leave out.")
+
+
+class SketchQuery(Asked):
+    slot: Short | None = Field(None, description="The slot to draw.")
+
+
+class ItemsQuery(Request):
+    q: Short = Field("", description="Words to find in an item's text or id.")
+    slot: Short | None = Field(None, description="Only this slot.")
+    where: Shorts = Field([], description="Filters. in_stock=any includes what is sold out.")
+    offset: int = Field(0, ge=0, le=10**9)
+    limit: int = Field(48, ge=1, le=500)
+
+
+class Correction(Request):
+    id: Short
+    slot: Short
+
+
+class NewLook(Request):
+    items: Annotated[Shorts, Field(min_length=2)]
+    name: Annotated[str, Field(max_length=200)] = ""
+
+
+class Item(BaseModel):
+    id: str
+    slot: str
+    title: str
+    has_photo: bool
+    color: str | None = None
+    price: float | None = None
+    in_stock: bool | None = None
+    handle: str | None = None
+    skus: list[str] | None = None
+
+
+class Items(BaseModel):
+    total: int
+    items: list[Item]
+
+
+class FiredRule(BaseModel):
+    rule: str
+    kind: str
+    confidence: float
+
+
+class Match(Item):
+    score: float
+    percentile: float = Field(description="The share of its slot, 0 to 100, that the item beats.")
+    reasons: list[str]
+    shares: dict[str, float] = Field(description="The parts that add up to the score.")
+    rules: list[FiredRule]
+
+
+class Matches(BaseModel):
+    results: list[Match]
+    query: list[Item]
+    sketches: list[str] = Field(description="The slots that can be sketched for this query.")
+
+
+class Piece(Item):
+    percentile: float
+
+
+class Look(BaseModel):
+    items: list[Piece]
+    score: float = Field(description="The mean of its pieces' percentiles.")
+    weakest: str
+
+
+class Looks(BaseModel):
+    outfits: list[Look]
+
+
+class Swap(Match):
+    outfit_score: float
+
+
+class Verdict(Look):
+    swap: Swap | None
+    faults: list[str]

@@ -1,0 +1,135 @@
+import logging
+import os
+import shutil
+import tempfile
+
+import helpers
+import pytest
+from hypothesis import HealthCheck, settings
+
+import goeswith
+from goeswith.cli.main import main
+from goeswith.data.sample import write_sample
+
+settings.register_profile(
+    "quick",
+    max_examples=40,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+# Set before PyTorch and Transformers are imported: no network, no GPU and a cache of our own.
+_SCRATCH = tempfile.TemporaryDirectory()
+os.environ.update(
+    HF_HUB_OFFLINE="1",
+    HF_HOME=f"{_SCRATCH.name}/hub",
+    GOESWITH_CACHE=f"{_SCRATCH.name}/cache",
+    OMP_NUM_THREADS="1",
+    CUDA_VISIBLE_DEVICES="",
+)
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample")
+    write_sample(folder, copies=2)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """Settings for a default model that trains in a second, on random tiny encoders."""
+    encoders = helpers.tiny_encoders(tmp_path_factory.mktemp("encoders"))
+    return encoders | {"epochs": 3, "heads": 1, "hidden": 32, "batch_size": 128, "sketch_size": 16}
+
+
+@pytest.fixture(scope="session")
+def shop(sample, tmp_path_factory):
+    """The sample with every slot, two lines, a second spelling of an id and a hostile title."""
+    folder = tmp_path_factory.mktemp("shop")
+    shutil.copytree(sample / "photos", folder / "photos")
+    items, outfits = (
+        helpers.read_rows(sample / "items.csv"),
+        helpers.read_rows(sample / "outfits.csv"),
+    )
+    for number, item in enumerate(items):
+        item |= {"gender": ("", "women", "", "men", "")[number % 5], "brand": "AB"[number % 2]}
+    extras = {
+        "dress": "midi dress",
+        "outerwear": "wool coat",
+        "bag": "tote bag",
+        "accessory": "scarf",
+    }
+    for slot, kind in extras.items():
+        for color in ("red", "black", "white"):
+            items.append(
+                {"id": f"{color} {slot}", "slot": slot, "title": f"{color} {kind}", "color": color}
+            )
+            for outfit in outfits[:48]:
+                if slot != "dress" and helpers.find(items, outfit["top"])["color"] == color:
+                    outfit[slot] = f"{color} {slot}"
+    outfits += [
+        {"dress": f"{c} dress", "bag": f"{c} bag", "split": "train"} for c in ("red", "black")
+    ]
+    items += [
+        {
+            "id": "007",
+            "slot": "top",
+            "title": helpers.MARKUP,
+            "color": "red",
+            "image": items[0]["image"],
+        },
+        {"id": "=1+1", "slot": "bottom", "title": "@SUM(A1) jeans", "color": "blue"},
+        {"id": "card", "title": "Gift card"},
+        {"id": "blank", "slot": "bottom"},
+    ]
+    helpers.write_rows(folder / "items.csv", items)
+    helpers.write_rows(folder / "outfits.csv", outfits)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def trained(shop, tiny, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained") / "model"
+    goeswith.train(shop / "items.csv", shop / "outfits.csv", folder, settings=tiny | {"epochs": 8})
+    return folder
+
+
+@pytest.fixture(scope="session")
+def stylist(trained):
+    return goeswith.Stylist.load(trained)
+
+
+@pytest.fixture
+def model(trained, tmp_path):
+    """A copy that a test may change."""
+    return shutil.copytree(trained, tmp_path / "model")
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run the command in this process. Returns the exit status, stdout and stderr."""
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["goeswith", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        logging.getLogger("goeswith").handlers.clear()
+        return stopped.value.code, *capsys.readouterr()
+
+    return run

@@ -1,0 +1,124 @@
+import csv
+import io
+import json
+import socket
+import threading
+import time
+from contextlib import contextmanager
+
+from PIL import Image
+
+from goeswith.data.sample import COLORS, KINDS, PALETTE
+
+MARKUP = '<img src=x onerror="window.hacked=1"><b>bold</b> shirt'
+
+
+def read_rows(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def write_rows(path, rows):
+    with open(path, "w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def find(items, item_id):
+    return next(item for item in items if item["id"] == item_id)
+
+
+def ids(results):
+    return [result["id"] for result in results]
+
+
+def items_of(stylist, **wanted):
+    catalog = stylist.shelf.catalog
+    rows = (catalog.item(row) for row in range(len(catalog)))
+    return [item["id"] for item in rows if all(item.get(k, "") == v for k, v in wanted.items())]
+
+
+def photo(color="red", kind="PNG", size=(40, 30), mode="RGB", **options):
+    Image.new(mode, size, color).save(buffer := io.BytesIO(), kind, **options)
+    return buffer.getvalue()
+
+
+def as_options(settings):
+    return [part for key, value in settings.items() for part in ("--set", f"{key}={value}")]
+
+
+def tiny_encoders(folder):
+    """A SigLIP and a BERT with random weights, saved as the hub would give them."""
+    import tokenizers
+    import torch
+    import transformers
+
+    torch.manual_seed(0)
+    kinds = " ".join([*KINDS, *(kind for partners in KINDS.values() for kind in partners)])
+    words = [
+        "[PAD]",
+        "[UNK]",
+        *dict.fromkeys([*PALETTE, *COLORS, *kinds.replace("-", " ").split()]),
+    ]
+    tokenizer = tokenizers.Tokenizer(
+        tokenizers.models.WordLevel({w: n for n, w in enumerate(words)}, "[UNK]")
+    )
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    shape = {
+        "hidden_size": 32,
+        "intermediate_size": 32,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
+    }
+    text = shape | {"vocab_size": len(words), "bos_token_id": 0, "eos_token_id": 0}
+    vision = shape | {"image_size": 32, "patch_size": 8}
+    networks = {
+        "photo_encoder": transformers.SiglipModel(
+            transformers.SiglipConfig(text_config=text, vision_config=vision)
+        ),
+        "text_encoder": transformers.BertModel(transformers.BertConfig(**text)),
+    }
+    for name, network in networks.items():
+        network.save_pretrained(folder / name)
+        wrapped = transformers.PreTrainedTokenizerFast(
+            tokenizer_object=tokenizer, pad_token="[PAD]"
+        )
+        wrapped.save_pretrained(folder / name)
+    processing = {
+        "size": {"height": 32, "width": 32},
+        "image_mean": [0.5] * 3,
+        "image_std": [0.5] * 3,
+    }
+    (folder / "photo_encoder" / "preprocessor_config.json").write_text(json.dumps(processing))
+    return {name: str(folder / name) for name in networks}
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)
+
+
+@contextmanager
+def serving(folder, **access):
+    """The real server on a free loopback port. Yields its address."""
+    import uvicorn
+
+    from goeswith.web.app import create_app
+    from goeswith.web.guard import Access
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        app = create_app(folder, Access(**access))
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            wait_for(lambda: server.started)
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()

@@ -1,0 +1,134 @@
+"""A changing catalogue, corrections, the cache and the starter."""
+
+import shutil
+
+import numpy as np
+import pytest
+from helpers import ids, items_of, photo, read_rows, write_rows
+
+from goeswith import InputError, Stylist, index, train
+from goeswith.encoders import naming, pretrained
+from goeswith.stylist.trained import STARTER_FOLDER, Trained
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """The size of each batch of photos that reaches the encoder."""
+    sizes, original = [], pretrained.PhotoEncoder.__call__
+    monkeypatch.setattr(
+        pretrained.PhotoEncoder,
+        "__call__",
+        lambda self, batch: sizes.append(len(batch)) or original(self, batch),
+    )
+    return sizes
+
+
+def test_only_new_and_changed_photos_are_encoded_and_removed_items_vanish(
+    shop, model, encoded, tmp_path, monkeypatch
+):
+    folder = shutil.copytree(shop, tmp_path / "shop")
+    before = Stylist.load(model).recommend("007", slot="bottom", k=500)
+    gone, changed = [each for each in ids(before) if each.startswith("bottom")][:2]
+    (folder / "photos" / f"{changed}.jpg").write_bytes(photo("teal"))
+    (folder / "new.png").write_bytes(photo("olive"))
+    items = [item for item in read_rows(folder / "items.csv") if item["id"] != gone]
+    write_rows(folder / "items.csv", [{"id": "new", "slot": "bottom", "image": "new.png"}, *items])
+    monkeypatch.setenv("GOESWITH_CACHE", str(tmp_path / "empty cache"))
+    index(folder / "items.csv", model, source=model)
+    after = Stylist.load(model).recommend("007", slot="bottom", k=500)
+    assert sum(encoded) == 2
+    assert set(ids(after)) == set(ids(before)) - {gone} | {"new"}
+    kept = [
+        {r["id"]: r["score"] for r in results if r["id"] not in (gone, changed, "new")}
+        for results in (before, after)
+    ]
+    assert kept[1] == pytest.approx(kept[0], abs=0.05)
+
+
+def test_a_truncated_cache_entry_is_rebuilt_and_no_other(
+    stylist, write, encoded, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("GOESWITH_CACHE", str(tmp_path / "cache"))
+    for color in ("teal", "olive", "plum"):
+        write(f"photos/tops/{color}.png", photo(color))
+    first = index(tmp_path / "photos", source=stylist)
+    for kind in ("photo", "thumbnails"):
+        entry = next(tmp_path.glob(f"cache/*{'merged' if kind == 'photo' else kind}*/*/*"))
+        entry.write_bytes(entry.read_bytes()[:20])
+    second = index(tmp_path / "photos", source=stylist)
+    assert encoded == [3, 1]
+    assert second.shelf.features["photo"] == pytest.approx(first.shelf.features["photo"], abs=1e-2)
+    assert (second.shelf.thumbnails.content == first.shelf.thumbnails.content).all()
+
+
+def test_a_correction_lasts_through_indexing_and_training(cli, shop, model, tiny, tmp_path):
+    wrong = items_of(Stylist.load(model), slot="top", in_stock="true", gender="")[0]
+    assert cli("correct", model, "--item", wrong, "--slot", "Jackets")[0] == 0
+    stylists = [
+        Stylist.load(model),
+        index(shop / "items.csv", tmp_path / "other", source=model),
+        index(shop / "items.csv", tmp_path / "other", source=tmp_path / "other"),
+        train(shop / "items.csv", shop / "outfits.csv", model, settings=tiny),
+    ]
+    found = [
+        {r["id"]: r["score"] for r in each.recommend("=1+1", slot="outerwear")} for each in stylists
+    ]
+    assert all(wrong in each for each in found)
+    assert found[0] == pytest.approx(found[1], abs=0.02)
+
+
+def test_never_rules_outlive_indexing_and_training(shop, model, tiny, write, tmp_path):
+    Stylist.load(model).set_rules(write("rules.toml", "[[never]]\ntop = {}\nbag = {}\n"))
+    index(shop / "items.csv", tmp_path / "other", source=model)
+    train(shop / "items.csv", shop / "outfits.csv", model, settings=tiny)
+    assert [
+        Stylist.load(each).recommend("007", slot="bag") for each in (model, tmp_path / "other")
+    ] == [[], []]
+
+
+def test_the_starter_does_not_replace_a_trained_model_unasked(shop, model):
+    with pytest.raises(InputError, match="add --from"):
+        index(shop / "items.csv", model)
+
+
+def test_photos_are_named_by_their_nearest_captions(monkeypatch):
+    labels = np.eye(len(naming.KINDS) + len(naming.COLORS))
+    monkeypatch.setattr(naming, "_label_vectors", lambda _: labels)
+    kind = {name: labels[at] for at, (_, name) in enumerate(naming.KINDS)}
+    red = labels[len(naming.KINDS) + naming.COLORS.index("red")]
+    # Two kinds of top together outweigh a slightly likelier dress.
+    vectors = np.array(
+        [
+            kind["boots"] + red,
+            0.1 * kind["blouse"] + 0.099 * kind["shirt"] + 0.102 * kind["dress"] + red,
+        ]
+    )
+    assert naming.name_photos("any", vectors) == [
+        ("shoes", "boots", "red"),
+        ("top", "blouse", "red"),
+    ]
+
+
+def test_bare_photos_get_a_slot_and_a_name(stylist, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        naming, "name_photos", lambda _, vectors: [("bottom", "skirt", "green")] * len(vectors)
+    )
+    write("photos/IMG 1.jpg", photo("green", "JPEG"))
+    write("photos/broken.jpg", b"junk")
+    indexed = index(tmp_path / "photos", tmp_path / "photos" / "model", source=stylist)
+    assert [(r["id"], r["title"]) for r in indexed.recommend(texts="red blouse")] == [
+        ("IMG 1.jpg", "green skirt")
+    ]
+    assert "broken.jpg" in next(tmp_path.glob("photos/model/versions/*/problems.csv")).read_text()
+
+
+def test_the_starter_is_small_current_and_carded():
+    from goeswith.models.registry import DEFAULT_MODEL, entry
+
+    starter = Trained.starter()
+    assert sum(path.stat().st_size for path in STARTER_FOLDER.iterdir()) < 5_000_000
+    assert starter.settings == vars(entry(DEFAULT_MODEL).settings()), (
+        "rebuild it: scripts/build_starter.py"
+    )
+    assert starter.network.scoring() == starter.scoring
+    assert "no licence" in (STARTER_FOLDER / "README.md").read_text()

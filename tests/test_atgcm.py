@@ -68,15 +68,15 @@ def test_the_likelier_partner_has_the_higher_template_score():
 def test_the_whole_score():
     model = build(visual_share=0.25, template_weight=2)
     for heads in (model.query_heads, model.candidate_heads):
-        make_constant(heads["photo"], 0)  # Each value 1/2, so the product is 2/4.
-        make_constant(heads["text"], math.log(3))  # Each 3/4, so 18/16.
+        make_constant(heads["photo"][1], 0)  # Each value 1/2, so the product is 2/4.
+        make_constant(heads["text"][1], math.log(3))  # Each 3/4, so 18/16.
     model.partner_encoder.register_forward_hook(lambda _, __, maps: torch.ones_like(maps))
     model.generator.transformer.register_forward_hook(
         lambda _, __, code: torch.full_like(code, 1.5)
     )
     assert (
         model(batch()).scores.tolist()
-        == [[pytest.approx(0.25 * 0.5 + 0.75 * 1.125 - 2 * 0.5)] * 2] * 2
+        == [[pytest.approx(0.25 * 0.5 + 0.75 * 1.125 - 2 * 0.5, abs=1e-5)] * 2] * 2
     )
 
 

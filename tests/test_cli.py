@@ -55,7 +55,7 @@ def test_the_demo_writes_a_labelled_gallery_and_a_model_that_answers(cli, tmp_pa
     status, out, _ = cli(
         "demo", "--out", tmp_path, *as_options({"size": 16, "epochs": 1, "batch_size": 64})
     )
-    assert (status, "goeswith serve" in out) == (0, True)
+    assert (status, f" serve {tmp_path}" in out) == (0, True)
     page = (tmp_path / "gallery.html").read_text()
     assert ("Synthetic sample" in page, page.count('class="sketch"')) == (True, 12)
     model, top = tmp_path / "model", next(tmp_path.glob("sample/photos/top-*"))

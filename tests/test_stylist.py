@@ -106,13 +106,14 @@ def test_a_bad_filter_is_refused(stylist, where):
         stylist.recommend("007", where=where)
 
 
-def test_a_new_photo_or_text_is_a_query(stylist, shop):
+def test_a_new_photo_or_text_is_a_query(stylist, shop, tmp_path):
     item = next(row for row in read_rows(shop / "items.csv") if row["title"] == "red blouse")
+    picture = Image.open(shop / item["image"])
+    picture.save(tmp_path / "query.png")
     by_path = stylist.recommend(
-        stylist.query(images=shop / item["image"], slot="top"), slot="bottom"
+        stylist.query(images=tmp_path / "query.png", slot="top"), slot="bottom"
     )
-    as_picture = stylist.query(images=Image.open(shop / item["image"]), slot="top")
-    assert ids(stylist.recommend(as_picture, slot="bottom")) == ids(by_path)
+    assert stylist.recommend(stylist.query(images=picture, slot="top"), slot="bottom") == by_path
     assert by_path[0]["color"] == "black"
     assert stylist.recommend(texts="red blouse", slot="bottom")[0]["color"] == "black"
     assert stylist.pieces(stylist.query(texts="men's black jeans"))[0]["slot"] == "bottom"

@@ -134,11 +134,8 @@ def judge(
     for fault in verdict["faults"]:
         print(printable(f"Not wearable: {fault}."))
     if swap := verdict["swap"]:
-        print(
-            printable(
-                f"Swap {verdict['weakest']} for {swap['id']} ({swap['title']}): {swap['outfit_score']:.0f} out of 100."
-            )
-        )
+        change = f"Swap {verdict['weakest']} for {swap['id']} ({swap['title']})"
+        print(printable(f"{change}: {swap['outfit_score']:.0f} out of 100."))
     else:
         print("No swap beats its weakest item.")
 

@@ -1,6 +1,9 @@
 """Commands that read a catalogue or make a model folder."""
 
 import logging
+import os
+import shutil
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -20,11 +23,13 @@ def demo(out: options.OutFolder = Path("goeswith-demo"), changes: options.Change
     from goeswith.demo import run_demo
 
     figures = run_demo(out, options.assignments(changes, "--set"))
+    # `make demo` runs us from an environment that is not on the PATH.
+    command = "goeswith" if shutil.which("goeswith") else os.path.relpath(sys.argv[0])
     print(
         f"On unseen garments of the synthetic sample: AUC {figures['auc']:.3f} "
         f"(popularity {figures['popularity']['auc']:.3f}).\n"
         f"See the gallery:  {out / 'gallery.html'}\n"
-        f"Open the app:     goeswith serve {out / 'model'}"
+        f"Open the app:     {command} serve {out / 'model'}"
     )
 
 

@@ -27,7 +27,7 @@ COLUMNS = ("id", "slot", "title", "category", "color", "price", "in_stock", "sou
 
 
 def write_sample(folder: Path, copies: int = 4, seed: int = 0) -> None:
-    """Write items.csv, outfits.csv and photos. Valid and test outfits have garments of their own."""
+    """Write items.csv, outfits.csv and photos. Held-out outfits have garments of their own."""
     random = np.random.default_rng(seed)
     (folder / "photos").mkdir(parents=True, exist_ok=True)
     items: list[list[object]] = []

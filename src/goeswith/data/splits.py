@@ -82,7 +82,9 @@ def split_outfits(looks: list[list[int]], catalog: Catalog) -> list[str]:
     holder: dict[tuple[int, ...], int] = {}
     slots = catalog.slots.tolist()
     for at, look in enumerate(looks):
-        anchors = [p for p in permutations(look, 2) if (slots[p[0]], slots[p[1]]) == (TOP, BOTTOM)]
+        anchors: list[tuple[int, ...]] = [
+            p for p in permutations(look, 2) if (slots[p[0]], slots[p[1]]) == (TOP, BOTTOM)
+        ]
         for anchor in anchors or [tuple(look)]:
             leader[root(at)] = root(holder.setdefault(anchor, at))
     groups = defaultdict(list)

@@ -15,7 +15,8 @@ _KINDS = {
     "polo shirt, cardigan, bodysuit",
     "bottom": "trousers, jeans, leggings, sweatpants, shorts, denim shorts, skirt, mini skirt, "
     "long skirt",
-    "dress": "dress, summer dress, long dress, jumpsuit",
+    "dress": "dress, summer dress, long dress, mini dress, sleeveless dress, long-sleeved dress, "
+    "knitted dress, jumpsuit",
     "outerwear": "jacket, coat, blazer, puffer jacket, denim jacket, rain jacket, gilet",
     "shoes": "shoes, sneakers, boots, sandals, high heels",
     "bag": "handbag, backpack, tote bag",
@@ -28,6 +29,8 @@ KINDS = [(slot, kind) for slot, kinds in _KINDS.items() for kind in kinds.split(
 KIND_CAPTIONS = ("a photo of a {}.", "{}")
 COLOR_CAPTIONS = ("a photo of a {} piece of clothing.", "the color {}")
 SHARPNESS = 100
+SURE = 0.85
+_IN_SLOT = np.array([[slot == its for its, _ in KINDS] for slot in _KINDS])
 
 
 def _label_vectors(encoder: str) -> np.ndarray:
@@ -44,16 +47,33 @@ def _label_vectors(encoder: str) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
+def _evidence(encoder: str, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each photo's probability of each kind, and its likeness to each colour."""
+    likeness = vectors.astype(np.float32) @ _label_vectors(encoder).T
+    by_kind = likeness[:, : len(KINDS)]
+    belief = np.exp(SHARPNESS * (by_kind - by_kind.max(1, keepdims=True)))
+    return belief / belief.sum(1, keepdims=True), likeness[:, len(KINDS) :]
+
+
 def name_photos(encoder: str, vectors: np.ndarray) -> list[tuple[str, str, str]]:
     """Slot, kind and colour of each photo. A slot's evidence is the sum over its kinds."""
-    likeness = vectors.astype(np.float32) @ _label_vectors(encoder).T
-    by_kind, by_color = likeness[:, : len(KINDS)], likeness[:, len(KINDS) :]
-    belief = np.exp(SHARPNESS * (by_kind - by_kind.max(1, keepdims=True)))
-    member = np.array([[slot == its for its, _ in KINDS] for slot in _KINDS])
-    kinds = (belief * member[(belief @ member.T).argmax(1)]).argmax(1)
+    belief, by_color = _evidence(encoder, vectors)
+    kinds = (belief * _IN_SLOT[(belief @ _IN_SLOT.T).argmax(1)]).argmax(1)
     return [
-        (*KINDS[kind], COLORS[color]) for kind, color in zip(kinds, by_color.argmax(1), strict=True)
+        (KINDS[kind][0], KINDS[kind][1], COLORS[color])
+        for kind, color in zip(kinds, by_color.argmax(1), strict=True)
     ]
+
+
+def _second_look(
+    encoder: str, vectors: np.ndarray, album: Album, open_slot: np.ndarray
+) -> np.ndarray:
+    """Where the slot is in doubt, encode the photo again with none of its patches merged."""
+    sure = (_evidence(encoder, vectors)[0] @ _IN_SLOT.T).max(1) > SURE
+    if doubtful := np.flatnonzero(open_slot & ~sure).tolist():
+        vectors = vectors.copy()
+        vectors[doubtful] = photo_vectors(encoder, False, album.take(doubtful), {})
+    return vectors
 
 
 def can_name(recipe: Recipe) -> bool:
@@ -71,15 +91,19 @@ def named(catalog: Catalog, album: Album, recipe: Recipe, photo: np.ndarray) -> 
     """
     cells = {name: list(catalog.column(name)) for name in ("slot", "title", "category", "color")}
     cells["color"] = [c or color_in(t) for c, t in zip(cells["color"], cells["title"], strict=True)]
-    rows = [row for row, key in enumerate(album.digests) if key and not cells["slot"][row]]
-    colorless = [row for row, key in enumerate(album.digests) if key and not cells["color"][row]]
+    # Colours alone are not worth running a second encoder for.
+    is_own = any(album.digests) and can_name(recipe)
+    encoder = recipe.photo_encoder if is_own else DEFAULT_PHOTO_ENCODER
+    rows = [
+        row
+        for row, key in enumerate(album.digests)
+        if key and not (cells["slot"][row] and (cells["color"][row] or not is_own))
+    ]
     guesses = []
-    if (rows or colorless) and can_name(recipe):
-        rows = sorted({*rows, *colorless})
-        guesses = name_photos(recipe.photo_encoder, photo[rows])
-    elif rows:
-        vectors = photo_vectors(DEFAULT_PHOTO_ENCODER, True, album.take(rows), {})
-        guesses = name_photos(DEFAULT_PHOTO_ENCODER, vectors)
+    if rows:
+        chosen, open_slot = album.take(rows), np.array([not cells["slot"][row] for row in rows])
+        vectors = photo[rows] if is_own else photo_vectors(encoder, True, chosen, {})
+        guesses = name_photos(encoder, _second_look(encoder, vectors, chosen, open_slot))
     for row, (slot, kind, color) in zip(rows, guesses, strict=True):
         cells["slot"][row] = cells["slot"][row] or slot
         if cells["slot"][row] != "other":

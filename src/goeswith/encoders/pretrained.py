@@ -42,6 +42,7 @@ def _load(loader: Any, name: str, **options: Any) -> Any:
             ) from error
 
 
+@cache
 def _network(kind: Any, name: str) -> Any:
     network = _load(kind.from_pretrained, name, use_safetensors=True, dtype=torch.float32)
     return network.eval().to(hardware.device())
@@ -112,7 +113,7 @@ def reads_captions(name: str) -> bool:
 @torch.no_grad()
 def caption_vectors(name: str, captions: Sequence[str]) -> np.ndarray:
     """Captions in the space of a SigLIP model's photo vectors."""
-    network = _network(transformers.SiglipTextModel, name)
+    network = _network.__wrapped__(transformers.SiglipTextModel, name)  # Needed once; not kept.
     tokenizer = _load(transformers.AutoTokenizer.from_pretrained, name)
     length = network.config.max_position_embeddings
     ids = tokenizer(

@@ -20,7 +20,8 @@ CLEAR_OF_CHANCE = 0.52  # A shortcut is flagged when its whole interval lies abo
 def audit(protocol: Protocol) -> dict[str, Any]:
     counts, places = protocol.styled.counts, id_places(protocol.catalog.ids)
     backdrops = _backdrops(protocol)
-    shortcuts, seen = {}, {}
+    shortcuts: dict[str, Any] = {}
+    seen = {}
     for name, questions in protocol.questions.items():
         scores = {
             "popularity": item_scores(counts, questions),
@@ -72,7 +73,8 @@ def _nearness(values: np.ndarray, questions: Questions) -> np.ndarray:
 
 def _leaks(protocol: Protocol) -> list[dict[str, Any]]:
     styled, digests = protocol.styled, protocol.album.digests
-    pairs, main, photos = {}, {}, {}
+    pairs, main = {}, {}
+    photos: dict[str, dict[str, set[int]]] = {}
     for split in SPLITS:
         found = styled.occurrences(split)[:, 1:]
         pairs[split] = set(map(frozenset, found.tolist()))

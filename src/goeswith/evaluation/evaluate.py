@@ -74,17 +74,22 @@ def choice_scores(ranker: Ranker, questions: Questions) -> np.ndarray:
 def teacher_margins(
     ranker: Ranker, asked: list[int], rows: np.ndarray, scores: np.ndarray
 ) -> np.ndarray:
-    """ln(q_j / q_k) for every two candidates. With several query items, their pulls are averaged."""
+    """ln(q_j / q_k) for every two candidates. Several query items' pulls are averaged."""
     margins = scores[:, None] - scores[None, :]
     if not ranker.soft.rules:
         return margins
     weights, vectors = ranker.trained.attention, ranker.shelf.codes.candidate
-    choices = vectors[rows] @ weights["items"]
+    choices = vectors[rows] @ weights["projection"]
     for row in asked:
         rewards = ranker.soft.rewards(row, ranker.soft, rows)
         sides = rewards[:, None] - rewards[None, :]
         belief = confidences(
-            np, weights, vectors[row] @ weights["items"], choices[:, None], choices[None, :], sides
+            np,
+            weights,
+            vectors[row] @ weights["projection"],
+            choices[:, None],
+            choices[None, :],
+            sides,
         )
         margins = margins + pull(belief, sides, ranker.trained.settings["rule_strength"]) / len(
             asked

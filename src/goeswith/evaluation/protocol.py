@@ -55,7 +55,7 @@ class Protocol:
             )
             if not made:
                 raise InputError(
-                    f"{outfits.file}: there are no test pairs to ask about; add outfits, or questions/"
+                    f"{outfits.file}: it has no test pairs; add outfits, or questions/"
                 )
             questions["test"] = replace(made, auc_negatives=PAPERS_AUC_NEGATIVES)
         return cls(folder.resolve().name, catalog, outfits, styled, album, questions)
@@ -78,7 +78,7 @@ class Protocol:
 
     @property
     def pictured(self) -> str:
-        """The question set that the report's pictures come from: one with single queries, if any."""
+        """The questions that the report's pictures come from: single queries, if any."""
         return min(reversed(self.questions), key=lambda name: len(self.questions[name].queries[0]))
 
     def examples(self, count: int = 8) -> list[int]:

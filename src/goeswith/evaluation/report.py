@@ -95,7 +95,8 @@ def _results(results: dict[str, Any]) -> Iterator[Section]:
         )
         yield Section(
             f"{name}: paired differences",
-            "The first model less the second, question by question. An interval that holds 0 shows no difference.",
+            "The first model less the second, question by question. "
+            "An interval that holds 0 shows no difference.",
             ["model", "against", "AUC", "MRR"],
             [
                 [d["model"], d["against"], _cell(d, "auc", "+"), _cell(d, "mrr", "+")]
@@ -107,7 +108,8 @@ def _results(results: dict[str, Any]) -> Iterator[Section]:
 def _audit(audit: dict[str, Any]) -> Iterator[Section]:
     yield Section(
         "Shortcut audit",
-        "What scores well with no sense of style. Chance is AUC 0.5. A model's figure says little until it clears these.",
+        "What scores well with no sense of style. Chance is AUC 0.5. "
+        "A model's figure says little until it clears these.",
         ["questions", "shortcut", "AUC", "MRR", "verdict"],
         [
             [
@@ -132,7 +134,8 @@ def _audit(audit: dict[str, Any]) -> Iterator[Section]:
     )
     yield Section(
         "Shared between splits",
-        "A shared pair can be answered from memory. Identical photos count those under different ids.",
+        "A shared pair can be answered from memory. "
+        "Identical photos count those under different ids.",
         ["splits", "top-bottom pairs", "pairs of any slots", "identical photos"],
         [[str(value) for value in leak.values()] for leak in audit["leaks"]],
     )

@@ -70,6 +70,11 @@ def variety_loss(templates: Tensor, truths: Tensor, slots: Tensor) -> Tensor:
     return F.l1_loss(templates, truths[plan.argmax(1)])
 
 
+def _head(inputs: int, latent: int) -> nn.Sequential:
+    """Still one linear map once trained. Pooled values vary little, and learn slowly unscaled."""
+    return nn.Sequential(nn.BatchNorm1d(inputs, affine=False), nn.Linear(inputs, latent))
+
+
 class ATGCM(Model):
     Settings = ATGCMSettings
     settings: ATGCMSettings
@@ -88,8 +93,7 @@ class ATGCM(Model):
         inputs = {"photo": 4 * width, "text": TEXT_WIDTH}
         # Eq. 9, on each side of the pair.
         self.query_heads, self.candidate_heads = (
-            nn.ModuleDict({name: nn.Linear(inputs[name], latent) for name in self.shares})
-            for _ in "qc"
+            nn.ModuleDict({name: _head(inputs[name], latent) for name in self.shares}) for _ in "qc"
         )
         self.text = TextCNN(len(recipe.vocabulary), settings.dropout)
         self.register_buffer("alpha", torch.tensor(settings.template_weight))

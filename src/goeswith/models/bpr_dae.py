@@ -88,7 +88,9 @@ class BPRDAE(Model):
             F.mse_loss(layer(latent), given.detach())
             for layer, latent, given in zip(self.decoders, latents, inputs, strict=True)
         ]
-        agreement = torch.stack([F.cosine_similarity(*latents[at : at + 2]) for at in (0, 2)])
+        agreement = torch.stack(
+            [F.cosine_similarity(latents[at], latents[at + 1]) for at in (0, 2)]
+        )
         losses = {
             "reconstruction": self.settings.reconstruction_weight * torch.stack(errors).sum(),
             "consistency": self.settings.consistency_weight * F.softplus(-agreement).mean(),

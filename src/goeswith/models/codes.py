@@ -73,6 +73,10 @@ class Scoring:
         place[wanted] = range(len(wanted))
         return place
 
+    def partners_of(self, slots: list[int]) -> list[int]:
+        """The slots that the model can match with any of these."""
+        return np.flatnonzero(self.related[slots].any(0)).tolist()
+
     def parts(
         self, left: Codes, i: np.ndarray, right: Codes, j: np.ndarray
     ) -> dict[str, np.ndarray]:

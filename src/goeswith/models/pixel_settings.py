@@ -14,7 +14,7 @@ class PixelSettings(Settings):
     batch_size: int = 64
     learning_rate: float = 2e-3
     negatives: int = 24
-    head_rate: float = setting(4.0, "The text network's and the heads' rate, as a multiple.")
+    head_rate: float = setting(1.5, "The text network's and the heads' rate, as a multiple.")
     size: int = setting(64, "Pictures' side in pixels, a multiple of 16.", 16, 256)
     width: int = setting(16, "Channels of the first convolution.", 2, 256)
     latent: int = setting(128, "Values in an item's visual and in its text vector.", 1, 4096)

@@ -24,7 +24,9 @@ class Popularity(Model):
     Settings = PopularitySettings
     any_slots = True
 
-    def __init__(self, settings: Settings, recipe: Recipe, directions: list[list[int]]) -> None:
+    def __init__(
+        self, settings: PopularitySettings, recipe: Recipe, directions: list[list[int]]
+    ) -> None:
         super().__init__(settings, recipe, directions)
         self.blocks = {"popularity": 1}
         self.log_scale = nn.Parameter(torch.zeros(1))  # Sets the score's unit, never the order.

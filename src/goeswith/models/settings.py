@@ -21,7 +21,7 @@ def setting(default: Any, meaning: str, low: float = 0, high: float = math.inf) 
 class Settings:
     epochs: int = setting(20, "Passes over the training pairs.", 1)
     patience: int = setting(6, "Stop after this many epochs with no gain on validation.", 1)
-    batch_size: int = setting(256, "Pairs a step, over all processes.", 2)
+    batch_size: int = setting(256, "The most pairs a step, over all processes.", 2)
     learning_rate: float = setting(1e-3, "AdamW's peak rate; it then falls along a cosine.")
     weight_decay: float = setting(0.01, "AdamW's decay, in place of an L2 term.")
     averaging: float = setting(1.0, "Epochs that weights are averaged over; 0 for none.")
@@ -56,7 +56,8 @@ class Settings:
             if name not in known:
                 close = "".join(f" ({each}?)" for each in get_close_matches(name, known, 1))
                 raise InputError(
-                    f"this model has no setting {written!r}{close}; `goeswith models NAME` lists them"
+                    f"this model has no setting {written!r}{close}; "
+                    "`goeswith models NAME` lists them"
                 )
             values[name] = _parsed(name, str(value).strip(), known[name])
         return replace(self, **values)

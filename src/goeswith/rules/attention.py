@@ -13,7 +13,7 @@ HIDDEN = 16
 def confidences(xp: Any, weights: Mapping[str, Any], i: Any, j: Any, k: Any, sides: Any) -> Any:
     """Each rule's lambda: a softmax over the rules that apply.
 
-    `i`, `j` and `k` are the items' vectors times `weights["items"]`. The candidates enter as
+    `i`, `j` and `k` are the items' vectors times `weights["projection"]`. The candidates enter as
     the rewarded one and the other, never as the true one and the false one.
     """
     applies = sides != 0

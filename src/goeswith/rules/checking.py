@@ -52,9 +52,8 @@ def _why_idle(own: Matches) -> str:
             return f"matches nothing: no item is {side}"
     for name in rule.same + rule.different:
         ours, theirs = (set(own.identities[name][met].tolist()) - {0} for met in (first, second))
-        possible = (
-            ours & theirs if name in rule.same else ours and theirs and len(ours | theirs) > 1
-        )
-        if not possible:
-            return f"matches nothing: no such pair has {'the same' if name in rule.same else 'a different'} {name}"
+        if name in rule.same and not ours & theirs:
+            return f"matches nothing: no such pair has the same {name}"
+        if name in rule.different and not (ours and theirs and len(ours | theirs) > 1):
+            return f"matches nothing: no such pair has a different {name}"
     return ""

@@ -18,7 +18,7 @@ class Teacher(nn.Module):
         super().__init__()
         self.strength = strength
         self.weights = nn.ParameterDict(
-            {"items": torch.randn(item_width, 3 * HIDDEN) / item_width**0.5}
+            {"projection": torch.randn(item_width, 3 * HIDDEN) / item_width**0.5}
         )
         if not uniform:
             self.weights.update(
@@ -37,7 +37,7 @@ class Teacher(nn.Module):
         """
         margin = margins(step.scores)
         pair, negative = ((sides != 0).any(-1) & batch.usable).nonzero(as_tuple=True)
-        items = step.candidates.detach().float() @ self.weights["items"]
+        items = step.candidates.detach().float() @ self.weights["projection"]
         i, j, k = batch.query[pair], batch.choices[pair, 0], batch.choices[pair, negative + 1]
         i, j, k = (items.index_select(0, rows) for rows in (i, j, k))
         taught = self.belief(margin.detach()[pair, negative], i, j, k, sides[pair, negative])

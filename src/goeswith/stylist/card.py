@@ -4,9 +4,12 @@ from goeswith.data.catalog import Catalog
 from goeswith.stylist.trained import STARTER, Trained
 
 STARTER_NOTE = (
-    "The starter model was trained on the training split of MANGO's outfits (UPC Datathon "
-    "2023), whose release states no licence. It knows womenswear in studio photos. A model that "
-    "comes from it must not be used to report figures on MANGO's data."
+    "The starter model learned from the training split of outfits by MANGO's stylists (UPC "
+    "Datathon 2023, github.com/data-science-mango/datathon-2023-fashion-compatibility); the "
+    "validation split chose its epoch and block weights. That release states no licence, so judge "
+    "for yourself whether you may use these weights. They know womenswear of 2019 and 2023 in "
+    "studio photos: menswear, phone photos and other tastes are outside their experience. A model "
+    "that started from the starter must not be used to report figures on MANGO's data."
 )
 
 

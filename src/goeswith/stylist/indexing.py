@@ -30,7 +30,7 @@ def index(
     *,
     source: Stylist | str | Path | None = None,
 ) -> Stylist:
-    """Put a catalogue under `source`'s model, or under the starter. Known photos are not encoded again."""
+    """Put a catalogue under `source`'s model, or the starter. Only new photos are encoded."""
     folder = Path(out) if out else None
     if folder:
         layout.check_writable(folder)

@@ -44,7 +44,7 @@ def faults(look: Query) -> list[str]:
         found.append("it mixes the men's and the women's line")
     first, second = np.triu_indices(len(look), 1)
     broken = np.flatnonzero(look.hard.fires(first, look.hard, second).any(0))
-    return found + [f"it breaks the rule 'never: {look.hard.rules[at]}'" for at in broken]
+    return found + [f"it breaks the rule 'never: {look.hard.rules[at]}'" for at in broken.tolist()]
 
 
 @dataclass
@@ -138,8 +138,8 @@ class Dresser:
         yield pieces
         if slots:
             # A slot that the model can match with what is there already goes first.
-            related = self.ranker.scoring.related[pieces.slots].any(0)
-            slot = next((slot for slot in slots if related[slot]), slots[0])
+            related = self.ranker.scoring.partners_of(pieces.slots)
+            slot = next((slot for slot in slots if slot in related), slots[0])
             rest = [each for each in slots if each != slot]
             for row in self._choices(pieces, slot, uses, where):
                 yield from self._fill(pieces + self.ranker.query([row]), rest, uses, where)

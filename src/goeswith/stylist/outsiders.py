@@ -66,9 +66,8 @@ def from_outside(ranker: Ranker, photo: bytes, text: str, slot: str | None) -> Q
         cells["slot"], cells["category"] = SLOTS[slot_number(slot)], ""
     cells["slot"] = cells["slot"] or _nearest_slot(ranker.shelf, features, album.thumbnails[0])
     features["slot"] = np.array([SLOTS.index(cells["slot"])])
-    card = item_card({name: cell for name, cell in cells.items() if cell}) | {
-        "has_photo": bool(photo)
-    }
+    card = item_card({name: cell for name, cell in cells.items() if cell})
+    card["has_photo"] = bool(photo)
     # A typed line, or a photo's name, has no columns, so rules look for their words in all of it.
     columns = Columns({name: [cell] for name, cell in cells.items()})
     searched = _Searched([card["title"]], columns)

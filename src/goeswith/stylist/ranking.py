@@ -102,7 +102,7 @@ class Ranker:
         return Ranked(rows, scores, percentiles(scores, among))
 
     def allowed(self, query: Query, slot: int, where: Where) -> np.ndarray:
-        """Which of the slot's items pass the filters and the hard rules, and suit the query's line."""
+        """Which of the slot's items pass the filters and hard rules, and suit the query's line."""
         rows = self.shelf.rows_of[slot]
         allowed = self.passing(where, slot).copy()
         for row in query.rows:

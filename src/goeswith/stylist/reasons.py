@@ -10,6 +10,8 @@ from goeswith.stylist.query import OUTSIDE, Query
 from goeswith.stylist.ranking import Ranked, Ranker
 
 LEAST_SHARE = 0.02
+Result = dict[str, Any]
+
 _LABELS = {"company": "shared partners"}
 
 
@@ -17,53 +19,47 @@ class Explainer:
     def __init__(self, ranker: Ranker) -> None:
         self.ranker, self.shelf = ranker, ranker.shelf
 
-    def results(self, query: Query, slot: int, ranked: Ranked) -> list[dict[str, Any]]:
+    def results(self, query: Query, slot: int, ranked: Ranked) -> list[Result]:
         rows = ranked.rows
         if not len(rows):
             return []
         parts = self.ranker.parts(query, slot, np.concatenate([rows, self.ranker.rivals(slot)]))
-        shares, rivals = np.split(np.stack(list(parts.values()), 1).astype(float), [len(rows)])
-        leads = (shares - rivals.mean(0)).tolist()
-        results = [
+        table = np.stack(list(parts.values()), 1).astype(float)
+        shares, typical = table[: len(rows)], table[len(rows) :].mean(0)
+        own, leads = shares.round(5).tolist(), (shares - typical).tolist()
+        results: list[Result] = [
             self.shelf.card(row)
             | {
-                "score": round(score, 5),
-                "percentile": round(percentile, 2),
-                "reasons": [_lead(dict(zip(parts, lead, strict=True)), SLOTS[slot])],
-                "shares": dict(zip(parts, own, strict=True)),
+                "score": round(float(ranked.scores[at]), 5),
+                "percentile": round(float(ranked.percentiles[at]), 2),
+                "reasons": [_lead(dict(zip(parts, leads[at], strict=True)), SLOTS[slot])],
+                "shares": dict(zip(parts, own[at], strict=True)),
                 "rules": [],
             }
-            for row, score, percentile, own, lead in zip(
-                rows.tolist(),
-                ranked.scores.tolist(),
-                ranked.percentiles.tolist(),
-                shares.round(5).tolist(),
-                leads,
-                strict=True,
-            )
+            for at, row in enumerate(rows.tolist())
         ]
         for at, row in enumerate(query.rows):
             if row != OUTSIDE:
-                partner = (
-                    f" with {self.shelf.card(row)['title'] or self.shelf.catalog.ids[row]}"
-                    if len(query) > 1
-                    else ""
-                )
-                for result, times in zip(
-                    results, self.shelf.styled.together(np.array(row), rows).tolist(), strict=True
-                ):
-                    if times:
-                        result["reasons"].append(
-                            f"styled together {times} time{'s' * (times > 1)}{partner}"
-                        )
+                self._add_history(row, len(query) > 1, rows, results)
             if query.soft.rules:
                 self._add_rules(query, at, slot, rows, results)
         return results
 
-    def _add_rules(
-        self, query: Query, at: int, slot: int, rows: np.ndarray, results: list[dict[str, Any]]
+    def _add_history(
+        self, row: int, name_it: bool, rows: np.ndarray, results: list[Result]
     ) -> None:
-        """A rule's confidence is its mean lambda against the rivals that it tells this item from."""
+        card = self.shelf.card(row)
+        partner = f" with {card['title'] or card['id']}" if name_it else ""
+        counts = self.shelf.styled.together(np.array(row), rows).tolist()
+        for result, times in zip(results, counts, strict=True):
+            if times:
+                unit = "time" if times == 1 else "times"
+                result["reasons"].append(f"styled together {times} {unit}{partner}")
+
+    def _add_rules(
+        self, query: Query, at: int, slot: int, rows: np.ndarray, results: list[Result]
+    ) -> None:
+        """A rule's confidence is its mean lambda against the rivals on which it takes a side."""
         soft, weights, rivals = (
             self.ranker.soft,
             self.ranker.trained.attention,
@@ -73,13 +69,18 @@ class Explainer:
         if not rewards.any():
             return
         vectors = self.shelf.codes.candidate
-        i, k = query.codes.candidate[at] @ weights["items"], vectors[rivals] @ weights["items"]
+        i, k = (
+            query.codes.candidate[at] @ weights["projection"],
+            vectors[rivals] @ weights["projection"],
+        )
         against = query.soft.rewards(at, soft, rivals)
         for place in np.flatnonzero(rewards.any(1)):
             sides = rewards[place] - against
-            belief = confidences(np, weights, i, vectors[rows[place]] @ weights["items"], k, sides)
+            belief = confidences(
+                np, weights, i, vectors[rows[place]] @ weights["projection"], k, sides
+            )
             means = belief.sum(0) / np.count_nonzero(sides, axis=0).clip(1)
-            for fired in np.flatnonzero(rewards[place]):
+            for fired in np.flatnonzero(rewards[place]).tolist():
                 rule, confidence = soft.rules[fired], round(float(means[fired]), 3)
                 results[place]["rules"].append(
                     {"rule": str(rule), "kind": rule.kind, "confidence": confidence}

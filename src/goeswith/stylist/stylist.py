@@ -120,7 +120,7 @@ class Stylist:
         where: Texts = (),
         without: Texts = (),
     ) -> list[Result]:
-        """Up to `k` distinct looks around the given garments, leaving out the slots in `without`."""
+        """Up to `k` distinct looks around the given garments, less the slots in `without`."""
         if _count(k, 3) > MAX_LOOKS:
             raise InputError(f"ask for at most {MAX_LOOKS} looks")
         query, left_out = self.query(items, images, texts), list(map(slot_number, _listed(without)))
@@ -130,7 +130,7 @@ class Stylist:
     def judge(
         self, items: Items = (), *, images: Photos = (), texts: Texts = (), where: Texts = ()
     ) -> Result:
-        """Score a given outfit from 0 to 100, and name its weakest item and the best swap for it."""
+        """Score a given outfit from 0 to 100, and name its weakest item and the best swap."""
         query, filters = self.query(items, images, texts), self._filters(where)
         if len(query) < 2:
             raise InputError("an outfit to judge needs two items or more")
@@ -225,9 +225,9 @@ class Stylist:
         return filters
 
     def _wanted(self, query: Query, slot: str | None) -> list[int]:
-        related = self.trained.scoring.related[query.slots].any(0)
+        related = self.trained.scoring.partners_of(query.slots)
         slots = [slot_number(slot)] if slot else missing_slots(query.slots)
-        if not related.any() or (slot and not related[slots[0]]):
+        if not related or (slot and slots[0] not in related):
             learned = ", ".join(
                 f"{SLOTS[a]} with {SLOTS[b]}" for a, b in self.trained.scoring.directions
             )
@@ -235,7 +235,7 @@ class Stylist:
                 f"this model has only learned {learned}; for other slots, "
                 "train the default model, or this one with --set pairs=all"
             )
-        return [each for each in slots if related[each]]
+        return [each for each in slots if each in related]
 
 
 def rules_in(folder: Path, shelf: Shelf) -> Rules | None:

@@ -22,13 +22,15 @@ CHECKSUM_UP_TO = 32_000_000  # Larger files are mapped, not read, so only their 
 def current(folder: Path) -> str:
     if not layout.is_model_folder(folder):
         raise InputError(
-            f"{folder}: this is not a model folder; make one with `goeswith train` or `goeswith index`"
+            f"{folder}: this is not a model folder; "
+            "make one with `goeswith train` or `goeswith index`"
         )
     try:
         return (folder / layout.POINTER).read_text(errors="replace").strip()
     except FileNotFoundError:
         raise InputError(
-            f"{folder}: it holds no finished model; run its command again (for train, with --resume)"
+            f"{folder}: it holds no finished model; "
+            "run its command again (for train, with --resume)"
         ) from None
 
 

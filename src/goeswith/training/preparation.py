@@ -35,10 +35,7 @@ class Prepared:
     features: Features
 
     def fingerprint(self, *rest: Any) -> str:
-        sums = [
-            zlib.crc32(np.ascontiguousarray(array).reshape(-1).view(np.uint8))
-            for array in self.features.values()
-        ]
+        sums = [zlib.crc32(np.ascontiguousarray(array).data) for array in self.features.values()]
         return digest(
             str([sums, self.catalog.column("cohort"), self.styled.looks, self.styled.splits, rest])
         )

@@ -72,7 +72,9 @@ class Sampler:
         if not len(found):
             raise InputError("no training outfit has two items with a photo or text; add some")
         self.outfit, self.pairs = found[:, 0], found[:, 1:]
-        self.steps = max(math.ceil(len(found) / settings.batch_size), LEAST_STEPS)
+        # Few outfits learn better from more and smaller steps.
+        self.size = min(settings.batch_size, max(len(found) // 128, 128), max(len(found), 2))
+        self.steps = max(math.ceil(len(found) / self.size), LEAST_STEPS)
         counts = styled.counts
         weights = np.where(
             counts > 0, counts**settings.popular_negatives, settings.unstyled_negatives
@@ -83,8 +85,7 @@ class Sampler:
 
     def epoch(self, seed: int, number: int) -> Iterator[Draw]:
         random = np.random.default_rng([seed, number])
-        size = min(self.settings.batch_size, max(len(self.pairs), 2))
-        passes = math.ceil(self.steps * size / len(self.pairs))
+        passes = math.ceil(self.steps * self.size / len(self.pairs))
         # An outfit's pairs stay together: they share items, which are then encoded once.
         outfits = self.outfit.max() + 1
         order = np.concatenate(
@@ -93,7 +94,7 @@ class Sampler:
                 for _ in range(passes)
             ]
         )
-        for rows in order[: self.steps * size].reshape(self.steps, size):
+        for rows in order[: self.steps * self.size].reshape(self.steps, self.size):
             yield self._with_negatives(self.pairs[rows], random)
 
     def _with_negatives(self, pairs: np.ndarray, random: np.random.Generator) -> Draw:

@@ -72,7 +72,8 @@ def train(
     if rules:
         rules.check_columns(catalog.columns)
     corrections = UserData(folder).corrections() if folder else {}
-    data = prepare(catalog, outfits, chosen, corrections, parent and copy.deepcopy(parent.recipe))
+    recipe = copy.deepcopy(parent.recipe) if parent else None
+    data = prepare(catalog, outfits, chosen, corrections, recipe)
     with tempfile.TemporaryDirectory() as scratch:
         if folder:
             layout.claim(folder)
@@ -83,7 +84,7 @@ def train(
     if folder and hardware.is_main():
         storage.save(folder, trained, shelf, rules.text if rules else None)
         shutil.rmtree(workspace, ignore_errors=True)
-    return Stylist(trained, shelf, rules or (folder and rules_in(folder, shelf)), folder)
+    return Stylist(trained, shelf, rules or (rules_in(folder, shelf) if folder else None), folder)
 
 
 def _parent(start_from: str | Path | None, model: str) -> Trained | None:

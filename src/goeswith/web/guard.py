@@ -56,7 +56,8 @@ def _origin(url: str) -> str:
         return ""
     if parts.scheme not in ("http", "https") or not _host_name(parts.netloc):
         return ""
-    return f"{parts.scheme}://{parts.netloc.removesuffix(':443' if parts.scheme == 'https' else ':80')}"
+    default_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.removesuffix(default_port)}"
 
 
 @dataclass

@@ -28,7 +28,7 @@ class Live:
         return self._stamp[0]
 
     def refresh(self) -> None:
-        """Requests under way keep the stylist they began with. One that fails to load changes nothing."""
+        """Requests under way keep the stylist they began with. A failed load changes nothing."""
         with self._lock:
             try:
                 if (stamp := self._current_stamp()) != self._stamp:

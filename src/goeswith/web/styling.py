@@ -23,7 +23,8 @@ _PHOTO_BODY = {
     "requestBody": {
         "required": True,
         "description": f"The photo, up to {MAX_UPLOAD_BYTES // 10**6} MB and "
-        f"{MAX_UPLOAD_PIXELS // 10**6} megapixels, as the body or as a form's file. It is not kept.",
+        f"{MAX_UPLOAD_PIXELS // 10**6} megapixels, as the body or as a form's file. "
+        "It is not kept.",
         "content": {"image/*": {"schema": {"type": "string", "format": "binary"}}},
     }
 }

@@ -119,6 +119,7 @@ def test_encoding_a_photo_holds_up_no_other_request(api, monkeypatch):
         ("/api/recommend?item=nope", 404, "no item 'nope'"),
         (ASK + "&k=0", 422, "k: "),
         (ASK + "&where=price<x", 400, "not a number"),
+        (ASK + "&where=Published=any", 400, "read-only"),
         (ASK + "&image=current", 422, "image: "),
         ("/api/thumbnail?id=../current", 404, "no item"),
         ("/api/score?item=007", 400, "two items"),

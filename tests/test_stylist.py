@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from goeswith import InputError, Stylist
+from goeswith.stylist.export import leaders
 from goeswith.stylist.ranking import best_first, percentiles
 
 NEVER = '[[never]]\ntop.color = "red"\nbottom.color = "black"\n[[never]]\nslots = ["bottom", "shoes"]\ndifferent = "brand"\n'
@@ -31,6 +32,12 @@ def test_best_first_is_a_stable_sort_cut_short(values, count):
     assert percentiles(scores, scores) == pytest.approx(
         [100 * (scores < each).mean() for each in scores]
     )
+
+
+@given(st.integers(1, 500), st.integers(1, 30))
+def test_leaders_are_the_highest(width, count):
+    scores, count = np.random.default_rng(width).random((3, width)), min(count, width)
+    assert (np.sort(leaders(scores, count)) == np.sort(np.argsort(-scores)[:, :count])).all()
 
 
 def test_recommend_agrees_with_score_and_its_shares_add_up(stylist):

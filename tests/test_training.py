@@ -91,18 +91,11 @@ def test_the_template_block_is_the_sketched_template_against_the_candidate(styli
     result = next(each for each in stylist.recommend(top, slot="bottom") if each["has_photo"])
     rows = [shelf.catalog.row(top), shelf.catalog.row(result["id"])]
     drawn = []
-    original = network.template.at_garment_scale
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            network.template,
-            "at_garment_scale",
-            lambda *given: drawn.append(given[0]) or original(*given),
-        )
+    with network.sketcher.register_forward_pre_hook(lambda _, given: drawn.append(given[0])):
         stylist.sketch(top, slot="bottom")
     items = as_items(shelf.features, rows[1:], network.device)
     features = network.features(items).split([network.photo.width, network.sentence.width], 1)
-    template = network.template.towards[1] @ drawn[0][0] / network.template.width**0.5
-    share = template @ network.template.place(features, items["slot"])[0]
+    share = drawn[0][0] @ network.template.place(features, items["slot"])[0]
     assert share.item() == pytest.approx(result["shares"]["template"], abs=5e-3)
 
 

@@ -24,9 +24,10 @@ SINKHORN_SHARPNESS, SINKHORN_ROUNDS = 20, 60
 @dataclass(frozen=True)
 class ATGCMSettings(PixelSettings):
     template: bool = setting(True, "Draw a template and score by it.")
-    template_weight: float = setting(1.0, "alpha in training; validation then rescales it.", 1e-6)
+    template_weight: float = setting(0.5, "alpha in training; validation then rescales it.", 1e-6)
     template_text: bool = setting(False, "Let the query's text guide the template too.")
     generator: str = setting("resnet", "resnet (the paper's), pix2pix or cyclegan.")
+    judge_rate: float = setting(0.25, "The discriminators' rate, as a multiple.")
     cycle: bool = setting(True, "Redraw the query from its template.")
     cycle_weight: float = setting(2.0, "beta, on the mean absolute error.")
     pixel_weight: float = setting(10.0, "gamma, on the mean absolute error.")
@@ -78,7 +79,8 @@ def _head(inputs: int, latent: int) -> nn.Sequential:
 class ATGCM(Model):
     Settings = ATGCMSettings
     settings: ATGCMSettings
-    betas = (0.5, 0.999)
+    betas = (0.5, 0.99)
+    clips_gradients = True
     calibration: ClassVar = {"template": (1, 0.25, 0.5, 2, 4, 8)}
     alpha: Tensor
 
@@ -118,6 +120,8 @@ class ATGCM(Model):
         self.alpha *= weights.get("template", 1)
 
     def rate_factor(self, parameter: str) -> float:
+        if "judge" in parameter:  # At the generator's rate, a discriminator can blow up.
+            return self.settings.judge_rate
         is_head = parameter.startswith(("query_heads", "candidate_heads", "text"))
         return self.settings.head_rate if is_head else 1.0
 

@@ -41,6 +41,7 @@ class Model(nn.Module):
     Settings: ClassVar[type[Settings]] = Settings
     any_slots: ClassVar[bool] = False
     betas: ClassVar[tuple[float, float]] = (0.9, 0.999)
+    clips_gradients: ClassVar[bool] = False
     # Block weights to choose among on validation, once training is done.
     calibration: ClassVar[dict[str, tuple[float, ...]]] = {}
     can_draw = False
@@ -52,8 +53,11 @@ class Model(nn.Module):
 
     def scoring(self) -> Scoring:
         return Scoring(
-            self.blocks, self.directions, self.any_slots, self.template_weight(), self.can_draw
+            self.blocks, self.directions, self.any_slots, self.template_weight(), self.drawn_slots()
         )
+
+    def drawn_slots(self) -> list[int]:
+        return sorted({wanted for _, wanted in self.directions}) if self.can_draw else []
 
     def template_weight(self) -> float:
         """The weight of the distance between `templates` and `maps`, where `codes` has them."""

@@ -15,7 +15,7 @@ from goeswith.models.settings import EncoderSettings, setting
 class BiLSTMSettings(EncoderSettings):
     epochs: int = 12
     negatives: int = 32
-    learning_rate: float = 3e-3
+    learning_rate: float = 1e-3
     latent: int = setting(128, "Values in an item's embedding and in each LSTM.", 1, 4096)
     dropout: float = setting(0.3, "Dropout on the embedding.", 0, 0.9)
 

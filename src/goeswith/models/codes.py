@@ -41,7 +41,7 @@ class Scoring:
     directions: list[list[int]] = field(default_factory=list)  # Trained (query, wanted) slots.
     any_slots: bool = False
     template_weight: float = 0.0
-    draws: bool = False
+    drawn_slots: list[int] = field(default_factory=list)
 
     @cached_property
     def trained(self) -> np.ndarray:
@@ -62,8 +62,7 @@ class Scoring:
     @cached_property
     def drawable(self) -> np.ndarray:
         """For which (query, wanted) slots there is a sketch."""
-        learned = np.isin(np.arange(len(SLOTS)), [wanted for _, wanted in self.directions])
-        return self.trained & learned & self.draws
+        return self.trained & np.isin(np.arange(len(SLOTS)), self.drawn_slots)
 
     @cached_property
     def template_place(self) -> np.ndarray:

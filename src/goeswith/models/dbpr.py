@@ -15,12 +15,13 @@ from goeswith.models.settings import EncoderSettings, setting
 
 @dataclass(frozen=True)
 class DBPRSettings(EncoderSettings):
-    epochs: int = 12
+    epochs: int = 6
     negatives: int = 32
+    rule_strength: float = 0.5
     learning_rate: float = 2e-3
     layers: int = setting(1, "K: sigmoid layers in each tower.", 1, 8)
     hidden: int = setting(256, "Values in each layer.", 1, 8192)
-    dropout: float = setting(0.3, "Dropout on the joined features.", 0, 0.9)
+    dropout: float = setting(0.1, "Dropout on the joined features.", 0, 0.9)
 
 
 class DBPR(FrozenFeatureModel):

@@ -9,7 +9,7 @@ from goeswith.models.settings import Settings, picture_side, setting
 
 @dataclass(frozen=True)
 class PixelSettings(Settings):
-    epochs: int = 24
+    epochs: int = 20
     patience: int = 12
     batch_size: int = 64
     learning_rate: float = 2e-3

@@ -11,18 +11,15 @@ from typing import ClassVar
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 from goeswith.data.slots import BOTTOM, SLOTS
 from goeswith.encoders.history import COMPANY_WIDTH
 from goeswith.encoders.recipe import Recipe
 from goeswith.models.base import Batch, Items, Step, inner_products, softmax_loss
 from goeswith.models.frozen import FrozenFeatureModel
-from goeswith.models.nets import images
 from goeswith.models.nets.heads import Heads, Template
+from goeswith.models.nets.sketcher import Sketcher
 from goeswith.models.settings import EncoderSettings, picture_side, setting
-
-DRAWN_PER_STEP = 32
 
 
 @dataclass(frozen=True)
@@ -43,7 +40,7 @@ class PretrainedSettings(EncoderSettings):
     garment_weight: float = setting(4.0, "Weight of a top with a bottom against other pairs.")
     template: bool = setting(True, "Predict a template and score by it.")
     template_text: bool = setting(True, "Let the query's text guide the template too.")
-    sketch_size: int = setting(64, "The sketch's side in pixels; 0 for no sketches.", 0, 256)
+    sketch_size: int = setting(80, "The sketch's side in pixels; 0 for no sketches.", 0, 256)
 
     def recipe(self) -> Recipe:
         side = picture_side(self.sketch_size) if self.template else 0
@@ -83,16 +80,21 @@ class PretrainedATGCM(FrozenFeatureModel):
         self.register_buffer("typical_count", torch.ones(len(SLOTS)))
         self.can_draw = bool(recipe.picture_side and self.photo.width)
         if self.can_draw:
-            self.decoder = images.vector_decoder(
-                self.template.width + len(SLOTS), 16, recipe.picture_side
-            )
+            self.sketcher = Sketcher(self.template.width, recipe.picture_side)
 
     def prepare(self, items: Items) -> None:
         super().prepare(items)
         for slot in items["slot"].unique():
             self.typical_count[slot] = items["styled"][items["slot"] == slot].median()
         if self.settings.template:
-            self.template.fit(self._inputs(items)[0], items["slot"])
+            features = self.features(items).split([self.photo.width, self.sentence.width], 1)
+            self.template.fit(features, items["slot"])
+        if self.can_draw:
+            places = self.template.place(features, items["slot"])
+            self.sketcher.fit(places, items["slot"], items["pixels"], items["has_photo"])
+
+    def drawn_slots(self) -> list[int]:
+        return [s for s in self.sketcher.slots.unique().tolist() if s >= 0] if self.can_draw else []
 
     def reweigh(self, weights: Mapping[str, float]) -> None:
         self.weights *= self.weights.new_tensor([weights.get(name, 1) for name in self.blocks])
@@ -150,23 +152,8 @@ class PretrainedATGCM(FrozenFeatureModel):
         is_garment_pair = slot[batch.query] + slot[batch.choices[:, 0]] == BOTTOM
         weight = torch.where(is_garment_pair, self.settings.garment_weight, 1.0)
         loss = (softmax_loss(scores, batch.usable) * weight).sum(1).mean() / weight.sum()
-        losses = {"sketch": self._sketch_loss(batch.items)} if self.can_draw else {}
-        return Step(scores.mean(0), loss, self._joined(members, batch.items)[1], losses)
-
-    def _sketch_loss(self, items: Items) -> Tensor:
-        """The decoder learns to draw real items from their place in the template's space."""
-        # Bottoms are sketched most often, and the rest of the loss does not depend on this.
-        chance = items["has_photo"] * torch.where(items["slot"] == BOTTOM, 4.0, 1.0) + 1e-9
-        rows = torch.multinomial(chance, DRAWN_PER_STEP, replacement=True)
-        chosen = {name: values[rows] for name, values in items.items()}
-        features = self.features(chosen).split([self.photo.width, self.sentence.width], 1)
-        drawn = self._decode(self.template.place(features, chosen["slot"]), chosen["slot"])
-        return F.l1_loss(drawn, images.as_input(chosen["pixels"]))
-
-    def _decode(self, place: Tensor, slot: Tensor) -> Tensor:
-        return self.decoder(torch.cat([place, 4 * F.one_hot(slot, len(SLOTS))], 1))
+        return Step(scores.mean(0), loss, self._joined(members, batch.items)[1])
 
     def draw(self, template: Tensor, items: Items, wanted: int) -> Tensor:
         code = template.split(list(self.blocks.values()), 1)[2]
-        slot = torch.full((len(code),), wanted, device=self.device)
-        return self._decode(self.template.at_garment_scale(code, wanted), slot)
+        return self.sketcher(self.template(code, wanted), wanted)

@@ -1,5 +1,6 @@
 """Every item's best matches in each slot that it lacks, a block of items at a time."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -62,6 +63,23 @@ def _matches(ranker: Ranker, count: int, where: Where) -> Iterator[tuple[int, in
                 yield row, slot, found[at]
 
 
+def leaders(scores: np.ndarray, count: int) -> np.ndarray:
+    """Each row's `count` highest places, in no order.
+
+    They lie in the `count` groups with the highest maxima, and maxima are far cheaper than a
+    partition of everything.
+    """
+    rows, width = scores.shape
+    size = math.isqrt(width // count)
+    groups = width // size
+    maxima = scores[:, : size * groups].reshape(rows, size, groups).max(1)
+    best = np.argpartition(maxima, -count, axis=1)[:, -count:]
+    inside = (best[:, None] + groups * np.arange(size)[:, None]).reshape(rows, -1)
+    places = np.hstack([inside, np.tile(np.arange(size * groups, width), (rows, 1))])
+    order = np.argpartition(np.take_along_axis(scores, places, 1), -count, axis=1)[:, -count:]
+    return np.take_along_axis(places, order, 1)
+
+
 def _rank_block(
     ranker: Ranker, rows: np.ndarray, slot: int, count: int, where: Where
 ) -> Iterator[Ranked]:
@@ -74,7 +92,7 @@ def _rank_block(
     ours, theirs = ("candidate", "query") if swapped else ("query", "candidate")
     scores = getattr(codes, ours)[rows].astype(np.float32) @ ranker.vectors(slot, theirs).T
     depth = min(4 * count + 20, len(members))
-    places = np.sort(np.argpartition(scores, -depth, axis=1)[:, -depth:], axis=1)
+    places = np.sort(leaders(scores, depth), axis=1)
     scores = np.take_along_axis(scores, places, 1)
     order = np.argsort(-scores, axis=1, kind="stable")
     places, scores = np.take_along_axis(places, order, 1), np.take_along_axis(scores, order, 1)

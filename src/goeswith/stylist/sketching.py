@@ -14,7 +14,7 @@ from goeswith.stylist.ranking import Ranker
 def sketch(ranker: Ranker, query: Query, slot: int | None) -> Image.Image:
     """With no slot, a bottom if the query lacks one, and otherwise the first slot it lacks."""
     trained, scoring = ranker.trained, ranker.scoring
-    if not scoring.draws:
+    if not scoring.drawn_slots:
         raise InputError(
             f"this {trained.name} model draws no sketches; "
             "train atgcm or the default model on a catalogue with photos"
@@ -25,7 +25,9 @@ def sketch(ranker: Ranker, query: Query, slot: int | None) -> Image.Image:
         slot = next((each for each in lacking if drawable[:, each].any()), BOTTOM)
     if not len(places := np.flatnonzero(drawable[:, slot])):
         able = {
-            SLOTS[b] + f" for a {SLOTS[a]}" * (not scoring.any_slots) for a, b in scoring.directions
+            SLOTS[b] + f" for a {SLOTS[a]}" * (not scoring.any_slots)
+            for a, b in scoring.directions
+            if b in scoring.drawn_slots
         }
         raise InputError(f"this model has only learned to sketch: {', '.join(sorted(able))}")
     # Several queries' inner products add up to one template; pixel templates do not.

@@ -54,7 +54,9 @@ class Trainer:
         self.live, self.average, self.best = objective, *(copy.deepcopy(objective) for _ in "ab")
         self.optimizer = _optimizer(objective)
         self.items = {
-            name: torch.as_tensor(array).to(self.device) for name, array in course.features.items()
+            name: torch.as_tensor(array).to(self.device)
+            for name, array in course.features.items()
+            if name != "pixels" or objective.model.recipe.reads_pixels
         }
 
     def run(
@@ -131,6 +133,8 @@ class Trainer:
             )
         self.optimizer.zero_grad()
         self.accelerator.backward(sum(losses.values()))
+        for group in self.optimizer.param_groups if self.live.model.clips_gradients else ():
+            nn.utils.clip_grad_norm_(group["params"], 1.0)
         self.optimizer.step()
         self._update_average(1 / max(1, min(settings.averaging * steps, (step + 1) / 4)))
         return losses

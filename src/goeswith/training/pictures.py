@@ -7,6 +7,7 @@ from PIL import Image
 
 from goeswith.data.photos import encode
 from goeswith.encoders.features import Features
+from goeswith.encoders.pixels import picture
 from goeswith.models.base import Model
 from goeswith.training.checkpoint import History
 
@@ -16,12 +17,14 @@ EXAMPLES = 12
 def templates(model: Model, features: Features, pairs: np.ndarray) -> bytes:
     """Three rows: queries, their templates and their true partners."""
     pairs = pairs[np.random.default_rng(0).permutation(len(pairs))[:EXAMPLES]]
-    columns = []
-    for query, partner in pairs:
+    side = features["pixels"].shape[-1]
+    sheet = Image.new("RGB", (len(pairs) * side, 3 * side))
+    for column, (query, partner) in enumerate(pairs):
         own = {name: array[[query]] for name, array in features.items()}
         drawn = model.sketch(model.encode(own), own, int(features["slot"][partner]))[0]
-        columns.append(np.hstack([features["pixels"][query], drawn, features["pixels"][partner]]))
-    return encode(Image.fromarray(np.dstack(columns).transpose(1, 2, 0)), "JPEG")
+        for row, pixels in enumerate((own["pixels"][0], drawn, features["pixels"][partner])):
+            sheet.paste(picture(pixels, 1, side), (column * side, row * side))
+    return encode(sheet, "JPEG")
 
 
 def curves(history: History) -> bytes:

@@ -150,10 +150,12 @@ def fit(
     trainer, rules = build_trainer(name, settings, data, rules, seed, parent)
     if not resume and hardware.is_main():
         shutil.rmtree(workspace, ignore_errors=True)
-    shown = top_to_bottom(trainer.course.sampler.pairs, data.catalog)
+    pairs = trainer.course.sampler.pairs
+    pairs = pairs[np.isin(data.catalog.slots[pairs[:, 1]], trainer.live.model.drawn_slots())]
+    shown = top_to_bottom(pairs, data.catalog)
 
     def draw(epoch: int, model: Model) -> None:
-        if model.can_draw:
+        if len(shown):
             drawn = pictures.templates(model, data.features, shown)
             write_atomically(workspace / "templates" / f"epoch-{epoch:03}.jpg", drawn)
 

@@ -23,7 +23,7 @@ STATIC = Path(__file__).parent / "static"
 
 
 def create_app(folder: Path, access: Access) -> FastAPI:
-    live = Live(folder)
+    live = Live(folder, access.read_only)
 
     @asynccontextmanager
     async def watching(app: FastAPI) -> AsyncIterator[None]:
@@ -36,7 +36,7 @@ def create_app(folder: Path, access: Access) -> FastAPI:
     app = FastAPI(
         title="goeswith", version=__version__, docs_url=None, redoc_url=None, lifespan=watching
     )
-    app.state.live, app.state.access = live, access
+    app.state.live = live
     app.include_router(Styling(live).router)
     app.include_router(catalogue.router)
     app.mount("/static", StaticFiles(directory=STATIC))

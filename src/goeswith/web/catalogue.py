@@ -20,7 +20,7 @@ def _live(request: Request) -> Live:
 
 
 def _writable(request: Request) -> None:
-    if request.app.state.access.read_only:
+    if _live(request).read_only:
         raise HTTPException(403, "this server is read-only")
 
 
@@ -46,10 +46,10 @@ async def health(request: Request) -> Json:
 @router.get(
     "/catalog", tags=["catalogue"], summary="Slots, colours and what else there is to filter by."
 )
-def catalog(live: Model, request: Request) -> Json:
+def catalog(live: Model) -> Json:
     stylist = live.stylist
     about = {
-        "read_only": request.app.state.access.read_only,
+        "read_only": live.read_only,
         "aspect": stylist.trained.recipe.aspect,
     }
     return facets(stylist.shelf) | about
@@ -59,7 +59,7 @@ def catalog(live: Model, request: Request) -> Json:
     "/items", tags=["catalogue"], summary="List and search items.", response_model_exclude_none=True
 )
 def items(live: Model, asked: Annotated[schemas.ItemsQuery, Query()]) -> schemas.Items:
-    shelf = live.stylist.shelf
+    shelf = live.stylist_for(asked.where).shelf
     rows = search(shelf, asked.q, asked.slot, asked.where)
     page = rows[asked.offset : asked.offset + asked.limit].tolist()
     return schemas.Items(total=len(rows), items=[schemas.Item(**shelf.card(row)) for row in page])

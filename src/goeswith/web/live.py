@@ -2,12 +2,14 @@
 
 import logging
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 from goeswith import layout
 from goeswith.data.slots import SLOTS
 from goeswith.errors import InputError
 from goeswith.stylist import versions
+from goeswith.stylist.filters import columns_in
 from goeswith.stylist.stylist import Stylist
 from goeswith.stylist.user_data import CORRECTIONS, UserData
 
@@ -16,7 +18,8 @@ POLL_SECONDS = 0.5
 
 
 class Live:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, read_only: bool) -> None:
+        self.read_only = read_only
         self.folder, self.user = folder, UserData(folder)
         self.problem = ""
         self._lock = threading.Lock()
@@ -26,6 +29,13 @@ class Live:
     @property
     def version(self) -> str:
         return self._stamp[0]
+
+    def stylist_for(self, where: Sequence[str]) -> Stylist:
+        """A read-only server may face the public, who must not filter for what is unpublished."""
+        stylist = self.stylist
+        if self.read_only and "published" in columns_in(where, stylist.shelf.columns):
+            raise InputError("a read-only server takes no filter on 'published'")
+        return stylist
 
     def refresh(self) -> None:
         """Requests under way keep the stylist they began with. A failed load changes nothing."""

@@ -102,7 +102,7 @@ class Styling:
     async def _answer(
         self, answer: Answer, asked: schemas.Asked, upload: Request | None
     ) -> Response:
-        stylist = self.live.stylist
+        stylist = self.live.stylist_for(getattr(asked, "where", []))
 
         def work(images: list[bytes]) -> Response:
             for image in images:

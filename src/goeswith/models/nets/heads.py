@@ -106,7 +106,6 @@ class Template(nn.Module):
     CODE = 48
     SPACE = 96
     centre: Tensor
-    spread: Tensor
 
     def __init__(self, photo: int, sentence: int, hidden: int, dropout: float) -> None:
         super().__init__()
@@ -119,14 +118,11 @@ class Template(nn.Module):
             torch.randn(self.width, self.CODE).repeat(len(SLOTS), 1, 1) * 0.05
         )
         self.register_buffer("centre", torch.zeros(len(SLOTS), self.width))
-        self.register_buffer("spread", torch.eye(self.width).repeat(len(SLOTS), 1, 1))
 
     def fit(self, features: Sequence[Tensor], slot: Tensor) -> None:
         places, present = self._leading(features)
         for each in slot[present].unique():
-            own = places[present & (slot == each)]
-            self.centre[each] = own.mean(0)
-            self.spread[each] = (own - own.mean(0)).T @ (own - own.mean(0)) / len(own)
+            self.centre[each] = places[present & (slot == each)].mean(0)
 
     def _leading(self, features: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
         leading = features[self.source][:, : self.width]
@@ -147,8 +143,6 @@ class Template(nn.Module):
         every = torch.einsum("nw,swc->nsc", self.place(features, slot), self.towards)
         return every.take_along_dim(slot[:, None, None], 1)[:, 0] / self.width**0.5
 
-    def at_garment_scale(self, code: Tensor, wanted: int) -> Tensor:
-        """The features that score best against the template, among those a garment could have."""
-        spread = self.spread[wanted]
-        likely = code @ self.towards[wanted].T @ spread
-        return F.normalize(likely, dim=1) * spread.trace().sqrt()
+    def forward(self, code: Tensor, wanted: int) -> Tensor:
+        """The template itself."""
+        return code @ self.towards[wanted].T / self.width**0.5

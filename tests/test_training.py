@@ -11,6 +11,7 @@ from goeswith import InputError, train
 from goeswith.encoders import merging
 from goeswith.encoders.pretrained import photo_encoder
 from goeswith.models.base import as_items
+from goeswith.models.nets.prior import RIDGE, Prior
 from goeswith.training.validation import Validation
 
 
@@ -99,14 +100,13 @@ def test_the_template_block_is_the_sketched_template_against_the_candidate(styli
     assert share.item() == pytest.approx(result["shares"]["template"], abs=5e-3)
 
 
-def test_a_new_item_gets_the_typical_items_prior(stylist):
-    shelf = stylist.shelf
-    prior, counts = (
-        shelf.codes.candidate[shelf.rows_of[1], -1],
-        shelf.styled.counts[shelf.rows_of[1]],
-    )
-    assert (prior[counts == 0] == 0).all()
-    assert prior[counts.argmax()] > 0
+def test_the_prior_counts_outfits_and_does_not_bury_new_items():
+    prior, slots = Prior(1), torch.zeros(3, dtype=torch.long)
+    features, styled = torch.tensor([[1.0], [2], [3]]), torch.tensor([1.0, 2, 8])
+    prior.fit(features, slots, styled)
+    assert prior(features, slots, styled).exp().tolist() == pytest.approx([0.5, 1, 4])
+    slope = np.log(8) / (2 + RIDGE)
+    assert prior(features, slots, 0 * styled).tolist() == pytest.approx([-slope, 0, slope])
 
 
 def test_merging_nothing_is_siglips_own_forward_pass(tiny, monkeypatch):

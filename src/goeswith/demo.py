@@ -14,11 +14,13 @@ log = logging.getLogger(__name__)
 SETTINGS = {
     "pairs": "top>bottom,top>shoes",
     "size": 64,
-    "width": 8,
-    "epochs": 12,
+    "epochs": 10,
     "batch_size": 16,
-    "learning_rate": 3e-3,
-    "pixel_weight": 40,
+    "learning_rate": 5e-3,
+    "head_rate": 0.5,
+    # Here each top has one right partner, which the plain pixel loss draws best.
+    "pixel_weight": 100,
+    "variety_weight": 0,
     "negatives": 4,
     "averaging": 0.5,
 }

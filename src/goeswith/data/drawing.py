@@ -45,7 +45,7 @@ def draw_garment(
 ) -> Image.Image:
     side = SIDE * OVERSAMPLE
     stretch = random.uniform(0.94, 1.06, 2)
-    shade = np.clip(np.add(color, random.normal(0, 5, 3)), 0, 255)
+    shade = np.clip(np.add(color, random.normal(0, 5) + random.normal(0, 1.5, 3)), 0, 255)
     fill, seam = (tuple(int(value) for value in shade * share) for share in (1, 0.72))
     cloth = Image.new("RGB", (side, side), fill)
     if striped:

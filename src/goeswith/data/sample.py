@@ -23,7 +23,18 @@ COLORS = {
     "yellow": ("navy", "red"), "pink": ("green", "black"), "green": ("beige", "red"),
 }  # fmt: skip
 SLOTS = ("top", "bottom", "shoes")
-COLUMNS = ("id", "slot", "title", "category", "color", "price", "in_stock", "source", "image")
+COLUMNS = (
+    "id",
+    "slot",
+    "title",
+    "category",
+    "color",
+    "price",
+    "in_stock",
+    "cohort",
+    "source",
+    "image",
+)
 
 
 def write_sample(folder: Path, copies: int = 4, seed: int = 0) -> None:
@@ -41,7 +52,11 @@ def write_sample(folder: Path, copies: int = 4, seed: int = 0) -> None:
             draw_garment(kind, PALETTE[color], striped, random).save(folder / image, quality=92)
             title = f"{color} {'striped ' * striped}{kind}"
             price, in_stock = 10 * int(random.integers(2, 13)) - 1, random.random() > 0.05
-            items.append([item_id, slot, title, kind, color, price, in_stock, "synthetic", image])
+            # A cohort of their own makes unseen garments compete with each other.
+            cohort = max(copy - copies + 1, 0)
+            items.append(
+                [item_id, slot, title, kind, color, price, in_stock, cohort, "synthetic", image]
+            )
         return made[kind, color, copy]
 
     outfits = []

@@ -13,6 +13,7 @@ from goeswith.errors import InputError
 from goeswith.models.base import Batch, Items, Model, Step, bpr_loss, pick
 from goeswith.models.nets import images
 from goeswith.models.nets.gan import Discriminator, Generator, UNet, adversarial_losses
+from goeswith.models.nets.projection import scaled_linear
 from goeswith.models.nets.text_cnn import TEXT_WIDTH, TextCNN
 from goeswith.models.pixel_settings import PixelSettings
 from goeswith.models.settings import setting
@@ -71,11 +72,6 @@ def variety_loss(templates: Tensor, truths: Tensor, slots: Tensor) -> Tensor:
     return F.l1_loss(templates, truths[plan.argmax(1)])
 
 
-def _head(inputs: int, latent: int) -> nn.Sequential:
-    """Still one linear map once trained. Pooled values vary little, and learn slowly unscaled."""
-    return nn.Sequential(nn.BatchNorm1d(inputs, affine=False), nn.Linear(inputs, latent))
-
-
 class ATGCM(Model):
     Settings = ATGCMSettings
     settings: ATGCMSettings
@@ -95,7 +91,8 @@ class ATGCM(Model):
         inputs = {"photo": 4 * width, "text": TEXT_WIDTH}
         # Eq. 9, on each side of the pair.
         self.query_heads, self.candidate_heads = (
-            nn.ModuleDict({name: _head(inputs[name], latent) for name in self.shares}) for _ in "qc"
+            nn.ModuleDict({name: scaled_linear(inputs[name], latent) for name in self.shares})
+            for _ in "qc"
         )
         self.text = TextCNN(len(recipe.vocabulary), settings.dropout)
         self.register_buffer("alpha", torch.tensor(settings.template_weight))

@@ -9,6 +9,7 @@ from torch.nn import functional as F
 from goeswith.encoders.recipe import Recipe
 from goeswith.models.base import Batch, Items, Model, Step, bpr_loss, inner_products
 from goeswith.models.nets import images
+from goeswith.models.nets.projection import scaled_linear
 from goeswith.models.nets.text_cnn import TEXT_WIDTH, TextCNN
 from goeswith.models.pixel_settings import PixelSettings
 from goeswith.models.settings import setting
@@ -61,7 +62,7 @@ class BPRDAE(Model):
         self.cnn = alexnet(settings.width, settings.size, settings.dropout)
         self.text = TextCNN(len(recipe.vocabulary), settings.dropout)
         # Four autoencoders: photo and text, of the query and of the candidate.
-        self.encoders = nn.ModuleList(nn.Linear(width, latent) for width in widths * 2)
+        self.encoders = nn.ModuleList(scaled_linear(width, latent) for width in widths * 2)
         self.decoders = nn.ModuleList(nn.Linear(latent, width) for width in widths * 2)
 
     def rate_factor(self, parameter: str) -> float:

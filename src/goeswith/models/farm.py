@@ -9,6 +9,7 @@ from torch.nn import functional as F
 from goeswith.encoders.recipe import Recipe
 from goeswith.models.base import Batch, Items, Model, Step, bpr_loss, inner_products, pick
 from goeswith.models.nets import images
+from goeswith.models.nets.projection import scaled_linear
 from goeswith.models.nets.text_cnn import TEXT_WIDTH, TextCNN
 from goeswith.models.pixel_settings import PixelSettings
 from goeswith.models.settings import setting
@@ -32,9 +33,9 @@ class FARM(Model):
         latent, width = settings.latent, settings.width
         self.blocks = dict.fromkeys(("photo", "text", "template"), latent)
         self.encoder = images.encoder(width)
-        self.visual = nn.Linear(4 * width, 5 * latent)
+        self.visual = scaled_linear(4 * width, 5 * latent)
         self.text = nn.Sequential(
-            TextCNN(len(recipe.vocabulary), settings.dropout), nn.Linear(TEXT_WIDTH, 2 * latent)
+            TextCNN(len(recipe.vocabulary), settings.dropout), scaled_linear(TEXT_WIDTH, 2 * latent)
         )
         self.decoder = images.vector_decoder(latent, width, settings.size)
 

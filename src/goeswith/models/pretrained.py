@@ -12,12 +12,13 @@ from typing import ClassVar
 import torch
 from torch import Tensor
 
-from goeswith.data.slots import BOTTOM, SLOTS
+from goeswith.data.slots import BOTTOM
 from goeswith.encoders.history import COMPANY_WIDTH
 from goeswith.encoders.recipe import Recipe
 from goeswith.models.base import Batch, Items, Step, inner_products, softmax_loss
 from goeswith.models.frozen import FrozenFeatureModel
 from goeswith.models.nets.heads import Heads, Template
+from goeswith.models.nets.prior import Prior
 from goeswith.models.nets.sketcher import Sketcher
 from goeswith.models.settings import EncoderSettings, picture_side, setting
 
@@ -58,7 +59,6 @@ class PretrainedATGCM(FrozenFeatureModel):
         "popularity": (1, 0, 0.5, 1.5, 2),
     }
     weights: Tensor
-    typical_count: Tensor
 
     def __init__(
         self, settings: PretrainedSettings, recipe: Recipe, directions: list[list[int]]
@@ -77,15 +77,14 @@ class PretrainedATGCM(FrozenFeatureModel):
         self.register_buffer(
             "weights", torch.tensor([start.get(name, 1.0) for name in self.blocks])
         )
-        self.register_buffer("typical_count", torch.ones(len(SLOTS)))
+        self.prior = Prior(self.photo.width or self.sentence.width)
         self.can_draw = bool(recipe.picture_side and self.photo.width)
         if self.can_draw:
             self.sketcher = Sketcher(self.template.width, recipe.picture_side)
 
     def prepare(self, items: Items) -> None:
         super().prepare(items)
-        for slot in items["slot"].unique():
-            self.typical_count[slot] = items["styled"][items["slot"] == slot].median()
+        self.prior.fit(self._appearance(items), items["slot"], items["styled"])
         if self.settings.template:
             features = self.features(items).split([self.photo.width, self.sentence.width], 1)
             self.template.fit(features, items["slot"])
@@ -98,6 +97,11 @@ class PretrainedATGCM(FrozenFeatureModel):
 
     def reweigh(self, weights: Mapping[str, float]) -> None:
         self.weights *= self.weights.new_tensor([weights.get(name, 1) for name in self.blocks])
+
+    def _appearance(self, items: Items) -> Tensor:
+        if self.photo.width:
+            return self.photo(items["photo"], items["has_photo"])
+        return self.sentence(items["sentence"], items["has_text"])
 
     def _inputs(self, items: Items) -> tuple[tuple[Tensor, Tensor], Items]:
         if self.training:
@@ -127,15 +131,13 @@ class PretrainedATGCM(FrozenFeatureModel):
             return [half.transpose(0, 1).flatten(1) for half in heads.chunk(2, -1)]
 
         (query, candidate), *template = members
-        styled, company = items["styled"][:, None], items["company"].float()
-        # An item in no outfit counts as typical, so that the prior never buries what is new.
-        typical = self.typical_count[items["slot"]][:, None]
-        popularity = (torch.where(styled > 0, styled, typical) / typical).log()
+        company = items["company"].float()
+        popularity = self.prior(self._appearance(items), items["slot"], items["styled"])[:, None]
         queries = [
             *side_by_side(query / self.settings.heads),
             *(q[0] for q, _ in template),
             company,
-            torch.ones_like(styled),
+            torch.ones_like(popularity),
         ]
         candidates = [*side_by_side(candidate), *(c[0] for _, c in template), company, popularity]
         weighted = [block * weight for block, weight in zip(queries, self.weights, strict=True)]

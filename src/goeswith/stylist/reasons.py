@@ -13,6 +13,7 @@ LEAST_SHARE = 0.02
 Result = dict[str, Any]
 
 _LABELS = {"company": "shared partners"}
+_IF_NEW = _LABELS | {"popularity": "likely popularity"}
 
 
 class Explainer:
@@ -27,12 +28,16 @@ class Explainer:
         table = np.stack(list(parts.values()), 1).astype(float)
         shares, typical = table[: len(rows)], table[len(rows) :].mean(0)
         own, leads = shares.round(5).tolist(), (shares - typical).tolist()
+        labels = [[names.get(name, name) for name in parts] for names in (_IF_NEW, _LABELS)]
+        is_styled = (self.shelf.styled.counts[rows] > 0).tolist()
         results: list[Result] = [
             self.shelf.card(row)
             | {
                 "score": round(float(ranked.scores[at]), 5),
                 "percentile": round(float(ranked.percentiles[at]), 2),
-                "reasons": [_lead(dict(zip(parts, leads[at], strict=True)), SLOTS[slot])],
+                "reasons": [
+                    _lead(dict(zip(labels[is_styled[at]], leads[at], strict=True)), SLOTS[slot])
+                ],
                 "shares": dict(zip(parts, own[at], strict=True)),
                 "rules": [],
             }
@@ -97,9 +102,5 @@ def _lead(leads: dict[str, float], slot: str) -> str:
     if total < 1e-6:
         return f"scores like a typical {slot} item"
     ordered = sorted(leads.items(), key=lambda each: -each[1])
-    shown = [
-        f"{_LABELS.get(n, n)} {lead / total:+.0%}"
-        for n, lead in ordered
-        if abs(lead) / total >= LEAST_SHARE
-    ]
+    shown = [f"{n} {lead / total:+.0%}" for n, lead in ordered if abs(lead) / total >= LEAST_SHARE]
     return ", ".join(shown)

@@ -12,7 +12,7 @@ ID, SHADE = "cod_modelo_color", "des_color_specification_esp"
 # Model-labelled: Spanish shades whose English group misleads.
 _SHADES = {
     "black": "negro", "gold": "oro dorado", "silver": "plata", "navy": "marino navy noche",
-    "beige": "beige arena piedra", "khaki": "khaki kaki caqui", "white": "blanco crudo offwhite",
+    "beige": "beige arena piedra", "khaki": "khaki kaki caqui oliva", "brown": "camel",
 }  # fmt: skip
 _COLOR_OF = {word: color for color, shades in _SHADES.items() for word in shades.split()}
 _FABRICS = {

@@ -1,4 +1,4 @@
-"""Fixed linear maps that centre, turn and scale pretrained features."""
+"""Linear maps that centre, turn and scale features."""
 
 import torch
 from torch import Tensor, nn
@@ -32,3 +32,8 @@ class Principal(nn.Module):
     def forward(self, vectors: Tensor, present: Tensor) -> Tensor:
         """A missing vector becomes the average one."""
         return (vectors.float() - self.mean) @ self.basis * present[:, None]
+
+
+def scaled_linear(inputs: int, outputs: int) -> nn.Sequential:
+    """Still one linear map once trained. Pooled values vary little, and learn slowly unscaled."""
+    return nn.Sequential(nn.BatchNorm1d(inputs, affine=False), nn.Linear(inputs, outputs))

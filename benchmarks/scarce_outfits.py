@@ -1,6 +1,6 @@
 """What rules are worth to the default model on 100, 500 and all of Mango's training outfits.
 
-    python benchmarks/scarce_outfits.py MANGO_DIR [SEEDS]
+    python benchmarks/scarce_outfits.py MANGO_DIR
 
 Validation outfits are cut in proportion: a shop with 100 outfits has no 800 more to tune on.
 """
@@ -18,7 +18,7 @@ from goeswith.models.registry import DEFAULT_MODEL, entry
 from goeswith.rules.rule_file import Rules
 from goeswith.training.preparation import prepare
 
-folder, seeds = Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 3
+folder = Path(sys.argv[1])
 catalog, everything = (
     Catalog.read(folder / "items.csv"),
     Outfits.read(folder / "outfits.csv").outfits,
@@ -26,7 +26,7 @@ catalog, everything = (
 training, validation = ([o for o in everything if o.split == split] for split in ("train", "valid"))
 rules = Rules.read(Path(__file__).parent.parent / "examples" / "rules.toml")
 settings = entry(DEFAULT_MODEL).settings().changed({"sketch_size": 0})
-for size in (100, 500, len(training)):
+for size, seeds in ((100, 3), (500, 3), (len(training), 1)):
     plain, taught = [], []
     for seed in range(seeds):
         draw = random.Random(seed).sample
@@ -42,7 +42,7 @@ for size in (100, 500, len(training)):
                 )
             )
     report(
-        outfits=size,
+        outfits=size, seeds=seeds,
         auc=float(np.mean(plain)),
         with_rules=float(np.mean(taught)),
         difference=difference(taught, plain),

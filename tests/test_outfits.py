@@ -95,3 +95,10 @@ def test_made_questions_have_one_right_answer(looks):
         assert len(set(wrong)) == len(wrong) == 9
         assert all(row % 6 == answer % 6 for row in wrong)
         assert not any(query in look and row in look for look in looks for row in wrong)
+
+
+def test_ids_that_a_data_frame_made_floats_still_match(write):
+    catalog = Catalog({"id": ["12", "13"], "slot": ["top", "bottom"]})
+    assert Outfits.read(write("outfits.csv", "top,bottom\n12.0,13.0\n")).match(catalog)[
+        0
+    ].looks == [[0, 1]]

@@ -37,6 +37,8 @@ SAVED_AS = {
     .replace("top", "Tops")
     .replace("yes", "TRUE"),
     "trailing separators": CLEAN.replace("\n", ",,\n"),
+    "a sum line": CLEAN + "Total,,,1318.90,\n",
+    "no-break spaces": CLEAN.replace(" ", "\xa0"),
     "a repeated header": CLEAN + CLEAN.splitlines()[0],
 }
 
@@ -129,10 +131,27 @@ def test_a_broken_table_names_the_cause(write, content, message):
         ("0,500", 0.5),
         ("Rs. 45", 45),
         ("45,-", 45),
+        ("1.99E+01", 19.9),
+        ("１９.９", 19.9),
     ],
 )
 def test_prices(cell, amount):
     assert values.number(cell) == amount
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "2 for 30", "1,2,3", "10%", "inf"])
+def test_what_is_no_price_is_refused(cell):
+    with pytest.raises(InputError, match="not a number"):
+        values.number(cell)
+
+
+@pytest.mark.parametrize("title", ["Naë Rävî-Suçdötö", "<meta charset=windows-1252> é"])
+def test_valid_utf8_is_never_taken_for_windows_1252(write, title):
+    filler = "".join(f"{n},Plain cotton shirt with a narrow collar\n" for n in range(9))
+    assert (
+        Catalog.read(write("items.csv", f"id,title\nx,{title}\n{filler}")).columns["title"][0]
+        == title
+    )
 
 
 def test_an_ambiguous_price_is_settled_by_its_column_or_reported(write):

@@ -1,5 +1,6 @@
 """The `goeswith` command."""
 
+import io
 import logging
 import sys
 from typing import Annotated
@@ -43,6 +44,8 @@ def _start(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A title must not crash a narrow encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     log = logging.getLogger("goeswith")
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.setLevel(logging.INFO if hardware.is_main() else logging.ERROR)

@@ -13,7 +13,7 @@ from goeswith.data.problems import Problem
 from goeswith.data.slots import SLOTS, slot_named
 from goeswith.data.splits import Styled, split_outfits
 from goeswith.data.tables import Table, read_table
-from goeswith.data.values import is_blank
+from goeswith.data.values import is_blank, whole_id
 from goeswith.data.words import fold, words
 from goeswith.data.writing import without_guard
 from goeswith.errors import InputError
@@ -109,7 +109,7 @@ def _from_table(table: Table) -> list[Outfit]:
     name = ""
     for number, row in table.rows:
         # Merged cells leave an outfit's name on its first row only.
-        name = (row[str(key)] or name) if is_long else str(number)
+        name = (whole_id(row[str(key)]) or name) if is_long else str(number)
         outfit = outfits[name]
         cells = [row[column] for column in ([str(item)] if is_long else slots)]
         outfit.pieces += [Piece(number, without_guard(c)) for c in cells if not is_blank(c)]
@@ -137,7 +137,11 @@ class _Finder:
             self.by_title[fold(catalog.column("title")[row])].append(row)
 
     def rows(self, piece: Piece) -> list[int]:
-        for reference in (piece.reference, piece.reference.replace("\\", "/")):
+        for reference in (
+            piece.reference,
+            piece.reference.replace("\\", "/"),
+            whole_id(piece.reference),
+        ):
             if reference in self.catalog.row_of:
                 return [self.catalog.row_of[reference]]
         return self.by_reference.get(piece.reference) or self._named(fold(piece.name))

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -18,6 +19,8 @@ MAX_CELL_CHARACTERS = 100_000
 MAX_COLUMNS = 1_000
 HEADER_WITHIN = 30
 SEPARATORS = ",;\t|"
+# An empty row, a spreadsheet's sum line, or the fence around a pasted table.
+_NO_DATA = re.compile(r"|(grand |sub)?totals?:?(\s[\d\W]*)?|```", re.IGNORECASE)
 
 Row = dict[str, str]
 NumberedCells = tuple[int, Sequence[Any]]
@@ -60,10 +63,17 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    text = from_bytes(read_bytes(path, limit), cp_isolation=encodings, threshold=1).best()
+    readings = from_bytes(
+        read_bytes(path, limit),
+        cp_isolation=encodings,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    )
+    # Nearly any bytes are valid Windows-1252, so it counts only where no Unicode reading does.
+    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if text is None or "\0" in str(text):
-        raise InputError(f"{path}: this is not text that can be read; save it as UTF-8")
-    return str(text)
+        raise InputError(f"{path}: it holds bytes that are not text; save it as UTF-8")
+    return str(text).replace("\xa0", " ")
 
 
 def read_table(path: str | Path, known: Collection[str]) -> Table:
@@ -201,7 +211,7 @@ def _from_cells(path: Path, header: NumberedCells, body: Iterable[NumberedCells]
                 f"{path}, row {number}: it has more cells than the header; "
                 "put quotation marks around text that holds the separator"
             )
-        if any(cells) and cells != written:
+        if cells != written and not _NO_DATA.fullmatch(" ".join(cells).strip()):
             cells += [""] * (len(names) - len(cells))
             rows.append((number, {n: cell for n, cell in zip(names, cells, strict=False) if n}))
     return Table(str(path), {n: w for n, w in zip(names, written, strict=True) if n}, rows)
@@ -216,7 +226,7 @@ def _cell_too_large(path: Path, row: int) -> TooLargeError:
 
 def _text(value: Any) -> str:
     if isinstance(value, str):
-        return value.strip()
+        return value.replace("\xa0", " ").strip()
     if value is None or value != value:  # NaN is how data frames write an empty cell.
         return ""
     if isinstance(value, list):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+import regex
+
 from goeswith.data.words import fold, words
 from goeswith.errors import InputError
 
@@ -13,7 +15,8 @@ _NO |= {"draft", "archived", "falsch", "faux", "falso", "nein", "non", "disconti
 _BLANK = {"", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "null", "none"}
 _WOMEN = {"women", "womens", "woman", "womans", "womenswear", "female", "ladies", "lady", "girls"}
 _MEN = {"men", "mens", "man", "menswear", "male", "gents", "boys"}
-_AMOUNT = re.compile(r"(?:[^\d.,-]+\.?\s?)?(-?[\d.,]*\d)(?:[.,]-*)?(?:[^\d.,]+\.?)?")
+_CURRENCY = r"(?:(?:[^\W\d_]|\p{Sc}){1,5}\.?)?"
+_AMOUNT = regex.compile(rf"{_CURRENCY}\s*(-?[\d.,]*\d)(?:e([-+]?\d\d?))?(?:[.,]-*)?\s*{_CURRENCY}")
 
 COLORS = (
     *("black", "white", "grey", "beige", "brown", "navy", "blue", "green", "khaki"),
@@ -31,14 +34,20 @@ def yes_or_no(cell: str) -> bool:
     text = fold(cell).replace("_", " ").replace("-", " ")
     if text in _YES or text in _NO:
         return text in _YES
-    if re.fullmatch(r"[-+\u2212]?\d[\d.,\s]*", cell):
-        return cell[0] not in "-\u2212" and bool(re.search("[1-9]", cell))
+    if found := re.fullmatch(r"([-+\u2212]?)(\d[\d., ]*)(e[-+]?\d+)?", fold(cell)):
+        return found[1] in "+" and bool(re.search("[1-9]", found[2]))
     raise InputError(f"{cell!r} is neither yes nor no; write yes, no or a count")
 
 
-def _digits(cell: str) -> str | None:
-    found = _AMOUNT.fullmatch(re.sub(r"(?<=\d)[\s'\u2019](?=\d{3})", "", cell))
-    return found[1] if found else None
+def whole_id(written: str) -> str:
+    """Data frames and spreadsheets turn the id 191124577 into 191124577.0."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", written.strip())
+
+
+def _digits(cell: str) -> tuple[str, str]:
+    """An amount's digits with their marks, and its exponent. Empty if it is no amount."""
+    found = _AMOUNT.fullmatch(re.sub(r"(?<=\d)[\s'\u2019](?=\d{3})", "", fold(cell)))
+    return (found[1], found[2] or "") if found else ("", "")
 
 
 def _evident_mark(digits: str) -> str | None:
@@ -53,21 +62,21 @@ def _evident_mark(digits: str) -> str | None:
 
 def decimal_mark(column: Iterable[str]) -> str | None:
     """The decimal mark that a column's unambiguous numbers agree on."""
-    marks = {_evident_mark(_digits(cell) or "") for cell in set(column)} - {None}
+    marks = {_evident_mark(_digits(cell)[0]) for cell in set(column)} - {None}
     return marks.pop() if len(marks) == 1 else None
 
 
 def number(cell: str, mark: str | None = None) -> float:
     """Read `19.99 EUR`, `$1,299.00` or `1.299,00 €`. `mark` settles `1,299`."""
-    digits = _digits(cell)
-    mark = _evident_mark(digits or "") or mark
+    digits, exponent = _digits(cell)
+    mark = _evident_mark(digits) or mark or (exponent and ".")
     if digits and not mark and re.search("[.,]", digits):
         raise InputError(f"{cell!r} could hold decimals or thousands; write it like 1299.00")
     mark = mark or "."
     whole, _, decimals = (digits or "?").partition(mark)
     if not re.fullmatch(r"-?(\d*|\d{1,3}([.,]\d{2,3})*[.,]\d{3})_\d*", f"{whole}_{decimals}"):
         raise InputError(f"{cell!r} is not a number; write it like 19.99")
-    return float(f"{re.sub('[.,]', '', whole)}.{decimals}")
+    return float(f"{re.sub('[.,]', '', whole)}.{decimals}e{exponent or 0}")
 
 
 def gender(text: str) -> str:

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from goeswith.data.formats.release import Release, find, whole_id
+from goeswith.data.formats.release import Release, find
 from goeswith.data.tables import read_table
+from goeswith.data.values import whole_id
 
 TOP, BOTTOM = "tshirt", "positive_pant"
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from goeswith.data.formats import expfashion
-from goeswith.data.formats.release import Release, find, whole_id
+from goeswith.data.formats.release import Release, find
 from goeswith.data.splits import SPLITS
 from goeswith.data.tables import read_text
+from goeswith.data.values import whole_id
 from goeswith.errors import InputError
 
 PAIRS = "gnd_top_bottom_pairs.csv"

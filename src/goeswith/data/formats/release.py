@@ -1,6 +1,5 @@
 """What the readers of research releases return, and what they share."""
 
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,11 +20,6 @@ class Release:
         item.setdefault("slot", slot)
         if "image" not in item:
             item["image"] = str(photo) if photo.is_file() else ""
-
-
-def whole_id(written: str) -> str:
-    """Some releases write ids as floats: 191124577.0."""
-    return re.sub(r"^(\d+)\.0+$", r"\1", written.strip())
 
 
 def find(folder: Path, name: str) -> Path:

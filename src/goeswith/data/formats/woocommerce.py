@@ -41,6 +41,8 @@ def _list(cell: str) -> list[str]:
 
 def _by_reference(table: Table) -> dict[str, Row]:
     rows = [row for _, row in table.rows]
+    for row in rows:
+        row["id"] = values.whole_id(row.get("id", ""))
     return {f"id:{row.get('id')}": row for row in rows} | {
         row["sku"]: row for row in rows if row.get("sku")
     }

@@ -42,7 +42,8 @@ for size, seeds in ((100, 3), (500, 3), (len(training), 1)):
                 )
             )
     report(
-        outfits=size, seeds=seeds,
+        outfits=size,
+        seeds=seeds,
         auc=float(np.mean(plain)),
         with_rules=float(np.mean(taught)),
         difference=difference(taught, plain),

@@ -58,12 +58,14 @@ def test_the_distillation_loss_and_who_learns_from_it():
     scores = torch.tensor([[math.log(3), 0]], requires_grad=True)
     step = Step(scores, torch.zeros(()), torch.randn(3, 4))
     batch = Batch({}, torch.tensor([0]), torch.tensor([[1, 2]]), torch.tensor([[True]]))
-    loss = Teacher(1, 4, math.log(3), uniform=True)(step, batch, torch.tensor([[[1]]]))  # q = 9/10.
+    loss = Teacher(1, 4, math.log(3), uniform=True)(
+        step, batch, torch.tensor([[[1], [0]]])
+    )  # q = 9/10.
     assert loss.item() == pytest.approx(-0.9 * math.log(0.75) - 0.1 * math.log(0.25))
     loss.backward()
     assert scores.grad[0].tolist() == pytest.approx([-0.15, 0.15])
     teacher = attentive()
-    teacher(step, batch, torch.tensor([[[1, -1, 0]]])).backward()
+    teacher(step, batch, torch.tensor([[[1, -1, 0], [0, 0, 0]]])).backward()
     assert teacher.weights["rules"].grad.any(1).tolist() == [True, True, False]
 
 
@@ -96,7 +98,8 @@ def test_a_rule_absent_from_the_outfits_moves_the_student_its_way(name, sample, 
                 ]
             )
         )
-    assert ranks[0] < ranks[1] < ranks[2] - 2
+    print(ranks)
+    assert ranks[0] + 3 < ranks[1] < ranks[2] - 3
     result = stylist.recommend(tops[0], slot="bottom", k=1, where="color=green")[0]
     assert result["rules"] == [
         {"rule": "top (color red) with bottom (color green)", "kind": "prefer", "confidence": 1}

@@ -59,6 +59,10 @@ class PhotoEncoder:
         self.network = _network(
             getattr(transformers, _VISION_HALVES.get(self.kind, "AutoModel")), name
         )
+        if hardware.has_bfloat16(self.network.device):
+            for layer in self.network.modules():
+                if isinstance(layer, torch.nn.Linear):  # Or autocast converts them at every batch.
+                    layer.bfloat16()
         self.merges = merge_patches and self.kind == "siglip"
         found = _load(transformers.utils.cached_file, name, filename="preprocessor_config.json")
         processing = json.loads(Path(found).read_text())

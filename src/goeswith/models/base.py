@@ -132,7 +132,8 @@ def pick(rows: Tensor, places: Tensor) -> Tensor:
 def inner_products(query: Tensor, candidate: Tensor, batch: Batch) -> Tensor:
     """(..., items, width) vectors to (..., pairs, choices) scores."""
     # Pairs share their items, so one matrix product is cheaper than a product per choice.
-    every = (query.float() @ candidate.float().mT).flatten(-2)
+    with torch.autocast(query.device.type, enabled=False):  # Margins are small beside scores.
+        every = (query.float() @ candidate.float().mT).flatten(-2)
     places = batch.query[:, None] * candidate.shape[-2] + batch.choices
     return every.index_select(-1, places.flatten()).unflatten(-1, places.shape)
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from goeswith.models.base import Batch, Step, margins
+from goeswith.models.base import Batch, Step, masked_mean, pick
 from goeswith.rules.attention import HIDDEN, confidences, pull
 
 
@@ -14,9 +14,22 @@ def teacher_share(epoch: int, schedule: float) -> float:
 
 
 class Teacher(nn.Module):
-    def __init__(self, rules: int, item_width: int, strength: float, uniform: bool) -> None:
+    """`among_negatives` also teaches which of two wrong partners is the better.
+
+    A rule that the outfits never show needs this: against the true partner the student is
+    already sure, and a teacher that starts from its belief hardly differs from it.
+    """
+
+    def __init__(
+        self,
+        rules: int,
+        item_width: int,
+        strength: float,
+        uniform: bool,
+        among_negatives: bool = False,
+    ) -> None:
         super().__init__()
-        self.strength = strength
+        self.strength, self.among_negatives = strength, among_negatives
         self.weights = nn.ParameterDict(
             {"projection": torch.randn(item_width, 3 * HIDDEN) / item_width**0.5}
         )
@@ -30,17 +43,30 @@ class Teacher(nn.Module):
         confidence = confidences(torch, dict(self.weights), i, j, k, sides)
         return torch.sigmoid(margin + pull(confidence, sides, self.strength))
 
-    def forward(self, step: Step, batch: Batch, sides: Tensor) -> Tensor:
-        """Cross-entropy(q, p) over the usable triplets.
+    def forward(self, step: Step, batch: Batch, rewards: Tensor) -> Tensor:
+        """Cross-entropy(q, p) over the usable triplets. `rewards` is per pair, choice and rule."""
+        columns = torch.arange(1, batch.choices.shape[1], device=rewards.device)
+        loss, _ = self._distil(step, batch, rewards, 0 * columns, columns)
+        if self.among_negatives:
+            more, ruled_share = self._distil(step, batch, rewards, columns.roll(1), columns)
+            loss = loss + more / max(ruled_share, 0.01) ** 0.5  # Or a narrow rule is drowned out.
+        return loss
 
-        The student is held still inside q, so it learns through p and the attention through q.
+    def _distil(
+        self, step: Step, batch: Batch, rewards: Tensor, j: Tensor, k: Tensor
+    ) -> tuple[Tensor, float]:
+        """The loss on columns `j` against `k`, and the share of them that a rule decides.
+
+        The student is held still inside q, so it learns through p, and attention through q.
         """
-        margin = margins(step.scores)
-        pair, negative = ((sides != 0).any(-1) & batch.usable).nonzero(as_tuple=True)
+        margin, sides = step.scores[:, j] - step.scores[:, k], rewards[:, j] - rewards[:, k]
+        usable = F.pad(batch.usable, (1, 0), value=True)
+        usable = usable[:, j] & usable[:, k]
+        ruled = pair, column = ((sides != 0).any(-1) & usable).nonzero(as_tuple=True)
         items = step.candidates.detach().float() @ self.weights["projection"]
-        i, j, k = batch.query[pair], batch.choices[pair, 0], batch.choices[pair, negative + 1]
-        i, j, k = (items.index_select(0, rows) for rows in (i, j, k))
-        taught = self.belief(margin.detach()[pair, negative], i, j, k, sides[pair, negative])
-        q = margin.detach().sigmoid().index_put((pair, negative), taught.float())
+        rows = batch.query[pair], batch.choices[pair, j[column]], batch.choices[pair, k[column]]
+        query, first, second = (pick(items, each) for each in rows)
+        taught = self.belief(margin.detach()[ruled], query, first, second, sides[ruled])
+        q = margin.detach().sigmoid().index_put(ruled, taught.float())
         losses = F.binary_cross_entropy_with_logits(margin, q, reduction="none")
-        return (losses * batch.usable).sum() / batch.usable.sum().clamp(min=1)
+        return masked_mean(losses, usable), len(pair) / usable.numel()

@@ -11,14 +11,14 @@ from goeswith.training.sampling import Draw
 
 
 class Objective(nn.Module):
-    def __init__(self, model: Model, soft_rules: int) -> None:
+    def __init__(self, model: Model, soft_rules: int, rules_are_given: bool) -> None:
         super().__init__()
         settings, width = model.settings, sum(model.blocks.values())
         self.model = model
         self.teacher = None
         if soft_rules:
             self.teacher = Teacher(
-                soft_rules, width, settings.rule_strength, settings.uniform_rules
+                soft_rules, width, settings.rule_strength, settings.uniform_rules, rules_are_given
             )
 
     def forward(self, items: Items, draw: Draw, rules: Matches, epoch: int) -> dict[str, Tensor]:
@@ -38,8 +38,9 @@ class Objective(nn.Module):
         step = self.model(batch)
         if self.teacher is None:
             return {"ranking": step.ranking_loss} | step.other_losses
-        rewards = rules.rewards(draw.query[:, None], rules, draw.choices)
-        sides = torch.as_tensor(rewards[:, :1] - rewards[:, 1:], device=device)
+        rewards = torch.as_tensor(
+            rules.rewards(draw.query[:, None], rules, draw.choices), device=device
+        )
         share = teacher_share(epoch, self.model.settings.rule_schedule)
-        taught = share * self.teacher(step, batch, sides)
+        taught = share * self.teacher(step, batch, rewards)
         return {"ranking": (1 - share) * step.ranking_loss, "rules": taught} | step.other_losses

@@ -110,7 +110,8 @@ def build_trainer(
     sampler = Sampler(
         catalog, data.styled, directions, features["has_photo"] | features["has_text"], settings
     )
-    if settings.mine_rules and not rules:
+    are_given = rules is not None
+    if settings.mine_rules and not are_given:
         rules = mine(catalog, sampler.pairs)
         log.info("Mined %d rules from the training outfits", len(rules.rules))
     rules = rules or Rules()
@@ -133,7 +134,7 @@ def build_trainer(
         soft,
         seed,
     )
-    return Trainer(Objective(network, len(rules.soft)), course), rules
+    return Trainer(Objective(network, len(rules.soft), are_given), course), rules
 
 
 def fit(

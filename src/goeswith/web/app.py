@@ -1,5 +1,6 @@
 """The web application: routes, errors, the app's files and the API's own documentation."""
 
+import asyncio
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -24,12 +25,15 @@ STATIC = Path(__file__).parent / "static"
 
 def create_app(folder: Path, access: Access) -> FastAPI:
     live = Live(folder, access.read_only)
+    styling = Styling(live)
 
     @asynccontextmanager
     async def watching(app: FastAPI) -> AsyncIterator[None]:
         stop = threading.Event()
         threading.Thread(target=live.watch, args=[stop], daemon=True).start()
+        warming = asyncio.create_task(styling.warm_up())
         yield
+        warming.cancel()
         stop.set()
 
     # FastAPI's own documentation pages load scripts from other hosts.
@@ -37,7 +41,7 @@ def create_app(folder: Path, access: Access) -> FastAPI:
         title="goeswith", version=__version__, docs_url=None, redoc_url=None, lifespan=watching
     )
     app.state.live = live
-    app.include_router(Styling(live).router)
+    app.include_router(styling.router)
     app.include_router(catalogue.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(Guard, access=access)

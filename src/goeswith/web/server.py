@@ -4,15 +4,12 @@ import logging
 import re
 import secrets
 import socket
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 
 import uvicorn
-from PIL import Image
 
 from goeswith.errors import InputError
-from goeswith.stylist.stylist import Stylist
 from goeswith.web.app import create_app
 from goeswith.web.guard import Access, is_loopback
 
@@ -45,19 +42,6 @@ def serve(
     log.info(
         "Open %s (API: %sdocs). Ctrl-C stops.", address + f"#token={made}" * bool(made), address
     )
-    threading.Thread(target=_warm_up, args=[app.state.live.stylist], daemon=True).start()
     uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, ws="none")).run(
         [listener]
     )
-
-
-def _warm_up(stylist: Stylist) -> None:
-    """Load the encoders now, so that the first photo does not wait for them."""
-    recipe = stylist.trained.recipe
-    try:
-        if recipe.photo_encoder or recipe.reads_pixels:
-            stylist.query(images=Image.new("RGB", (32, 32)), slot="top")
-        if recipe.text_encoder:
-            stylist.query(texts="shirt")
-    except InputError as error:
-        log.warning("Queries by photo or text may not work: %s", error)

@@ -1,11 +1,13 @@
 """Routes that answer a query. Each takes ids and text by GET, and a photo too by POST."""
 
+import logging
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import anyio
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import JSONResponse
+from PIL import Image
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
@@ -17,6 +19,7 @@ from goeswith.web import schemas
 from goeswith.web.guard import MAX_UPLOAD_BYTES
 from goeswith.web.live import Live
 
+log = logging.getLogger(__name__)
 MAX_UPLOAD_PIXELS = 50_000_000
 MAX_WAITING = 16
 _PHOTO_BODY = {
@@ -85,6 +88,22 @@ class Styling:
         self._add(outfit, schemas.OutfitQuery, schemas.Looks)
         self._add(score, schemas.Filtered, schemas.Verdict)
         self._add(sketch, schemas.SketchQuery, None)
+
+    async def warm_up(self) -> None:
+        """Load the encoders now, so that the first photo does not wait for them."""
+        stylist = self.live.stylist
+
+        def work() -> None:
+            recipe = stylist.trained.recipe
+            try:
+                if recipe.photo_encoder or recipe.reads_pixels:
+                    stylist.query(images=Image.new("RGB", (32, 32)), slot="top")
+                if recipe.text_encoder:
+                    stylist.query(texts="shirt")
+            except InputError as error:
+                log.warning("Queries by photo or text may not work: %s", error)
+
+        await anyio.to_thread.run_sync(work, limiter=self.encoding, abandon_on_cancel=True)
 
     def _add(self, answer: Answer, schema: Any, returns: Any) -> None:
         async def by_id(asked: Annotated[schema, Query()]) -> Response:

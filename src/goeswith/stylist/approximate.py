@@ -10,7 +10,7 @@ from goeswith.models.codes import Codes
 EXACT_UP_TO = 50_000
 REDUCED_WIDTH = 128
 TRAINING_ROWS = 40_000
-PROBED_SHARE = 0.06
+PROBED_SHARE = 0.25
 ADDED_AT_ONCE = 50_000
 
 
@@ -36,7 +36,7 @@ class SlotIndex:
         for_queries, for_candidates = _reduction(queries.astype(np.float32), sample - mean)
         lists = max(1, min(round(math.sqrt(len(rows))), len(sample) // 40))
         inner = faiss.index_factory(
-            REDUCED_WIDTH, f"IVF{lists},PQ{REDUCED_WIDTH // 2}x4fs", faiss.METRIC_INNER_PRODUCT
+            REDUCED_WIDTH, f"IVF{lists},PQ{REDUCED_WIDTH}x4fs", faiss.METRIC_INNER_PRODUCT
         )
         inner.cp.niter = 8
         inner.train((sample - mean) @ for_candidates)
@@ -60,30 +60,19 @@ class SlotIndex:
 
         return faiss.serialize_index(self.index)
 
-    def search(
-        self, queries: np.ndarray, count: int, share: float = PROBED_SHARE, among: Any = None
-    ) -> np.ndarray:
-        """Places in the slot, a row a query; -1 where too few were found."""
-        import faiss
-
-        probes = min(self.lists, max(32, math.ceil(self.lists * share)))
-        options = faiss.SearchParametersIVF(nprobe=probes, sel=among)
-        return self.index.search(np.ascontiguousarray(queries, np.float32), count, params=options)[
-            1
-        ]
-
-    def search_among(self, query: np.ndarray, allowed: np.ndarray, count: int) -> np.ndarray:
+    def search(self, query: np.ndarray, allowed: np.ndarray, count: int) -> np.ndarray:
         """`count` allowed places whenever that many exist. A narrow filter looks in more lists."""
         import faiss
 
-        if (passing := int(np.count_nonzero(allowed))) <= 4 * count:
-            return np.flatnonzero(allowed)
-        bits = np.packbits(allowed, bitorder="little")
-        among = faiss.IDSelectorBitmap(bits)
-        for share in (PROBED_SHARE * math.sqrt(len(allowed) / passing), 1):
-            found = self.search(query[None], count, share, among)[0]
-            if found.min() >= 0:
-                return found
+        if (passing := int(np.count_nonzero(allowed))) > count:
+            bits = np.packbits(allowed, bitorder="little")
+            among = faiss.IDSelectorBitmap(bits)
+            for share in (PROBED_SHARE * math.sqrt(len(allowed) / passing), 1):
+                probes = min(self.lists, max(32, math.ceil(self.lists * share)))
+                options = faiss.SearchParametersIVF(nprobe=probes, sel=among)
+                found = self.index.search(query[None], count, params=options)[1][0]
+                if found.min() >= 0:
+                    return found
         return np.flatnonzero(allowed)
 
 

@@ -16,7 +16,7 @@ from goeswith.stylist.trained import Trained
 
 EXACT_WITH_TEMPLATES = 4000  # Each pixel template's distance reads a whole code map.
 PERCENTILE_SAMPLE = 2000
-SHORTLIST = 300
+SHORTLIST = 1500
 RIVALS = 48  # A fixed sample that stands for a slot's typical item.
 
 Where = tuple[str, ...]
@@ -129,7 +129,7 @@ class Ranker:
         """Places in the slot that lead on the inner product alone."""
         halves, rows = self._halves(query, slot), self.shelf.rows_of[slot]
         if len(rows) > approximate.EXACT_UP_TO and list(halves) == ["candidate"]:
-            return self.index(slot).search_among(halves["candidate"], allowed, count)
+            return self.index(slot).search(halves["candidate"], allowed, count)
         places = np.flatnonzero(allowed)
         scores = [
             np.sum(

@@ -34,8 +34,11 @@ export const caption = (item) => [
     [item.price?.toFixed(2), item.in_stock === false && "Sold out"].filter(Boolean).join(" · ")),
 ];
 
-export const percentile = (item) =>
-  el("span", { class: "percentile" }, `Beats ${Math.floor(item.percentile)}%`);
+// Rounded down, so that nothing claims to beat all; the best of a large slot differ only in tenths.
+export function percentile({ percentile }) {
+  const steps = percentile > 99 ? 10 : 1;
+  return el("span", { class: "percentile" }, `Beats ${Math.floor(percentile * steps) / steps}%`);
+}
 
 export const reasons = (item) =>
   el("ul", { class: "reasons" }, item.reasons.map((reason) => el("li", null, reason)));

@@ -98,7 +98,6 @@ def test_a_rule_absent_from_the_outfits_moves_the_student_its_way(name, sample, 
                 ]
             )
         )
-    print(ranks)
     assert ranks[0] + 3 < ranks[1] < ranks[2] - 3
     result = stylist.recommend(tops[0], slot="bottom", k=1, where="color=green")[0]
     assert result["rules"] == [

@@ -65,7 +65,9 @@ def train(
         raise InputError(f"the seed is {seed}; give 0 or more")
     parent = _parent(start_from, model)
     chosen = entry(model).settings(hardware.device().type)
-    chosen = chosen.changed(parent.settings if parent else {}).changed(settings or {})
+    if parent:  # At the full rate, a few outfits would overwrite what it knows.
+        chosen = chosen.changed(parent.settings | {"learning_rate": chosen.learning_rate / 5})
+    chosen = chosen.changed(settings or {})
     rules = Rules.read(rules) if isinstance(rules, str | Path) else rules
     catalog = catalog if isinstance(catalog, Catalog) else Catalog.read(catalog)
     outfits = outfits if isinstance(outfits, Outfits) else Outfits.read(outfits)

@@ -63,8 +63,9 @@ def load(clients: int, seconds: int, options: str) -> None:
 try:
     port = int(re.search(r"127\.0\.0\.1:(\d+)", server.stderr.readline())[1])
     own = http.client.HTTPConnection("127.0.0.1", port)
+    # The extra bytes keep a photo that was once indexed from being found in the cache.
     uploads = [
-        ask(own, "/api/recommend/photo", path.read_bytes())
+        ask(own, "/api/recommend/photo", path.read_bytes() + random.randbytes(8))
         for path in sorted(Path(sys.argv[2]).iterdir())[:12]
     ][2:]
     report(

@@ -19,7 +19,7 @@ def test_faiss_finds_the_best_of_what_a_filter_keeps(kept):
     )
     allowed, hits = random.random(8000) < kept, []
     for query in codes.query[:20].astype(np.float32):
-        found = search.search(query, allowed, 60)
+        found = search.search(query, allowed, 100)
         assert allowed[found].all()
         hits += np.isin(
             np.argsort(np.where(allowed, codes.candidate @ query, -np.inf))[-10:], found

@@ -195,10 +195,11 @@ def test_never_rules_hold_everywhere_and_change_without_training(model, write, t
     assert not any(is_broken(row["query"], row["candidate"]) for row in rows)
 
 
-@pytest.mark.parametrize("where", [[], ["color=navy"]])
-def test_export_is_recommend_for_every_item(stylist, tmp_path, where):
+@pytest.mark.parametrize(("where", "exact_up_to"), [([], 4000), (["color=navy"], 4000), ([], 50)])
+def test_export_is_recommend_for_every_item(stylist, tmp_path, monkeypatch, where, exact_up_to):
     from pyarrow import parquet
 
+    monkeypatch.setattr("goeswith.stylist.export.EXACT_UP_TO", exact_up_to)
     stylist.export(tmp_path / "all.parquet", k=2, where=where)
     rows = parquet.read_table(tmp_path / "all.parquet").to_pylist()
     for query in [i for i in stylist.shelf.catalog.ids[::7] if i not in ("blank", "card")]:

@@ -1,6 +1,7 @@
 """Commands that ask a model folder for matches."""
 
 import logging
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -203,6 +204,8 @@ def serve(
     ] = False,
 ) -> None:
     """Open the styling app and its HTTP API."""
+    # A query's products are too small to share out, and idle BLAS threads spin on the other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from goeswith.web.server import serve
 
     serve(folder, host, port, token, allow_host or [], allow_origin or [], read_only)

@@ -11,6 +11,8 @@ EXACT_UP_TO = 50_000
 REDUCED_WIDTH = 128
 TRAINING_ROWS = 40_000
 PROBED_SHARE = 0.25
+WIDE_FILTER = 0.3
+CHEAPER_THAN_SEARCH = 6  # Up to this many shortlists' worth of items are simply all scored.
 ADDED_AT_ONCE = 50_000
 
 
@@ -33,7 +35,7 @@ class SlotIndex:
         )
         queries = codes.query[np.sort(random.permutation(len(codes.slot))[:TRAINING_ROWS])]
         mean = sample.mean(0)  # Moving every candidate alike changes no order.
-        for_queries, for_candidates = _reduction(queries.astype(np.float32), sample - mean)
+        for_queries, for_candidates = reduction(queries, sample - mean, REDUCED_WIDTH)
         lists = max(1, min(round(math.sqrt(len(rows))), len(sample) // 40))
         inner = faiss.index_factory(
             REDUCED_WIDTH, f"IVF{lists},PQ{REDUCED_WIDTH}x4fs", faiss.METRIC_INNER_PRODUCT
@@ -61,29 +63,45 @@ class SlotIndex:
         return faiss.serialize_index(self.index)
 
     def search(self, query: np.ndarray, allowed: np.ndarray, count: int) -> np.ndarray:
-        """`count` allowed places whenever that many exist. A narrow filter looks in more lists."""
+        """About `count` allowed places, or all of them where they are few."""
         import faiss
 
-        if (passing := int(np.count_nonzero(allowed))) > count:
-            bits = np.packbits(allowed, bitorder="little")
-            among = faiss.IDSelectorBitmap(bits)
-            for share in (PROBED_SHARE * math.sqrt(len(allowed) / passing), 1):
-                probes = min(self.lists, max(32, math.ceil(self.lists * share)))
-                options = faiss.SearchParametersIVF(nprobe=probes, sel=among)
-                found = self.index.search(query[None], count, params=options)[1][0]
-                if found.min() >= 0:
-                    return found
+        passing = int(np.count_nonzero(allowed))
+        if passing > CHEAPER_THAN_SEARCH * count:
+            share = passing / len(allowed)
+            probes = max(32, math.ceil(self.lists * PROBED_SHARE / math.sqrt(share)))
+            # Filtering inside the scan slows it, so a wide filter is applied to a longer list.
+            asked, among = round(count / math.sqrt(share)), None
+            if share < WIDE_FILTER:
+                bits = np.packbits(allowed, bitorder="little")
+                asked, among = count, faiss.IDSelectorBitmap(bits)
+            options = faiss.SearchParametersIVF(nprobe=min(self.lists, probes), sel=among)
+            found = self.index.search(query[None], asked, params=options)[1][0]
+            if len(found := found[(found >= 0) & allowed[found]]) >= count // 3:
+                return found
         return np.flatnonzero(allowed)
 
 
-def _reduction(queries: np.ndarray, candidates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def widened(vectors: np.ndarray) -> np.ndarray:
+    """Half to single precision, several times faster than NumPy does it."""
+    import faiss
+
+    return faiss.ScalarQuantizer(vectors.shape[1], faiss.ScalarQuantizer.QT_fp16).decode(
+        vectors.view(np.uint8)
+    )
+
+
+def reduction(
+    queries: np.ndarray, candidates: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray]:
     """Maps for each side that keep as much of the scores' variance as their width allows."""
+    queries = queries.astype(np.float32)
     moment = (queries.T @ queries).astype(np.float64) / len(queries)
     spread, axes = np.linalg.eigh(moment)
     root = np.sqrt(spread.clip(0) + spread.max() * 1e-6 + 1e-12)
     weighted = candidates @ (axes * root)
-    kept = np.linalg.eigh(weighted.T @ weighted)[1][:, ::-1][:, :REDUCED_WIDTH]
+    kept = np.linalg.eigh(weighted.T @ weighted)[1][:, ::-1][:, :width]
     # A random turn shares the variance evenly among the 4-bit codes.
-    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(REDUCED_WIDTH, REDUCED_WIDTH)))[0]
+    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(width, width)))[0]
     kept = kept @ turn[: kept.shape[1]]
     return (axes / root @ kept).astype(np.float32), (axes * root @ kept).astype(np.float32)

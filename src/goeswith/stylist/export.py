@@ -10,11 +10,15 @@ import numpy as np
 from goeswith.data.slots import OTHER, SLOTS
 from goeswith.data.writing import write_table
 from goeswith.progress import track
+from goeswith.stylist.approximate import reduction
 from goeswith.stylist.looks import missing_slots
 from goeswith.stylist.query import suits
-from goeswith.stylist.ranking import Ranked, Ranker, Where
+from goeswith.stylist.ranking import Ranked, Ranker, Where, spread
 
 BLOCK = 256
+EXACT_UP_TO = 4000  # In a larger slot, shorter vectors pick the leaders that are scored exactly.
+REDUCED_WIDTH = 64
+SAMPLE = 4000
 
 
 def export(ranker: Ranker, path: Path, count: int, where: Where) -> None:
@@ -48,19 +52,17 @@ def export(ranker: Ranker, path: Path, count: int, where: Where) -> None:
 
 def _matches(ranker: Ranker, count: int, where: Where) -> Iterator[tuple[int, int, Ranked]]:
     rows_of = ranker.shelf.rows_of
-    blocks = [
-        (own, rows_of[own][at : at + BLOCK])
-        for own in range(OTHER)
-        for at in range(0, len(rows_of[own]), BLOCK)
-    ]
-    for own, rows in track(blocks, len(blocks), "Ranking"):
-        slots = [
-            s for s in missing_slots([own]) if ranker.scoring.related[own, s] and len(rows_of[s])
-        ]
-        ranked = [list(_rank_block(ranker, rows, slot, count, where)) for slot in slots]
-        for at, row in enumerate(rows.tolist()):
-            for slot, found in zip(slots, ranked, strict=True):
-                yield row, slot, found[at]
+    starts = [(own, at) for own in range(OTHER) for at in range(0, len(rows_of[own]), BLOCK)]
+    pairings: list[_Pairing] = []
+    for own, at in track(starts, len(starts), "Ranking"):
+        if at == 0:
+            slots = (s for s in missing_slots([own]) if ranker.scoring.related[own, s])
+            pairings = [_Pairing(ranker, own, slot) for slot in slots if len(rows_of[slot])]
+        rows = rows_of[own][at : at + BLOCK]
+        ranked = [list(pairing.rank(rows, count, where)) for pairing in pairings]
+        for place, row in enumerate(rows.tolist()):
+            for pairing, found in zip(pairings, ranked, strict=True):
+                yield row, pairing.slot, found[place]
 
 
 def leaders(scores: np.ndarray, count: int) -> np.ndarray:
@@ -80,33 +82,68 @@ def leaders(scores: np.ndarray, count: int) -> np.ndarray:
     return np.take_along_axis(places, order, 1)
 
 
-def _rank_block(
-    ranker: Ranker, rows: np.ndarray, slot: int, count: int, where: Where
-) -> Iterator[Ranked]:
-    """Take each query's leaders, then filter. A query left with too few is ranked on its own."""
-    codes, members = ranker.shelf.codes, ranker.shelf.rows_of[slot]
-    swapped = ranker.scoring.swapped[codes.slot[rows[0]], slot]
-    if ranker.scoring.template_weight or not ranker.is_exact(slot):
-        yield from (ranker.top(ranker.query([row]), slot, count, where) for row in rows)
-        return
-    ours, theirs = ("candidate", "query") if swapped else ("query", "candidate")
-    scores = getattr(codes, ours)[rows].astype(np.float32) @ ranker.vectors(slot, theirs).T
-    depth = min(4 * count + 20, len(members))
-    places = np.sort(leaders(scores, depth), axis=1)
-    scores = np.take_along_axis(scores, places, 1)
-    order = np.argsort(-scores, axis=1, kind="stable")
-    places, scores = np.take_along_axis(places, order, 1), np.take_along_axis(scores, order, 1)
-    found = members[places]
-    allowed = ranker.passing(where, slot)[places] & suits(
-        ranker.lines[rows, None], ranker.lines[found]
-    )
-    allowed &= ~ranker.hard.fires(rows[:, None], ranker.hard, found).any(-1)
-    # What ties with the last leader may tie with items beyond it too.
-    allowed &= (scores > scores[:, -1:]) | (depth == len(members))
-    for at, row in enumerate(rows):
-        kept = np.flatnonzero(allowed[at])[:count]
-        if len(kept) < count and depth < len(members):
-            yield ranker.top(ranker.query([row]), slot, count, where)
+class _Pairing:
+    """Ranks one slot for the items of another."""
+
+    def __init__(self, ranker: Ranker, own: int, slot: int) -> None:
+        self.ranker, self.slot, self.members = ranker, slot, ranker.shelf.rows_of[slot]
+        self.in_blocks = ranker.is_exact(slot) and not ranker.scoring.template_weight
+        self.reduced = None
+        if self.in_blocks:
+            ours, theirs = (
+                ("candidate", "query")
+                if ranker.scoring.swapped[own, slot]
+                else ("query", "candidate")
+            )
+            self.queries, self.candidates = (
+                getattr(ranker.shelf.codes, ours),
+                ranker.vectors(slot, theirs),
+            )
+            if len(self.members) > EXACT_UP_TO:
+                centred = self.candidates - self.candidates.mean(0)
+                askers = self.queries[spread(ranker.shelf.rows_of[own], SAMPLE)]
+                maps = reduction(
+                    askers, centred[spread(np.arange(len(centred)), SAMPLE)], REDUCED_WIDTH
+                )
+                self.reduced = maps[0], centred @ maps[1]
+
+    def rank(self, rows: np.ndarray, count: int, where: Where) -> Iterator[Ranked]:
+        """Take each query's leaders, then filter. One left with too few is ranked on its own."""
+        ranker, size = self.ranker, len(self.members)
+
+        def alone(row: int) -> Ranked:
+            return ranker.top(ranker.query([row]), self.slot, count, where)
+
+        if not self.in_blocks:
+            yield from map(alone, rows)
+            return
+        depth = min(4 * count + 20, size)
+        places, scores = self._leaders(rows, depth)
+        found = self.members[places]
+        allowed = ranker.passing(where, self.slot)[places]
+        allowed &= suits(ranker.lines[rows, None], ranker.lines[found])
+        allowed &= ~ranker.hard.fires(rows[:, None], ranker.hard, found).any(-1)
+        # What ties with the last leader may tie with items beyond it too.
+        allowed &= (scores > scores[:, -1:]) | (depth == size)
+        for at, row in enumerate(rows):
+            kept = np.flatnonzero(allowed[at])[:count]
+            if len(kept) < count and depth < size:
+                yield alone(row)
+            else:
+                unbeaten = np.searchsorted(-scores[at], -scores[at, kept], "right")
+                yield Ranked(found[at, kept], scores[at, kept], 100 * (1 - unbeaten / size))
+
+    def _leaders(self, rows: np.ndarray, depth: int) -> tuple[np.ndarray, np.ndarray]:
+        """Places in the slot and their exact scores, best first."""
+        queries = self.queries[rows].astype(np.float32)
+        if self.reduced:
+            places = np.sort(leaders(queries @ self.reduced[0] @ self.reduced[1].T, depth), axis=1)
+            scores = np.stack(
+                [self.candidates[own] @ q for own, q in zip(places, queries, strict=True)]
+            )
         else:
-            unbeaten = np.searchsorted(-scores[at], -scores[at, kept], "right")
-            yield Ranked(found[at, kept], scores[at, kept], 100 * (1 - unbeaten / len(members)))
+            every = queries @ self.candidates.T
+            places = np.sort(leaders(every, depth), axis=1)
+            scores = np.take_along_axis(every, places, 1)
+        order = np.argsort(-scores, axis=1, kind="stable")
+        return np.take_along_axis(places, order, 1), np.take_along_axis(scores, order, 1)

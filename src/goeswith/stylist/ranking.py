@@ -6,6 +6,7 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
+from goeswith.models.codes import Codes
 from goeswith.rules.matching import Matches
 from goeswith.rules.rule import Rule
 from goeswith.stylist import approximate
@@ -16,7 +17,8 @@ from goeswith.stylist.trained import Trained
 
 EXACT_WITH_TEMPLATES = 4000  # Each pixel template's distance reads a whole code map.
 PERCENTILE_SAMPLE = 2000
-SHORTLIST = 1500
+SHORTLIST = 2500
+SCORED_AT_ONCE = 256  # Small enough to stay in the processor's cache.
 RIVALS = 48  # A fixed sample that stands for a slot's typical item.
 
 Where = tuple[str, ...]
@@ -51,7 +53,7 @@ class Ranker:
             EXACT_WITH_TEMPLATES if self.scoring.template_weight else approximate.EXACT_UP_TO
         )
         self.reference, self.vectors = cache(self._reference), cache(self._vectors)
-        self.index = cache(self._index)
+        self.index, self.typical = cache(self._index), cache(self._typical)
         self.rivals = cache(lambda slot: spread(shelf.rows_of[slot], RIVALS))
         self.passing = lru_cache(32)(self._passing)
 
@@ -81,6 +83,15 @@ class Ranker:
         return {
             name: part.reshape(len(voters), -1).sum(0) / len(voters) for name, part in parts.items()
         }
+
+    def typical_parts(self, query: Query, slot: int) -> dict[str, float]:
+        """The shares of the score of the slot's average item."""
+        if self.scoring.template_weight:  # A distance to the mean is not the mean distance.
+            rivals = self.parts(query, slot, self.rivals(slot))
+            return {name: float(part.mean()) for name, part in rivals.items()}
+        voters = self.voters(query, slot)
+        parts = self.scoring.parts(query.codes, voters, self.typical(slot), 0 * voters)
+        return {name: float(part.sum()) / len(voters) for name, part in parts.items()}
 
     def scores(self, query: Query, slot: int, rows: np.ndarray) -> np.ndarray:
         return np.sum(list(self.parts(query, slot, rows).values()), 0)
@@ -120,24 +131,27 @@ class Ranker:
         if self.is_exact(slot):
             rows, scores = rows[allowed], among[allowed]
         else:
-            rows = rows[np.sort(self._shortlist(query, slot, allowed, max(SHORTLIST, 3 * count)))]
+            rows = self._shortlist(query, slot, allowed, count)
             scores = self.scores(query, slot, rows)
         best = best_first(scores, count)
         return Ranked(rows[best], scores[best], percentiles(scores[best], among))
 
     def _shortlist(self, query: Query, slot: int, allowed: np.ndarray, count: int) -> np.ndarray:
-        """Places in the slot that lead on the inner product alone."""
+        """The rows that lead on the inner product: `count`, or more if a template re-ranks them."""
         halves, rows = self._halves(query, slot), self.shelf.rows_of[slot]
+        wide = max(SHORTLIST, 3 * count)
         if len(rows) > approximate.EXACT_UP_TO and list(halves) == ["candidate"]:
-            return self.index(slot).search(halves["candidate"], allowed, count)
-        places = np.flatnonzero(allowed)
-        scores = [
-            np.sum(
-                [getattr(self.shelf.codes, side)[rows[part]] @ v for side, v in halves.items()], 0
-            )
-            for part in np.array_split(places, len(places) // 20_000 + 1)
-        ]
-        return places[best_first(np.concatenate(scores), count)]
+            rows = rows[np.sort(self.index(slot).search(halves["candidate"], allowed, wide))]
+        else:
+            rows = rows[allowed]
+        scores = np.zeros(len(rows), np.float32)
+        for side, vector in halves.items():
+            for start in range(0, len(rows), SCORED_AT_ONCE):
+                span = slice(start, start + SCORED_AT_ONCE)
+                scores[span] += (
+                    approximate.widened(getattr(self.shelf.codes, side)[rows[span]]) @ vector
+                )
+        return np.sort(rows[best_first(scores, wide if self.scoring.template_weight else count)])
 
     def _halves(self, query: Query, slot: int) -> dict[str, np.ndarray]:
         """The query as a vector for each stored side that it is multiplied with."""
@@ -152,6 +166,11 @@ class Ranker:
     def _reference(self, slot: int) -> np.ndarray:
         rows = self.shelf.rows_of[slot]
         return rows if self.is_exact(slot) else spread(rows, PERCENTILE_SAMPLE)
+
+    def _typical(self, slot: int) -> Codes:
+        arrays = self.shelf.codes.take(spread(self.shelf.rows_of[slot], 256)).arrays()
+        means = {name: array.mean(0, np.float32, keepdims=True) for name, array in arrays.items()}
+        return Codes(**means | {"slot": np.array([slot])})
 
     def _vectors(self, slot: int, side: str) -> np.ndarray:
         return getattr(self.shelf.codes, side)[self.reference(slot)].astype(np.float32)

@@ -24,9 +24,9 @@ class Explainer:
         rows = ranked.rows
         if not len(rows):
             return []
-        parts = self.ranker.parts(query, slot, np.concatenate([rows, self.ranker.rivals(slot)]))
-        table = np.stack(list(parts.values()), 1).astype(float)
-        shares, typical = table[: len(rows)], table[len(rows) :].mean(0)
+        parts = self.ranker.parts(query, slot, rows)
+        shares = np.array(list(parts.values()), float).T
+        typical = list(self.ranker.typical_parts(query, slot).values())
         own, leads = shares.round(5).tolist(), (shares - typical).tolist()
         labels = [[names.get(name, name) for name in parts] for names in (_IF_NEW, _LABELS)]
         is_styled = (self.shelf.styled.counts[rows] > 0).tolist()

@@ -1,0 +1,58 @@
+"""`export` on a model's catalogue, and on ten times as many items.
+
+    python benchmarks/export.py MODEL_DIR
+
+Each further copy of an item is blended with a random other of its slot, so that none are equal.
+Recall is the share of `recommend`'s exact top 10 that the export has, for 200 items.
+"""
+
+import csv
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from common import report, run
+
+from goeswith import Catalog, Stylist
+from goeswith.data.splits import Styled
+from goeswith.stylist.shelf import Shelf, Thumbnails
+
+source, random = Stylist.load(sys.argv[1]), np.random.default_rng(0)
+size, slots = 10 * len(source.shelf.catalog), np.tile(source.shelf.codes.slot, 10)
+codes, others = source.shelf.codes.take(np.arange(size) % (size // 10)), np.arange(size)
+for slot in np.unique(slots):
+    others[slots == slot] = random.permutation(others[slots == slot])
+codes.query, codes.candidate = (
+    0.8 * side + 0.4 * side[others] for side in (codes.query, codes.candidate)
+)
+columns = {name: cells * 10 for name, cells in source.shelf.catalog.columns.items()}
+columns["id"] = [f"{row}-{item}" for row, item in enumerate(columns["id"])]
+features = {"slot": slots, "has_photo": np.zeros(size, bool), "has_text": np.ones(size, bool)}
+shelf = Shelf(
+    Catalog(columns),
+    Styled([], [], size),
+    codes,
+    features,
+    np.zeros(size, "S32"),
+    Thumbnails.of([b""] * size),
+)
+large = Stylist(source.trained, shelf)
+with tempfile.TemporaryDirectory() as scratch:
+    large.save(Path(scratch, "model"))
+    out = Path(scratch, "matches.csv")
+    small_seconds = run("export", sys.argv[1], "--out", out)[0]
+    seconds, gigabytes = run("export", Path(scratch, "model"), "--out", out)
+    asked = {columns["id"][row] for row in random.choice(np.concatenate(shelf.rows_of[:-1]), 200)}
+    with out.open(newline="", encoding="utf-8") as file:
+        exported = {(row[0], row[3]) for row in csv.reader(file) if row[0] in asked}
+recall = np.mean(
+    [(item, match["id"]) in exported for item in asked for match in large.recommend(item, k=10)]
+)
+report(
+    small_seconds=small_seconds,
+    seconds=seconds,
+    times=seconds / small_seconds,
+    gigabytes=gigabytes,
+    recall=float(recall),
+)

@@ -82,13 +82,12 @@ class SlotIndex:
         return np.flatnonzero(allowed)
 
 
-def widened(vectors: np.ndarray) -> np.ndarray:
-    """Half to single precision, several times faster than NumPy does it."""
-    import faiss
-
-    return faiss.ScalarQuantizer(vectors.shape[1], faiss.ScalarQuantizer.QT_fp16).decode(
-        vectors.view(np.uint8)
-    )
+def widened(halves: np.ndarray) -> np.ndarray:
+    """Finite half-precision values as single precision, exactly and far faster than `astype`."""
+    bits = halves.view(np.int16).astype(np.int32)
+    bits <<= 13
+    bits &= ~0x70000000  # The sign spread into these; the exponent is then 112 too small.
+    return bits.view(np.float32) * np.float32(2.0**112)
 
 
 def reduction(

@@ -60,7 +60,7 @@ def test_browse_search_and_filter_by_keyboard(page):
 
 def test_upload_a_photo_and_a_file_that_is_none(page, shop):
     page.locator("#photo").set_input_files(next(shop.glob("photos/top-*")))
-    page.get_by_label("Slot").select_option("top")
+    page.get_by_label("Slot", exact=True).select_option("top")
     page.get_by_role("button", name="Correct slot").click()
     expect(page.get_by_role("region", name="Bottoms").locator(".percentile")).to_have_count(3)
     page.locator("#photo").set_input_files(shop / "items.csv")
@@ -104,7 +104,7 @@ def test_markup_in_a_title_stays_text(page):
 
 def test_a_corrected_slot_shows_at_once(page):
     page.goto("/#/match?id=card")
-    page.get_by_label("Slot").select_option("dress")
+    page.get_by_label("Slot", exact=True).select_option("dress")
     page.get_by_role("button", name="Correct slot").click()
     expect(page.get_by_role("region", name="Bottoms")).to_have_count(0)
     page.goto("/#/?slot=dress")

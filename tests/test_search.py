@@ -50,3 +50,9 @@ def test_the_pixel_template_reranks_a_shortlist_from_mapped_codes(sample, tmp_pa
     assert isinstance(large.shelf.codes.maps.base, np.memmap)
     assert not large.ranker.is_exact(1)
     assert [r["score"] for r in large.recommend(top, k=3)] == [r["score"] for r in expected]
+
+
+def test_widening_is_exact_for_every_finite_half():
+    halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    halves = halves[np.isfinite(halves)]
+    assert (approximate.widened(halves) == halves.astype(np.float32)).all()

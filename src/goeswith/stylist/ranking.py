@@ -148,9 +148,8 @@ class Ranker:
         for side, vector in halves.items():
             for start in range(0, len(rows), SCORED_AT_ONCE):
                 span = slice(start, start + SCORED_AT_ONCE)
-                scores[span] += (
-                    approximate.widened(getattr(self.shelf.codes, side)[rows[span]]) @ vector
-                )
+                stored = getattr(self.shelf.codes, side).take(rows[span], 0)
+                scores[span] += approximate.widened(stored) @ vector
         return np.sort(rows[best_first(scores, wide if self.scoring.template_weight else count)])
 
     def _halves(self, query: Query, slot: int) -> dict[str, np.ndarray]:
@@ -173,7 +172,7 @@ class Ranker:
         return Codes(**means | {"slot": np.array([slot])})
 
     def _vectors(self, slot: int, side: str) -> np.ndarray:
-        return getattr(self.shelf.codes, side)[self.reference(slot)].astype(np.float32)
+        return approximate.widened(getattr(self.shelf.codes, side)[self.reference(slot)])
 
     def _passing(self, where: Where, slot: int) -> np.ndarray:
         return passing(self.shelf.columns, where)[self.shelf.rows_of[slot]]

@@ -1,5 +1,6 @@
 """Pages of queries, sketches, matches and looks."""
 
+import random
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +68,7 @@ def write_demo(path: Path, stylist: Stylist, figures: dict[str, Any]) -> None:
         row for look in stylist.shelf.styled.of("test") for row in look if catalog.slots[row] == TOP
     ]
     rows = []
-    for row in tops[:DEMO_QUERIES]:
+    for row in random.Random(0).sample(tops, DEMO_QUERIES):
         query = stylist.query(catalog.ids[row])
         rows.append(
             ("", _matches(stylist, query, stylist.recommend(query, slot="bottom", k=4), "bottom"))

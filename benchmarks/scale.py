@@ -1,4 +1,4 @@
-"""check, train, index and export on a data set, and on ten copies of it.
+"""check, train and index on a data set, and on ten copies of it.
 
     python benchmarks/scale.py DATA_DIR
 
@@ -57,7 +57,6 @@ with tempfile.TemporaryDirectory() as scratch:
             ["check", catalog, "--outfits", styled],
             ["train", catalog, "--outfits", styled, "--out", model, *settings],
             ["index", catalog, "--from", model, "--out", model],
-            ["export", model, "--out", folder / "matches.csv"],
         ):
             seconds, gigabytes = run(*job)
             report(

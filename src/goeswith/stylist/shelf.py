@@ -92,7 +92,7 @@ class Shelf:
 
 
 def item_card(item: Mapping[str, str]) -> dict[str, Any]:
-    guessed = " ".join(item[name] for name in ("color", "category") if name in item)
+    guessed = f"{item.get('color', '')} {item.get('category', item['slot'])}".strip()
     card: dict[str, Any] = {
         "id": item["id"],
         "slot": item["slot"],

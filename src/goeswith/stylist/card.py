@@ -9,7 +9,8 @@ STARTER_NOTE = (
     "validation split chose its epoch and block weights. That release states no licence, so judge "
     "for yourself whether you may use these weights. They know womenswear of 2019 and 2023 in "
     "studio photos: menswear, phone photos and other tastes are outside their experience. A model "
-    "that started from the starter must not be used to report figures on MANGO's data."
+    "that started from the starter must not be used to report figures on MANGO's data. Its "
+    "sketch decoder holds small averages of groups of MANGO's photos."
 )
 
 

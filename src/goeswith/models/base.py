@@ -138,17 +138,14 @@ def inner_products(query: Tensor, candidate: Tensor, batch: Batch) -> Tensor:
     return every.index_select(-1, places.flatten()).unflatten(-1, places.shape)
 
 
-def margins(scores: Tensor) -> Tensor:
-    return scores[..., :1] - scores[..., 1:]
-
-
 def masked_mean(values: Tensor, usable: Tensor) -> Tensor:
     return (values * usable).sum() / usable.sum().clamp(min=1)
 
 
 def bpr_loss(scores: Tensor, usable: Tensor) -> Tensor:
     """-ln sigmoid(m_ij - m_ik) (Rendle et al. 2009; AT-GCM eq. 14), over the usable negatives."""
-    return masked_mean(F.softplus(-margins(scores)), usable)
+    margins = scores[..., :1] - scores[..., 1:]
+    return masked_mean(F.softplus(-margins), usable)
 
 
 def softmax_loss(scores: Tensor, usable: Tensor) -> Tensor:

@@ -21,7 +21,7 @@ _AVAILABILITY = ("in_stock", "published")
 def passing(columns: Columns, where: Sequence[str]) -> np.ndarray:
     """Out-of-stock and unpublished items fail, unless a filter speaks of that column."""
     parsed = [_parse(expression, columns) for expression in where]
-    spoken_of = columns_in(where, columns)
+    spoken_of = {name for name, _, _ in parsed}
     parsed += [(name, "=", "true") for name in _AVAILABILITY if name not in spoken_of]
     return np.logical_and.reduce([_test(columns, *each) for each in parsed])
 

@@ -1,61 +1,50 @@
-"""Encoding photos from files: ours against a plain float32 Transformers loop.
+"""`index` of new photos against a plain float32 Transformers loop, each as a whole process.
 
-python benchmarks/encoding.py PHOTO_DIR [COUNT]
+    python benchmarks/encoding.py PHOTO_DIR [COUNT]
+
+The first `index` has an empty cache, so it also builds the integer network. The second has other
+photos. Both make thumbnails, name each photo's slot, and write a model folder.
 """
 
 import os
+import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-import numpy as np
-import torch
-from common import report, report_hardware, timed
+from common import report, report_hardware, run, timed
+
+from goeswith.features.spec import DEFAULT_PHOTO_ENCODER
+
+PLAIN = """
+import sys, pathlib, torch, transformers
 from PIL import Image
-from transformers import AutoProcessor, SiglipVisionModel
-
-from goeswith import Catalog, hardware
-from goeswith.data.album import gather
-from goeswith.encoders.cached import photo_vectors
-from goeswith.encoders.pretrained import photo_encoder
-from goeswith.encoders.recipe import DEFAULT_PHOTO_ENCODER as NAME
-
-count = int(sys.argv[2]) if sys.argv[2:] else 64
-files = sorted(Path(sys.argv[1]).iterdir())
-files = files[:: max(len(files) // count, 1)][:count]
-network = SiglipVisionModel.from_pretrained(NAME).eval().to(hardware.device())
-processor, vectors = AutoProcessor.from_pretrained(NAME), {}
-
-
-@torch.no_grad()
-def plain() -> None:
-    found = []
+name, files = sys.argv[1], sorted(pathlib.Path(sys.argv[2]).iterdir())
+device = "cuda" if torch.cuda.is_available() else "cpu"
+network = transformers.SiglipVisionModel.from_pretrained(name).eval().to(device)
+processor = transformers.AutoProcessor.from_pretrained(name)
+with torch.no_grad():
     for start in range(0, len(files), 16):
-        pixels = processor(
-            images=[Image.open(f).convert("RGB") for f in files[start : start + 16]],
-            return_tensors="pt",
-        )
-        found.append(network(pixels["pixel_values"].to(network.device)).pooler_output)
-    vectors["plain"] = torch.nn.functional.normalize(torch.cat(found)).cpu().numpy()
+        photos = [Image.open(file).convert("RGB") for file in files[start : start + 16]]
+        pixels = processor(images=photos, return_tensors="pt")["pixel_values"]
+        network(pixels.to(device)).pooler_output.cpu()
+"""
 
-
-def ours(merge: bool) -> None:
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["GOESWITH_CACHE"] = cache
-        album = gather(Catalog({"id": list(map(str, files)), "image": list(map(str, files))}))[0]
-        vectors["ours"] = photo_vectors(NAME, merge, album, {})
-
-
+count = int(sys.argv[2]) if sys.argv[2:] else 500
+files = sorted(Path(sys.argv[1]).iterdir())
+files = files[:: max(len(files) // (2 * count), 1)][: 2 * count]
 report_hardware()
-baseline = timed(plain)
-report(job="plain loop", photos_per_second=len(files) / baseline)
-for merge in (True, False):
-    photo_encoder(NAME, merge)
-    seconds = timed(lambda merge=merge: ours(merge))
-    cosine = float(np.mean((vectors["ours"] * vectors["plain"]).sum(1)))
-    report(
-        merge_patches=merge,
-        photos_per_second=len(files) / seconds,
-        speedup=baseline / seconds,
-        cosine=cosine,
-    )
+with tempfile.TemporaryDirectory() as scratch:
+    os.environ["GOESWITH_CACHE"] = str(Path(scratch, "cache"))
+    folders = {"first index": Path(scratch, "first"), "second index": Path(scratch, "second")}
+    for half, folder in enumerate(folders.values()):
+        folder.mkdir()
+        for file in files[half::2]:
+            shutil.copy(file, folder)
+    plain = [sys.executable, "-c", PLAIN, DEFAULT_PHOTO_ENCODER, folders["second index"]]
+    baseline = timed(lambda: subprocess.run(plain, check=True, capture_output=True))
+    report(job="plain loop", photos=len(files) // 2, seconds=baseline)
+    for job, folder in folders.items():
+        seconds, gigabytes = run("index", folder, "--out", f"{folder}-model")
+        report(job=job, seconds=seconds, speedup=baseline / seconds, gigabytes=gigabytes)

@@ -15,35 +15,35 @@ import numpy as np
 from common import report, run
 
 from goeswith import Catalog, Stylist
-from goeswith.data.splits import Styled
-from goeswith.stylist.shelf import Shelf, Thumbnails
+from goeswith.catalog.splits import OutfitRows
+from goeswith.store.encoded import EncodedCatalog, Thumbnails
 
 source, random = Stylist.load(sys.argv[1]), np.random.default_rng(0)
-size, slots = 10 * len(source.shelf.catalog), np.tile(source.shelf.codes.slot, 10)
-codes, others = source.shelf.codes.take(np.arange(size) % (size // 10)), np.arange(size)
+size, slots = 10 * len(source.encoded.catalog), np.tile(source.encoded.embeddings.slot, 10)
+embeddings, others = source.encoded.embeddings.take(np.arange(size) % (size // 10)), np.arange(size)
 for slot in np.unique(slots):
     others[slots == slot] = random.permutation(others[slots == slot])
-codes.query, codes.candidate = (
-    0.8 * side + 0.4 * side[others] for side in (codes.query, codes.candidate)
+embeddings.query, embeddings.candidate = (
+    0.8 * side + 0.4 * side[others] for side in (embeddings.query, embeddings.candidate)
 )
-columns = {name: cells * 10 for name, cells in source.shelf.catalog.columns.items()}
+columns = {name: cells * 10 for name, cells in source.encoded.catalog.columns.items()}
 columns["id"] = [f"{row}-{item}" for row, item in enumerate(columns["id"])]
 features = {"slot": slots, "has_photo": np.zeros(size, bool), "has_text": np.ones(size, bool)}
-shelf = Shelf(
+encoded = EncodedCatalog(
     Catalog(columns),
-    Styled([], [], size),
-    codes,
+    OutfitRows([], [], size),
+    embeddings,
     features,
     np.zeros(size, "S32"),
     Thumbnails.of([b""] * size),
 )
-large = Stylist(source.trained, shelf)
+large = Stylist(source.trained, encoded)
 with tempfile.TemporaryDirectory() as scratch:
     large.save(Path(scratch, "model"))
     out = Path(scratch, "matches.csv")
     small_seconds = run("export", sys.argv[1], "--out", out)[0]
     seconds, gigabytes = run("export", Path(scratch, "model"), "--out", out)
-    asked = {columns["id"][row] for row in random.choice(np.concatenate(shelf.rows_of[:-1]), 200)}
+    asked = {columns["id"][row] for row in random.choice(np.concatenate(encoded.rows_of[:-1]), 200)}
     with out.open(newline="", encoding="utf-8") as file:
         exported = {(row[0], row[3]) for row in csv.reader(file) if row[0] in asked}
 recall = np.mean(

@@ -3,6 +3,7 @@
 python benchmarks/latency.py MODEL_DIR TEXT_CATALOG
 """
 
+import subprocess
 import sys
 from collections import Counter
 
@@ -10,19 +11,32 @@ import numpy as np
 from common import report, run, timed
 
 from goeswith import Catalog, Stylist
-from goeswith.data.lookup import Columns
-from goeswith.data.words import words
-from goeswith.rules.matching import Matches
+from goeswith.catalog.lookup import Columns
+from goeswith.catalog.slots import ACCESSORY
+from goeswith.catalog.words import words
+from goeswith.rules.matching import RuleSides
 from goeswith.rules.rule_file import Rules
 
 stylist = Stylist.load(sys.argv[1])
-shelf = stylist.shelf
+encoded = stylist.encoded
 ids = [
-    shelf.catalog.ids[row]
-    for row in np.random.default_rng(0).choice(np.concatenate(shelf.rows_of[:-1]), 100)
+    encoded.catalog.ids[row]
+    for row in np.random.default_rng(0).choice(np.concatenate(encoded.rows_of[:-1]), 100)
 ]
 for arguments in (["--help"], ["recommend", sys.argv[1], "--item", ids[0]]):
     report(job=arguments[0], seconds=float(np.median([run(*arguments)[0] for _ in range(7)])))
+torch, text = np.median(
+    [
+        (
+            timed(lambda: subprocess.run([sys.executable, "-c", "import torch"], check=True)),
+            run("recommend", sys.argv[1], "--text", f"red wool sweater {number}")[0],
+        )
+        for number in range(7)
+    ],
+    axis=0,
+)
+report(job="recommend --text", seconds=text, import_torch_seconds=torch, times=text / torch)
+
 stylist.outfit(ids[0])
 seconds = [timed(lambda item=item: stylist.outfit(item)) for item in ids]
 report(
@@ -30,6 +44,9 @@ report(
     median_ms=1000 * float(np.median(seconds)),
     p95_ms=1000 * float(np.percentile(seconds, 95)),
 )
+
+most = [encoded.catalog.ids[row] for row in encoded.rows_of[ACCESSORY][:30]]
+report(job="20 looks around 30 items", seconds=timed(lambda: stylist.outfit(most, k=20)))
 
 source = Catalog.read(sys.argv[2])
 columns = {
@@ -46,5 +63,5 @@ text = "".join(
 )
 report(
     job="100 rules, 100,000 items",
-    seconds=timed(lambda: Matches.of(Rules.parse(text).rules, Columns(columns))),
+    seconds=timed(lambda: RuleSides.of(Rules.parse(text).rules, Columns(columns))),
 )

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from common import report, run
 
-from goeswith.data import photos
+from goeswith.readers import photos
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from helpers import as_options, read_rows, tiny_encoders, write_rows
@@ -45,7 +45,7 @@ with tempfile.TemporaryDirectory() as scratch:
                     }
                 )
         catalog, model = write_rows(folder / "items.csv", rows), folder / "model"
-        styled = write_rows(
+        outfit_rows = write_rows(
             folder / "outfits.csv",
             [
                 row | {key: f"{copy}-{row[key]}" for key in ("outfit", "item")}
@@ -54,8 +54,8 @@ with tempfile.TemporaryDirectory() as scratch:
             ],
         )
         for job in (
-            ["check", catalog, "--outfits", styled],
-            ["train", catalog, "--outfits", styled, "--out", model, *settings],
+            ["check", catalog, "--outfits", outfit_rows],
+            ["train", catalog, "--outfits", outfit_rows, "--out", model, *settings],
             ["index", catalog, "--from", model, "--out", model],
         ):
             seconds, gigabytes = run(*job)

@@ -11,12 +11,11 @@ from pathlib import Path
 
 import numpy as np
 from common import report
-from study import aucs, difference, fitted
+from study import aucs, difference, fitted, prepared, questions
 
 from goeswith import Catalog, Outfits
 from goeswith.models.registry import DEFAULT_MODEL, entry
 from goeswith.rules.rule_file import Rules
-from goeswith.training.preparation import prepare
 
 folder = Path(sys.argv[1])
 catalog, everything = (
@@ -33,18 +32,14 @@ for size, seeds in ((100, 3), (500, 3), (len(training), 1)):
         outfits = Outfits(
             draw(training, size) + draw(validation, size * len(validation) // len(training))
         )
-        data = prepare(catalog, outfits, settings, {}, None)
+        data = prepared(catalog, outfits, settings)
+        asked = questions(folder / "questions/test_same_year.csv", data)
         for results, given in ((plain, None), (taught, rules)):
-            results.append(
-                aucs(
-                    fitted(DEFAULT_MODEL, settings, data, seed, given),
-                    folder / "questions/test_same_year.csv",
-                )
-            )
+            results.append(aucs(fitted(DEFAULT_MODEL, settings, data, seed, given), asked))
     report(
         outfits=size,
         seeds=seeds,
         auc=float(np.mean(plain)),
         with_rules=float(np.mean(taught)),
-        difference=difference(taught, plain),
+        difference=difference(taught, plain, asked, data),
     )

@@ -15,19 +15,19 @@ import numpy as np
 from common import report, timed
 
 from goeswith import Catalog, Stylist
-from goeswith.data.slots import BOTTOM, SLOTS, TOP
-from goeswith.data.splits import Styled
-from goeswith.models.codes import Codes
-from goeswith.stylist.approximate import SlotIndex
-from goeswith.stylist.shelf import Shelf, Thumbnails
+from goeswith.catalog.slots import BOTTOM, SLOTS, TOP
+from goeswith.catalog.splits import OutfitRows
+from goeswith.models.embeddings import Embeddings
+from goeswith.search.approximate import SlotIndex
+from goeswith.store.encoded import EncodedCatalog, Thumbnails
 
 QUERIES = 100
 FILTERS = {"none": 100, "half": 50, "1%": 1}  # Prices are 0 to 99.
 
 
 def build(source: Stylist, size: int, folder: Path) -> None:
-    random, codes = np.random.default_rng(0), source.shelf.codes
-    real = codes.candidate[source.shelf.rows_of[BOTTOM]].astype(np.float32)
+    random, embeddings = np.random.default_rng(0), source.encoded.embeddings
+    real = embeddings.candidate[source.encoded.rows_of[BOTTOM]].astype(np.float32)
     centred = real - real.mean(0)
     noise = np.linalg.qr(centred, "r") / len(real) ** 0.5
     candidates = np.empty((size, real.shape[1]), np.float16)
@@ -35,26 +35,26 @@ def build(source: Stylist, size: int, folder: Path) -> None:
         own, other = random.integers(len(real), size=(2, len(part)))
         jitter = random.standard_normal((len(part), len(noise)), np.float32) @ noise
         part[:] = real.mean(0) + 0.85 * centred[own] + 0.35 * centred[other] + 0.35 * jitter
-    queries = codes.query[random.choice(source.shelf.rows_of[TOP], size)]
+    queries = embeddings.query[random.choice(source.encoded.rows_of[TOP], size)]
     slots = np.where(np.arange(size) < QUERIES, TOP, BOTTOM)
     columns = {"id": list(map(str, range(size))), "slot": [SLOTS[slot] for slot in slots]}
     columns["price"] = list(map(str, random.integers(100, size=size)))
     features = {"slot": slots, "has_photo": np.zeros(size, bool), "has_text": np.ones(size, bool)}
-    shelf = Shelf(
+    encoded = EncodedCatalog(
         Catalog(columns),
-        Styled([], [], size),
-        Codes(slots, queries, candidates),
+        OutfitRows([], [], size),
+        Embeddings(slots, queries, candidates),
         features,
         np.zeros(size, "S32"),
         Thumbnails.of([b""] * size),
     )
     built = timed(
-        lambda: shelf.search_indexes.update(
-            {BOTTOM: SlotIndex.build(shelf.codes, shelf.rows_of[BOTTOM]).to_bytes()}
+        lambda: encoded.search_indexes.update(
+            {BOTTOM: SlotIndex.build(encoded.embeddings, encoded.rows_of[BOTTOM]).to_bytes()}
         )
     )
     report(items=size, width=real.shape[1], index_seconds=built)
-    Stylist(source.trained, shelf).save(folder)
+    Stylist(source.trained, encoded).save(folder)
 
 
 def medians(search) -> dict[str, tuple[float, list]]:
@@ -82,13 +82,18 @@ def ours(folder: Path) -> tuple[dict, float]:
 
 
 def exact(folder: Path) -> dict:
-    shelf = Stylist.load(folder).shelf
-    candidates, prices = shelf.codes.candidate.astype(np.float32), shelf.columns["price"].numbers
-    kept = {limit: (prices < limit) & (shelf.codes.slot == BOTTOM) for limit in FILTERS.values()}
+    encoded = Stylist.load(folder).encoded
+    candidates, prices = (
+        encoded.embeddings.candidate.astype(np.float32),
+        encoded.columns["price"].numbers,
+    )
+    kept = {
+        limit: (prices < limit) & (encoded.embeddings.slot == BOTTOM) for limit in FILTERS.values()
+    }
 
     def search(row: int, limit: int) -> np.ndarray:
         scores = np.where(
-            kept[limit], candidates @ shelf.codes.query[row].astype(np.float32), -np.inf
+            kept[limit], candidates @ encoded.embeddings.query[row].astype(np.float32), -np.inf
         )
         return np.argpartition(scores, -10)[-10:]
 

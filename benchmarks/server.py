@@ -18,8 +18,8 @@ from common import command, report
 
 from goeswith import Stylist
 
-shelf = Stylist.load(sys.argv[1]).shelf
-tops = [quote(shelf.catalog.ids[row]) for row in shelf.rows_of[0]]
+encoded = Stylist.load(sys.argv[1]).encoded
+tops = [quote(encoded.catalog.ids[row]) for row in encoded.rows_of[0]]
 server = subprocess.Popen(
     command("serve", sys.argv[1], "--port", 0), stderr=subprocess.PIPE, text=True
 )

@@ -6,28 +6,36 @@ from pathlib import Path
 import numpy as np
 
 from goeswith import Stylist
-from goeswith.data.questions import read_questions
+from goeswith.api.building import encode_catalog
+from goeswith.catalog.questions import Questions, outfits_behind
 from goeswith.evaluation.evaluate import choice_scores
-from goeswith.evaluation.metrics import choice_metrics, interval
-from goeswith.stylist.indexing import shelve
-from goeswith.training.train import fit
+from goeswith.readers.photo_set import with_photos
+from goeswith.readers.questions import read_questions
+from goeswith.training.fitting import fit
+from goeswith.training.metrics import choice_metrics, shown, summary
+from goeswith.training.preparation import Prepared, prepare
+
+
+def prepared(catalog, outfits, settings) -> Prepared:
+    return prepare(*with_photos(catalog), outfits, settings)
 
 
 def fitted(name, settings, data, seed, rules=None) -> Stylist:
     with tempfile.TemporaryDirectory() as scratch:
         trained = fit(name, settings, data, rules, seed, Path(scratch))
-    return Stylist(
-        trained, shelve(trained, data.catalog, data.album, data.styled, data.features, {})
-    )
+    return Stylist(trained, encode_catalog(trained, data.catalog, data.photo_set, data.features))
 
 
-def aucs(stylist: Stylist, questions: Path) -> np.ndarray:
-    return choice_metrics(
-        choice_scores(stylist.ranker, read_questions(questions, stylist.shelf.catalog))
-    )["auc"]
+def questions(path: Path, data: Prepared) -> Questions:
+    return read_questions(path, data.catalog)
 
 
-def difference(ours: list[np.ndarray], theirs: list[np.ndarray]) -> str:
+def aucs(stylist: Stylist, asked: Questions) -> np.ndarray:
+    return choice_metrics(choice_scores(stylist.ranker, asked))["auc"]
+
+
+def difference(ours: list, theirs: list, asked: Questions, data: Prepared) -> str:
     """Paired over questions, after averaging the seeds."""
     gaps = np.mean(ours, 0) - np.mean(theirs, 0)
-    return "{:+.3f} [{:+.3f}, {:+.3f}]".format(gaps.mean(), *interval(gaps))
+    outfits = outfits_behind(asked, data.catalog, data.outfit_rows)
+    return shown(summary({"auc": gaps}, outfits), "auc", "+")

@@ -14,31 +14,30 @@ from pathlib import Path
 import numpy as np
 import torch
 from common import report
-from study import difference, fitted
+from study import difference, fitted, prepared
 from torch import nn
 
 from goeswith import Catalog, Outfits
-from goeswith.data.questions import read_questions
-from goeswith.encoders.pixels import pixel_features
 from goeswith.evaluation.evaluate import choice_scores
-from goeswith.evaluation.metrics import choice_metrics
+from goeswith.features.pixels import pixel_features
 from goeswith.models.base import softmax_loss
 from goeswith.models.nets.projection import Principal
 from goeswith.models.registry import DEFAULT_MODEL, entry
-from goeswith.training.preparation import prepare
+from goeswith.readers.questions import read_questions
+from goeswith.training.metrics import choice_metrics
 from goeswith.training.sampling import Sampler
 
 ALPHAS = (0, 0.125, 0.25, 0.5, 1, 2)
 folder, seeds = Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 3
 settings = entry(DEFAULT_MODEL).settings().changed({"template": False})
-data = prepare(
-    Catalog.read(folder / "items.csv"), Outfits.read(folder / "outfits.csv"), settings, {}, None
-)
+data = prepared(Catalog.read(folder / "items.csv"), Outfits.read(folder / "outfits.csv"), settings)
 asked = {
     name: read_questions(folder / f"questions/{name}.csv", data.catalog)
     for name in ("valid_same_year", "test_same_year", "test_any_year")
 }
-sampler = Sampler(data.catalog, data.styled, [[0, 1]], np.ones(len(data.catalog), bool), settings)
+sampler = Sampler(
+    data.catalog, data.outfit_rows, [[0, 1]], np.ones(len(data.catalog), bool), settings
+)
 
 
 def principal(vectors: np.ndarray, width: int) -> torch.Tensor:
@@ -51,7 +50,7 @@ def principal(vectors: np.ndarray, width: int) -> torch.Tensor:
 photo, text = principal(data.features["photo"], 256), principal(data.features["sentence"], 128)
 both = torch.cat([photo, text], 1)
 whole, cropped = (
-    principal(pixel_features(data.album.thumbnails, 16, crop), 96) for crop in (False, True)
+    principal(pixel_features(data.photo_set.thumbnails, 16, crop), 96) for crop in (False, True)
 )
 # What the template is predicted from, the space that it is compared in, and how many there are.
 VARIANTS = {
@@ -124,10 +123,5 @@ for seed in range(seeds):
         for name in asked:
             results[variant][name].append(auc(own[name]))
 for variant, own in results.items():
-    report(
-        variant=variant,
-        **{
-            name: f"{np.mean(own[name]):.3f} {difference(own[name], results['no template'][name])}"
-            for name in asked
-        },
-    )
+    gaps = {n: difference(own[n], results["no template"][n], asked[n], data) for n in asked}
+    report(variant=variant, **{name: f"{np.mean(own[name]):.3f} {gaps[name]}" for name in asked})

@@ -10,24 +10,22 @@ from unittest.mock import patch
 
 import numpy as np
 from common import report, report_hardware, timed
+from study import prepared
 
 from goeswith import Catalog, Outfits, hardware
 from goeswith.models.nets import images
 from goeswith.models.registry import entry
-from goeswith.training.preparation import prepare
-from goeswith.training.train import build_trainer
+from goeswith.training.fitting import build_trainer
 
 folder, settings = Path(sys.argv[1]), entry("atgcm").settings(hardware.device().type)
-data = prepare(
-    Catalog.read(folder / "items.csv"), Outfits.read(folder / "outfits.csv"), settings, {}, None
-)
+data = prepared(Catalog.read(folder / "items.csv"), Outfits.read(folder / "outfits.csv"), settings)
 ours, plain = (build_trainer("atgcm", settings, data, None, 0)[0] for _ in range(2))
 for weight in plain.live.parameters():
     weight.data = weight.data.contiguous()
 for group in plain.optimizer.param_groups:
     group.update(foreach=False, fused=False)
 seconds = {"ours": [], "plain": []}
-for number, draw in enumerate(islice(ours.course.sampler.epoch(0, 1), 14)):
+for number, draw in enumerate(islice(ours.data.sampler.epoch(0, 1), 14)):
 
     def step(trainer, draw=draw, number=number):
         return timed(lambda: trainer.step(trainer.live, draw, 1, number)["ranking"].item())

@@ -11,18 +11,19 @@ from pathlib import Path
 from safetensors.torch import load, save
 
 from goeswith import train
-from goeswith.stylist.card import model_card
-from goeswith.stylist.trained import STARTER, STARTER_FOLDER
+from goeswith.store.card import model_card
+from goeswith.store.contents import CARD, CONFIG, STARTER_FOLDER, config_text
+from goeswith.training.trained import STARTER, WEIGHTS
 
 logging.basicConfig(level=logging.INFO, format="%(message)s")
 data = Path(sys.argv[1])
 trained = train(data / "items.csv", data / "outfits.csv").trained
-weights = load(trained.files["weights.safetensors"])
+weights = load(trained.files[WEIGHTS])
 halved = {
     name: value.half() if value.is_floating_point() else value for name, value in weights.items()
 }
 facts = trained.facts | {STARTER: True, "is_starter": True, "catalog": "MANGO, UPC Datathon 2023"}
-starter = replace(trained, facts=facts, files={"weights.safetensors": save(halved)})
-STARTER_FOLDER.mkdir(exist_ok=True)
-for name, content in (starter.to_files() | {"README.md": model_card(starter).encode()}).items():
-    (STARTER_FOLDER / name).write_bytes(content)
+starter = replace(trained, facts=facts)
+(STARTER_FOLDER / WEIGHTS).write_bytes(save(halved))
+(STARTER_FOLDER / CONFIG).write_text(config_text(starter), encoding="utf-8")
+(STARTER_FOLDER / CARD).write_text(model_card(starter), encoding="utf-8")

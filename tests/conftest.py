@@ -1,3 +1,4 @@
+import json
 import logging
 import os
 import shutil
@@ -9,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 import goeswith
 from goeswith.cli.main import main
-from goeswith.data.sample import write_sample
+from goeswith.demo.sample import write_sample
 
 settings.register_profile(
     "quick",
@@ -21,15 +22,20 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-# Set before PyTorch and Transformers are imported: no network, no GPU and a cache of our own.
+# Set before PyTorch and Transformers are imported: no network, a cache of our own, and no GPU
+# unless GOESWITH_TEST_GPU is set.
 _SCRATCH = tempfile.TemporaryDirectory()
+if "HUB_BEFORE_TESTS" not in os.environ:  # xdist's workers inherit what is set below.
+    hub = {name: os.environ.get(name) for name in ("HF_HUB_OFFLINE", "HF_HOME")}
+    os.environ["HUB_BEFORE_TESTS"] = json.dumps(hub)
 os.environ.update(
     HF_HUB_OFFLINE="1",
     HF_HOME=f"{_SCRATCH.name}/hub",
     GOESWITH_CACHE=f"{_SCRATCH.name}/cache",
     OMP_NUM_THREADS="1",
-    CUDA_VISIBLE_DEVICES="",
 )
+if not os.environ.get("GOESWITH_TEST_GPU"):
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 
 @pytest.fixture(scope="session")

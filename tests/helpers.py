@@ -6,9 +6,10 @@ import threading
 import time
 from contextlib import contextmanager
 
+import httpx
 from PIL import Image
 
-from goeswith.data.sample import COLORS, KINDS, PALETTE
+from goeswith.demo.sample import COLORS, KINDS, PALETTE
 
 MARKUP = '<img src=x onerror="window.hacked=1"><b>bold</b> shirt'
 
@@ -35,7 +36,7 @@ def ids(results):
 
 
 def items_of(stylist, **wanted):
-    catalog = stylist.shelf.catalog
+    catalog = stylist.encoded.catalog
     rows = (catalog.item(row) for row in range(len(catalog)))
     return [item["id"] for item in rows if all(item.get(k, "") == v for k, v in wanted.items())]
 
@@ -122,3 +123,21 @@ def serving(folder, **access):
         finally:
             server.should_exit = True
             thread.join()
+
+
+def shop_rows(shop):
+    """The shop's items, with paths that hold from any folder."""
+    rows = read_rows(shop / "items.csv")
+    return [row | {"image": row["image"] and str(shop / row["image"])} for row in rows]
+
+
+def scores(stylist, query="007", **options):
+    return {match["id"]: match["score"] for match in stylist.recommend(query, k=500, **options)}
+
+
+def weights(stylist):
+    return stylist.trained.files["weights.safetensors"]
+
+
+def client(address, **options):
+    return httpx.Client(base_url=address, trust_env=False, timeout=60, **options)

@@ -1,25 +1,21 @@
 import http.client
 import json
+import mimetypes
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
-from helpers import ids, photo, read_rows, serving, wait_for, write_rows
+from helpers import client, ids, photo, serving, shop_rows, wait_for, write_rows
 from hypothesis import given
 from hypothesis import strategies as st
 
 from goeswith import InputError, Outfits, index
-from goeswith.encoders.pretrained import PhotoEncoder
+from goeswith.features.encoders.siglip import Int8Photos
 from goeswith.web import server
 from goeswith.web.guard import MAX_UPLOAD_BYTES, Access
 
 ASK = "/api/recommend?item=007"
 SHOP = "https://shop.example"
-
-
-def client(address, **options):
-    return httpx.Client(base_url=address, trust_env=False, timeout=60, **options)
 
 
 @pytest.fixture(scope="module")
@@ -95,14 +91,14 @@ def test_oversized_uploads_get_a_413(api):
 
 
 def test_encoding_a_photo_holds_up_no_other_request(api, monkeypatch):
-    started, release, original = threading.Event(), threading.Event(), PhotoEncoder.__call__
+    started, release, original = threading.Event(), threading.Event(), Int8Photos.__call__
 
     def stuck(self, batch):
         started.set()
         assert release.wait(30)
         return original(self, batch)
 
-    monkeypatch.setattr(PhotoEncoder, "__call__", stuck)
+    monkeypatch.setattr(Int8Photos, "__call__", stuck)
     with ThreadPoolExecutor() as pool:
         upload = pool.submit(api.post, "/api/recommend/photo?query_slot=top", content=photo("teal"))
         assert started.wait(30)
@@ -218,10 +214,7 @@ def test_an_address_beyond_loopback_always_gets_a_token(trained, monkeypatch):
 
 
 def test_a_new_index_is_picked_up_and_looks_and_corrections_survive(model, shop, tmp_path, write):
-    items = [
-        item | {"image": item["image"] and shop / item["image"]}
-        for item in read_rows(shop / "items.csv")
-    ]
+    items = shop_rows(shop)
     smaller = write_rows(
         tmp_path / "items.csv", [item for item in items if item["id"] != "red bag"]
     )
@@ -260,3 +253,41 @@ def test_a_new_index_is_picked_up_and_looks_and_corrections_survive(model, shop,
         [outfit] = Outfits.read(write("looks.csv", own.get("/api/looks.csv").content)).outfits
         assert [piece.reference for piece in outfit.pieces] == ["007", "=1+1", "red bag"]
         assert own.get("/api/item?id=card").json()["slot"] == "bag"
+
+
+def test_an_allowed_site_gets_a_preflight_and_can_read_a_refusal(trained):
+    asking = {"Access-Control-Request-Method": "PUT", "Origin": SHOP}
+    with serving(trained, token="sesame", origins=[SHOP]) as address, client(address) as own:
+        answers = [
+            own.options(ASK, headers=asking | {"Access-Control-Request-Headers": "authorization"}),
+            own.get(ASK, headers={"Origin": SHOP}),
+            own.options(ASK, headers=asking | {"Origin": "https://other.example"}),
+        ]
+    assert [(a.status_code, a.headers.get("access-control-allow-origin")) for a in answers] == [
+        (200, SHOP),
+        (401, SHOP),
+        (400, None),
+    ]
+
+
+def test_scripts_are_scripts_whatever_the_system_calls_them(trained):
+    mimetypes.add_type("text/plain", ".js")
+    with serving(trained) as address, client(address) as own:
+        assert own.get("/static/main.js").headers["content-type"].startswith("text/javascript")
+
+
+def test_a_sliver_of_a_photo_is_refused_by_its_header(api):
+    sliver = photo(0, size=(1, 40_000), mode="1")
+    assert api.post("/api/recommend/photo", content=sliver).status_code == 413
+
+
+def test_the_specification_describes_every_key_of_a_result(api):
+    schemas = api.get("/openapi.json").json()["components"]["schemas"]
+    verdict = api.get("/api/score?item=007&item=red bag").json()
+    found = {
+        "Match": api.get(ASK).json()["results"][0],
+        "Verdict": verdict,
+        "Piece": verdict["items"][0],
+    }
+    for name, result in found.items():
+        assert set(schemas[name]["required"]) <= set(result) <= set(schemas[name]["properties"])

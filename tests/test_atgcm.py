@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from goeswith.encoders.recipe import Recipe
+from goeswith.features.spec import FeatureSpec
 from goeswith.models.atgcm import ATGCM, item_template_score, variety_loss
 from goeswith.models.base import Batch, bpr_loss, softmax_loss
 from goeswith.models.nets import gan
@@ -19,7 +19,7 @@ TRUE = torch.ones(1, 1, dtype=torch.bool)
 def build(name="atgcm", **changes):
     torch.manual_seed(0)
     settings = entry(name).settings().changed({"size": 32, "width": 4, "latent": 2} | changes)
-    return ATGCM(settings, Recipe(vocabulary=list("abc")), [[0, 1]])
+    return ATGCM(settings, FeatureSpec(vocabulary=list("abc")), [[0, 1]])
 
 
 def batch(grey=None):
@@ -84,7 +84,7 @@ def test_each_drawing_loss():
     model = build(pixel_weight=3, cycle_weight=5, variety_weight=2)
     make_constant(model.generator.decoder[-1][0], math.atanh(0.5))
     make_constant(model.inverse.decoder[-1][0], math.atanh(0.2))
-    for judge, verdict in ((model.partner_judge, 0.2), (model.query_judge, 0.6)):
+    for judge, verdict in ((model.partner_discriminator, 0.2), (model.query_discriminator, 0.6)):
         make_constant(judge.patches, verdict)
         make_constant(judge.whole, 0)
     losses = model(batch(grey=(0, 255))).other_losses  # Tops are -1 and bottoms +1.
@@ -133,11 +133,11 @@ def test_each_player_trains_only_its_own_weights():
 
 def test_stored_codes_score_as_training_does_in_both_directions():
     model, given = build().eval(), batch()
-    codes = model.encode({name: values.numpy() for name, values in given.items.items()})
+    embeddings = model.encode({name: values.numpy() for name, values in given.items.items()})
     tops, bottoms = np.array([0, 0, 1, 1]), np.array([2, 4, 3, 4])
     expected = pytest.approx(model(given).scores.flatten().tolist(), abs=2e-3)
-    assert model.scoring().pairs(codes, tops, codes, bottoms).tolist() == expected
-    assert model.scoring().pairs(codes, bottoms, codes, tops).tolist() == expected
+    assert model.scoring().pairs(embeddings, tops, embeddings, bottoms).tolist() == expected
+    assert model.scoring().pairs(embeddings, bottoms, embeddings, tops).tolist() == expected
 
 
 def test_the_sketch_decodes_the_code_that_scores():
@@ -145,11 +145,11 @@ def test_the_sketch_decodes_the_code_that_scores():
         build().eval(),
         {name: values.numpy()[:1] for name, values in batch().items.items()},
     )
-    codes = model.encode(features)
+    embeddings = model.encode(features)
     decoded = []
     model.generator.decoder.register_forward_pre_hook(lambda _, inputs: decoded.append(inputs[0]))
-    model.sketch(codes, features, 1)
-    assert decoded[0].flatten().tolist() == codes.templates.flatten().tolist()
+    model.sketch(embeddings, features, 1)
+    assert decoded[0].flatten().tolist() == embeddings.templates.flatten().tolist()
 
 
 @pytest.mark.parametrize(

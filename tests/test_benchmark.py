@@ -2,9 +2,9 @@ import json
 
 from helpers import as_options, photo, write_rows
 
-from goeswith.evaluation import benchmark
+from goeswith.benchmark import running
 from goeswith.evaluation.audit import audit
-from goeswith.evaluation.protocol import Protocol
+from goeswith.evaluation.data import BenchmarkData
 
 
 def test_the_benchmark_reports_and_continues(cli, sample, tmp_path, monkeypatch):
@@ -16,9 +16,9 @@ def test_the_benchmark_reports_and_continues(cli, sample, tmp_path, monkeypatch)
         *as_options({"size": 16, "width": 4, "epochs": 2}),
     ]
     assert cli(*command, "--models", "pop,atgcm")[0] == 0
-    trained, fit = [], benchmark.fit
+    trained, fit = [], running.fit
     monkeypatch.setattr(
-        benchmark,
+        running,
         "fit",
         lambda name, *rest, **named: trained.append(name) or fit(name, *rest, **named),
     )
@@ -52,7 +52,7 @@ def planted(folder, write, tell):
         )
     write_rows(folder / "items.csv", items)
     write_rows(folder / "outfits.csv", [*outfits, *[outfits[0] | {"split": "test"}] * tell])
-    return audit(Protocol.read(folder))
+    return audit(BenchmarkData.read(folder))
 
 
 def flagged(found):

@@ -6,6 +6,9 @@ import pytest
 from helpers import as_options
 from PIL import Image
 
+from goeswith import Stylist, train
+from goeswith.cli.output import print_table
+
 IMPORTED = """
 import sys
 from goeswith.cli.main import main
@@ -16,18 +19,36 @@ finally:
 """
 
 
-@pytest.mark.parametrize(
-    ("command", "imports"), [("--help", ""), ("recommend", "numpy"), ("outfit", "numpy")]
-)
-def test_quick_commands_import_nothing_heavy(trained, command, imports):
-    asked = [trained, "--item", "007"] if imports else []
-    done = subprocess.run(
-        [sys.executable, "-c", IMPORTED, command, *asked],
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    assert done.stderr.strip() == imports
+def imported(*arguments):
+    command = [sys.executable, "-c", IMPORTED, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    return set(done.stderr.splitlines()[-1].split())
+
+
+def test_quick_commands_import_nothing_heavy(model, shop):
+    assert imported("--help") == set()
+    assert imported("outfit", model, "--item", "007") == {"numpy"}
+    Stylist.load(model).correct("card", "bag")
+    assert imported("recommend", model, "--item", "007") == {"numpy"}
+    photo = next(shop.glob("photos/top-*"))
+    assert imported("recommend", model, "--text", "red tee", "--image", photo) == {"numpy", "PIL"}
+
+
+def test_a_correction_of_another_model_needs_pytorch_only_once(sample, tmp_path):
+    stylist = train(sample / "items.csv", sample / "outfits.csv", tmp_path, model="pop")
+    stylist.correct("shoes-003", "bag")
+    assert imported("recommend", tmp_path, "--item", "top-001") == {"numpy"}
+
+
+def test_a_missing_argument_is_explained(cli):
+    status, _, error = cli("check")
+    assert (status, "CATALOG" in error) == (2, True)
+
+
+def test_a_table_keeps_markup_as_text_and_aligns_wide_letters(capsys):
+    print_table(("id", "title"), [("衬衫", "[red]a :smile:[/red]"), ("b", "x" * 300)])
+    lines = capsys.readouterr().out.splitlines()
+    assert lines == ["id    title", "衬衫  [red]a :smile:[/red]", "b     " + "x" * 300]
 
 
 @pytest.mark.parametrize(
@@ -43,6 +64,7 @@ def test_quick_commands_import_nothing_heavy(trained, command, imports):
         (["sketch", "{}", "--item", "007", "--out", "a.txt"], ".png"),
         (["export", "{}", "--out", "a.doc"], ".parquet"),
         (["check", "{}/absent.csv"], "absent.csv: cannot be read"),
+        (["recommend", "{}", "--item", "007", "--html", "."], "left alone"),
         (["models", "gpt"], "choose from"),
     ],
 )

@@ -12,7 +12,7 @@ import pytest
 from helpers import as_options, photo
 
 from goeswith import InputError, Stylist, index, train
-from goeswith.stylist.user_data import UserData
+from goeswith.store.user_data import UserData
 from goeswith.training.objective import Objective
 
 # Runs the command, and dies with no clean-up at the nth call of a function.
@@ -55,7 +55,7 @@ def version(folder):
     [
         ("atgcm-pretrained", "goeswith.training.loop:Trainer:step:20"),
         ("atgcm", "goeswith.training.loop:Trainer:step:12"),
-        ("akd-dbpr", "goeswith.stylist.versions::_write:5"),
+        ("akd-dbpr", "goeswith.store.versions::_write:5"),
     ],
 )
 def test_a_killed_training_resumes_to_the_same_weights(name, at, cli, shop, model, tiny, tmp_path):
@@ -90,13 +90,13 @@ def test_a_killed_training_resumes_to_the_same_weights(name, at, cli, shop, mode
 
 
 def test_a_killed_index_keeps_its_finished_photos(model, write, tmp_path, monkeypatch):
-    from goeswith.encoders.pretrained import PhotoEncoder
+    from goeswith.features.encoders.siglip import Int8Photos
 
     for number in range(20):
         write(f"photos/tops/{number}.png", photo((number, 7, 99)))
     before = answers(model)
     killed(
-        "goeswith.encoders.pretrained:PhotoEncoder:__call__:3",
+        "goeswith.features.encoders.siglip:Int8Photos:__call__:3",
         "index",
         tmp_path / "photos",
         "--from",
@@ -105,13 +105,13 @@ def test_a_killed_index_keeps_its_finished_photos(model, write, tmp_path, monkey
         model,
     )
     assert answers(model) == before
-    sizes, original = [], PhotoEncoder.__call__
+    sizes, original = [], Int8Photos.__call__
     monkeypatch.setattr(
-        PhotoEncoder,
+        Int8Photos,
         "__call__",
         lambda self, batch: sizes.append(len(batch)) or original(self, batch),
     )
-    assert len(index(tmp_path / "photos", model, source=model).shelf.catalog) == 20
+    assert len(index(tmp_path / "photos", model, source=model).encoded.catalog) == 20
     assert sizes == [4]
 
 
@@ -157,7 +157,13 @@ def test_what_the_user_made_outlives_new_versions(shop, model, tiny):
 
 @pytest.mark.parametrize(
     "file",
-    ["config.json", "manifest.json", "weights.safetensors", "codes/query.npy", "../../current"],
+    [
+        "config.json",
+        "manifest.json",
+        "weights.safetensors",
+        "embeddings/query.npy",
+        "../../current",
+    ],
 )
 @pytest.mark.parametrize("harm", ["truncate", "flip"])
 def test_a_damaged_folder_gets_a_clear_message(cli, model, file, harm):
@@ -174,8 +180,8 @@ def test_a_damaged_folder_gets_a_clear_message(cli, model, file, harm):
 
 def test_a_newer_format_asks_for_an_upgrade(model):
     path = version(model) / "config.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 2}))
-    with pytest.raises(InputError, match=r"format version 2.*upgrade"):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 3}))
+    with pytest.raises(InputError, match=r"format version 3.*upgrade"):
         Stylist.load(model)
 
 
@@ -209,7 +215,7 @@ def test_with_no_network_a_cached_encoder_works_and_a_missing_one_is_named(sampl
     (repository / "snapshots" / ("a" * 40)).symlink_to(tiny["photo_encoder"])
     files = sample / "items.csv", sample / "outfits.csv"
     assert (
-        train(*files, settings=tiny | {"photo_encoder": "tests/tiny"}).trained.recipe.photo_width
+        train(*files, settings=tiny | {"photo_encoder": "tests/tiny"}).trained.spec.photo_width
         == 32
     )
     with pytest.raises(InputError, match="hf download tests/absent"):

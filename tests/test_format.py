@@ -1,12 +1,13 @@
 """Folders that released versions wrote must open whole. Never rewrite these fixtures."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
-from goeswith import Stylist
-from goeswith.stylist.user_data import UserData
+from goeswith import Stylist, index
+from goeswith.store.user_data import UserData
 
 FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
 
@@ -22,7 +23,7 @@ def test_format_1_gives_the_answers_that_it_gave(name):
             for result in stylist.recommend(**query, slot="bottom", k=50)
         }
         assert found == pytest.approx(expected[key], abs=0.02)
-    assert stylist.shelf.thumbnails[0].startswith(b"\xff\xd8")
+    assert stylist.encoded.thumbnails[0].startswith(b"\xff\xd8")
 
 
 def test_format_1_keeps_rules_looks_and_corrections():
@@ -30,7 +31,38 @@ def test_format_1_keeps_rules_looks_and_corrections():
     assert [rule.kind for rule in stylist.rules.rules] == ["prefer", "never"]
     assert stylist.recommend(texts="red blouse", slot="bottom", where="color=black")[0]["rules"]
     assert stylist.recommend(texts="red blouse", slot="bottom", where="color=green") == []
-    assert stylist.pieces(stylist.query("shoes-003"))[0]["slot"] == "accessory"
+    assert stylist.items_in(stylist.query("shoes-003"))[0]["slot"] == "accessory"
     assert list(UserData(FIXTURES / "default").looks().values()) == [
         {"name": "Friday", "items": ["top-001", "bottom-002"]}
     ]
+
+
+@pytest.mark.parametrize("name", ["default", "atgcm"])
+def test_format_1_is_published_as_format_2_with_nothing_changed(name, tmp_path):
+    folder = shutil.copytree(FIXTURES / name, tmp_path / name)
+    before = Stylist.load(folder)
+    before.save(folder)
+    after = Stylist.load(folder)
+    config = json.loads((folder / "versions" / after.version / "config.json").read_text())
+    assert config["format_version"] == 2
+    for query in ({"items": "top-001"}, {"texts": "red blouse"}):
+        assert after.recommend(**query, k=50) == before.recommend(**query, k=50)
+    assert after.encoded.corrections == before.encoded.corrections
+
+
+def test_format_1_keeps_its_history_through_a_cut_off_export(tmp_path):
+    folder = shutil.copytree(FIXTURES / "default", tmp_path / "model")
+    before = Stylist.load(folder)
+    rows = [before.encoded.catalog.item(row) for row in range(len(before.encoded.catalog))]
+    index(rows[:3], folder, source=folder)
+    after = index(rows, folder, source=folder)
+    assert before.encoded.features["company"].any()
+    for name in ("company", "styled"):
+        assert (after.encoded.features[name] == before.encoded.features[name]).all()
+    assert (after.rules, after.encoded.corrections) == (before.rules, before.encoded.corrections)
+
+
+def test_format_1_keeps_the_encoders_that_it_was_trained_with():
+    spec = Stylist.load(FIXTURES / "encoders").trained.spec
+    assert (spec.photo_encoder.patches, spec.photo_encoder.revision[:7]) == ("merged", "7fd15f0")
+    assert (spec.text_encoder.name[-16:], spec.text_encoder.max_tokens) == ("all-MiniLM-L6-v2", 64)

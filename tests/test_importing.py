@@ -12,11 +12,11 @@ def imported(cli, tmp_path):
         out = tmp_path / "out"
         assert cli("import", kind, tmp_path / "release" / inside, "--out", out, *options)[0] == 0
         catalog = Catalog.read(out / "items.csv")
-        styled, problems = Outfits.read(out / "outfits.csv").match(catalog)
+        outfit_rows, problems = Outfits.read(out / "outfits.csv").match(catalog)
         assert problems == []
         looks = [
             (" ".join(sorted(catalog.ids[row] for row in look)), s)
-            for look, s in zip(styled.looks, styled.splits, strict=True)
+            for look, s in zip(outfit_rows.looks, outfit_rows.splits, strict=True)
         ]
         questions = {
             path.stem: [list(row.values()) for row in read_rows(path)]

@@ -7,16 +7,18 @@ import pytest
 from helpers import ids, items_of, photo, read_rows, write_rows
 
 from goeswith import InputError, Stylist, index, train
-from goeswith.encoders import naming, pretrained
-from goeswith.stylist.trained import STARTER_FOLDER, Trained
+from goeswith.features import naming
+from goeswith.features.encoders.siglip import Int8Photos
+from goeswith.store import contents
+from goeswith.store.contents import STARTER_FOLDER
 
 
 @pytest.fixture
-def encoded(monkeypatch):
+def batches(monkeypatch):
     """The size of each batch of photos that reaches the encoder."""
-    sizes, original = [], pretrained.PhotoEncoder.__call__
+    sizes, original = [], Int8Photos.__call__
     monkeypatch.setattr(
-        pretrained.PhotoEncoder,
+        Int8Photos,
         "__call__",
         lambda self, batch: sizes.append(len(batch)) or original(self, batch),
     )
@@ -24,7 +26,7 @@ def encoded(monkeypatch):
 
 
 def test_only_new_and_changed_photos_are_encoded_and_removed_items_vanish(
-    shop, model, encoded, tmp_path, monkeypatch
+    shop, model, batches, tmp_path, monkeypatch
 ):
     folder = shutil.copytree(shop, tmp_path / "shop")
     before = Stylist.load(model).recommend("007", slot="bottom", k=500)
@@ -36,7 +38,7 @@ def test_only_new_and_changed_photos_are_encoded_and_removed_items_vanish(
     monkeypatch.setenv("GOESWITH_CACHE", str(tmp_path / "empty cache"))
     index(folder / "items.csv", model, source=model)
     after = Stylist.load(model).recommend("007", slot="bottom", k=500)
-    assert sum(encoded) == 2
+    assert sum(batches) == 2
     assert set(ids(after)) == set(ids(before)) - {gone} | {"new"}
     kept = [
         {r["id"]: r["score"] for r in results if r["id"] not in (gone, changed, "new")}
@@ -46,19 +48,21 @@ def test_only_new_and_changed_photos_are_encoded_and_removed_items_vanish(
 
 
 def test_a_truncated_cache_entry_is_rebuilt_and_no_other(
-    stylist, write, encoded, tmp_path, monkeypatch
+    stylist, write, batches, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("GOESWITH_CACHE", str(tmp_path / "cache"))
     for color in ("teal", "olive", "plum"):
         write(f"photos/tops/{color}.png", photo(color))
     first = index(tmp_path / "photos", source=stylist)
-    for kind in ("photo", "thumbnails"):
-        entry = next(tmp_path.glob(f"cache/*{'merged' if kind == 'photo' else kind}*/*/*"))
+    for kind in ("photos", "thumbnails"):
+        entry = next(tmp_path.glob(f"cache/{kind}*/*/*"))
         entry.write_bytes(entry.read_bytes()[:20])
     second = index(tmp_path / "photos", source=stylist)
-    assert encoded == [3, 1]
-    assert second.shelf.features["photo"] == pytest.approx(first.shelf.features["photo"], abs=1e-2)
-    assert (second.shelf.thumbnails.content == first.shelf.thumbnails.content).all()
+    assert batches == [3, 1]
+    assert second.encoded.features["photo"] == pytest.approx(
+        first.encoded.features["photo"], abs=1e-2
+    )
+    assert (second.encoded.thumbnails.content == first.encoded.thumbnails.content).all()
 
 
 def test_a_correction_lasts_through_indexing_and_training(cli, shop, model, tiny, tmp_path):
@@ -125,9 +129,9 @@ def test_bare_photos_get_a_slot_and_a_name(stylist, write, tmp_path, monkeypatch
 def test_the_starter_is_small_current_and_carded():
     from goeswith.models.registry import DEFAULT_MODEL, entry
 
-    starter = Trained.starter()
+    starter = contents.starter()
     assert sum(path.stat().st_size for path in STARTER_FOLDER.iterdir()) < 5_000_000
-    assert starter.settings == vars(entry(DEFAULT_MODEL).settings()), (
+    assert starter.settings == entry(DEFAULT_MODEL).settings().model_dump(), (
         "rebuild it: scripts/build_starter.py"
     )
     assert starter.network.scoring() == starter.scoring

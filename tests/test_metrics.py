@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from goeswith.evaluation import metrics
+from goeswith.training import metrics
 
 SCORES = arrays(float, (5, 6), elements=st.integers(-3, 3))
 
@@ -39,6 +39,18 @@ def test_metrics_see_only_the_order(scores):
 
 
 def test_the_interval_matches_the_standard_error_in_any_order():
-    values = np.tile([0.0, 1.0], 200)
-    assert metrics.interval(values) == pytest.approx([0.5 - 0.049, 0.5 + 0.049], abs=0.008)
-    assert metrics.interval(values) == metrics.interval(np.sort(values))
+    values, outfits = np.tile([0.0, 1.0], 200), np.arange(400)
+    assert metrics.interval(values, outfits) == pytest.approx([0.451, 0.549], abs=0.008)
+    assert metrics.interval(values, outfits) == metrics.interval(np.sort(values), outfits)
+
+
+@given(st.lists(st.integers(0, 4), min_size=10, max_size=30), st.integers(2, 5))
+def test_more_questions_about_the_same_outfits_do_not_narrow_the_interval(values, copies):
+    values, outfits = np.array(values) / 4, np.arange(len(values))
+    repeated = metrics.interval(np.repeat(values, copies), np.repeat(outfits, copies))
+    assert repeated == pytest.approx(metrics.interval(values, outfits))
+
+
+def test_a_handful_of_outfits_gives_no_interval():
+    figures = metrics.summary({"auc": np.tile([0.0, 1.0], 90)}, np.arange(180) % 9)
+    assert (figures["auc_interval"], metrics.shown(figures, "auc")) == (None, "0.500")

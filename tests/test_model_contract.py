@@ -45,11 +45,13 @@ def pairs(stylist):
 
 
 def test_learns_a_planted_pattern_and_carries_it_to_unseen_items(fitted):
-    styled = fitted.shelf.styled
-    assert not styled.counts[np.concatenate(styled.of("test"))].any()
+    outfit_rows = fitted.encoded.outfit_rows
+    assert not outfit_rows.counts[np.concatenate(outfit_rows.of("test"))].any()
     if fitted.trained.name == "pop":
         scores = [each["score"] for each in fitted.score(pairs(fitted))]
-        counts = [styled.counts[fitted.shelf.catalog.row(bottom)] for _, bottom in pairs(fitted)]
+        counts = [
+            outfit_rows.counts[fitted.encoded.catalog.row(bottom)] for _, bottom in pairs(fitted)
+        ]
         assert np.corrcoef(scores, np.log1p(counts))[0, 1] > 0.999
     else:
         assert fitted.evaluate()["auc"] > 0.68
@@ -58,9 +60,11 @@ def test_learns_a_planted_pattern_and_carries_it_to_unseen_items(fitted):
 def test_saves_and_loads_to_the_same_scores(fitted):
     loaded = Stylist.load(fitted.folder)
     assert loaded.score(pairs(loaded)) == fitted.score(pairs(fitted))
-    again = loaded.trained.network.encode(loaded.shelf.features_of([0, 1, 2], loaded.trained))
+    again = loaded.trained.network.encode(loaded.encoded.features_of([0, 1, 2], loaded.trained))
     for name, array in again.arrays().items():
-        assert array == pytest.approx(getattr(fitted.shelf.codes, name)[:3], abs=2e-2, rel=2e-3)
+        assert array == pytest.approx(
+            getattr(fitted.encoded.embeddings, name)[:3], abs=2e-2, rel=2e-3
+        )
 
 
 def test_handles_one_item_and_none(fitted):
@@ -68,7 +72,7 @@ def test_handles_one_item_and_none(fitted):
     assert fitted.recommend(pairs(fitted)[0][0], slot="bottom", where="price<0") == []
     for rows in ([], [0]):
         assert len(
-            fitted.trained.network.encode(fitted.shelf.features_of(rows, fitted.trained)).query
+            fitted.trained.network.encode(fitted.encoded.features_of(rows, fitted.trained)).query
         ) == len(rows)
 
 

@@ -6,8 +6,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from goeswith import Catalog, InputError, Outfits
-from goeswith.data.questions import make_questions
-from goeswith.data.splits import SPLITS, Styled, split_outfits
+from goeswith.catalog.questions import make_gaps, make_questions, outfits_behind
+from goeswith.catalog.splits import SPLITS, OutfitRows, split_outfits
 from goeswith.models.settings import Settings
 from goeswith.training.sampling import Sampler
 
@@ -28,6 +28,10 @@ LOOKS = st.lists(
 )
 
 
+def split(looks):
+    return split_outfits(looks, range(len(looks)), CATALOG)
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -37,8 +41,12 @@ LOOKS = st.lists(
     ],
 )
 def test_long_and_wide_tables_agree(write, text):
-    styled, problems = Outfits.read(write("outfits.csv", text)).match(CATALOG)
-    assert (styled.looks, styled.splits, problems) == ([[0, 1], [3, 4]], ["train", "valid"], [])
+    outfit_rows, problems = Outfits.read(write("outfits.csv", text)).match(CATALOG)
+    assert (outfit_rows.looks, outfit_rows.splits, problems) == (
+        [[0, 1], [3, 4]],
+        ["train", "valid"],
+        [],
+    )
 
 
 @pytest.mark.parametrize("split", ["holdout", "test"])
@@ -49,27 +57,27 @@ def test_an_unclear_split_is_refused(write, split):
 
 @given(LOOKS)
 def test_a_made_split_shares_no_pair_and_ignores_row_order(looks):
-    styled = Styled(looks, split_outfits(looks, CATALOG), SIZE)
-    assert split_outfits(looks[::-1], CATALOG) == styled.splits[::-1]
+    outfit_rows = OutfitRows(looks, split(looks), SIZE)
+    assert split(looks[::-1]) == outfit_rows.splits[::-1]
     for a, b in combinations(SPLITS, 2):
-        assert not set(map(tuple, styled.pairs(a))) & set(map(tuple, styled.pairs(b)))
+        assert not set(map(tuple, outfit_rows.pairs(a))) & set(map(tuple, outfit_rows.pairs(b)))
         garments = [
-            {row for look in styled.of(s) for row in [tuple(r for r in look if r % 3 < 2)]}
+            {row for look in outfit_rows.of(s) for row in [tuple(r for r in look if r % 3 < 2)]}
             for s in (a, b)
         ]
         assert not garments[0] & garments[1]
 
 
 def test_a_made_split_is_eighty_ten_ten():
-    splits = split_outfits([[3 * (n % 30), 3 * (n // 30) + 1] for n in range(100)], CATALOG)
-    assert [splits.count(split) for split in SPLITS] == [80, 10, 10]
+    splits = split([[3 * (n % 30), 3 * (n // 30) + 1] for n in range(100)])
+    assert [splits.count(name) for name in SPLITS] == [80, 10, 10]
 
 
 @given(LOOKS, st.booleans())
 def test_negatives_share_slot_and_cohort_and_are_no_partners(looks, uniform):
-    styled = Styled(looks, ["train"] * len(looks), SIZE)
+    outfit_rows = OutfitRows(looks, ["train"] * len(looks), SIZE)
     settings = Settings(uniform_negatives=uniform, unstyled_negatives=1)
-    sampler = Sampler(CATALOG, styled, [[0, 1], [1, 2]], np.ones(SIZE, bool), settings)
+    sampler = Sampler(CATALOG, outfit_rows, [[0, 1], [1, 2]], np.ones(SIZE, bool), settings)
     partners = {(a, b) for look in looks for a in look for b in look}
     cohorts_crossed = False
     for draw in sampler.epoch(0, 1):
@@ -87,9 +95,9 @@ def test_negatives_share_slot_and_cohort_and_are_no_partners(looks, uniform):
 
 @given(LOOKS)
 def test_made_questions_have_one_right_answer(looks):
-    styled = Styled(looks, split_outfits(looks, CATALOG), SIZE)
-    assume(len(pairs := styled.pairs("test")))
-    questions = make_questions(pairs, CATALOG, styled, "test")
+    outfit_rows = OutfitRows(looks, split(looks), SIZE)
+    assume(len(pairs := outfit_rows.pairs("test")))
+    questions = make_questions(pairs, CATALOG, outfit_rows, "test")
     assert len(questions) == len(pairs)
     for [query], [answer, *wrong] in zip(questions.queries, questions.choices, strict=True):
         assert len(set(wrong)) == len(wrong) == 9
@@ -102,3 +110,29 @@ def test_ids_that_a_data_frame_made_floats_still_match(write):
     assert Outfits.read(write("outfits.csv", "top,bottom\n12.0,13.0\n")).match(catalog)[
         0
     ].looks == [[0, 1]]
+
+
+def test_the_colours_of_a_cross_sell_share_its_split_and_count_as_one_outfit():
+    catalog = Catalog.read(
+        {"id": f"{slot}{n}:{color}", "handle": f"{slot}{n}", "slot": slot, "color": color}
+        for slot in ("top", "shoes")
+        for n in range(30)
+        for color in ("red", "blue", "black")
+    )
+    one_way = [{"outfit": n, "item": f"{slot}{n}"} for n in range(30) for slot in ("top", "shoes")]
+    outfit_rows = Outfits.read(one_way, one_way[::-1]).match(catalog)[0]
+    products = [{catalog.products[look[0]] for look in outfit_rows.of(name)} for name in SPLITS]
+    assert list(map(len, products)) == [24, 3, 3]
+    questions = make_questions(outfit_rows.pairs("test"), catalog, outfit_rows, "test")
+    assert (len(questions), len(set(outfits_behind(questions, catalog, outfit_rows)))) == (54, 3)
+
+
+@given(LOOKS)
+def test_no_gap_can_be_filled_from_memory(looks):
+    looks, splits = [*looks, [87, 88, 89]], ["train", "valid"] * 31
+    outfit_rows = OutfitRows(looks, [*splits[: len(looks) - 1], "valid"], SIZE)
+    gaps = make_gaps(CATALOG, outfit_rows, 100, 9)
+    assert gaps.choices
+    for rest, choices in zip(gaps.queries, gaps.choices, strict=True):
+        assert sorted([*rest, choices[0]]) in outfit_rows.of("valid")
+        assert not outfit_rows.together(np.array(rest)[:, None], np.array(choices)).any()

@@ -1,4 +1,7 @@
 import io
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import get_ident
 
 import numpy as np
 import pytest
@@ -6,8 +9,8 @@ from helpers import photo
 from PIL import Image
 
 from goeswith import Catalog, InputError
-from goeswith.data import photos
-from goeswith.encoders.pixels import cropped_to_garment
+from goeswith.features.pixels import cropped_to_garment
+from goeswith.readers import photos
 
 RED, GREY, WHITE = (255, 0, 0), (128, 128, 128), (255, 255, 255)
 
@@ -15,7 +18,7 @@ RED, GREY, WHITE = (255, 0, 0), (128, 128, 128), (255, 255, 255)
 @pytest.mark.parametrize(
     ("options", "color"),
     [
-        *(({"kind": kind}, RED) for kind in ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF")),
+        *(({"kind": kind}, RED) for kind in ("JPEG", "PNG", "WEBP", "AVIF", "GIF")),
         ({"mode": "RGBA", "color": (0, 0, 0, 0)}, WHITE),
         ({"mode": "LA", "color": (0, 0)}, WHITE),
         ({"mode": "P", "color": 0, "transparency": 0}, WHITE),
@@ -73,3 +76,33 @@ def test_cropping_keeps_the_garment_only():
     picture = Image.new("RGB", (96, 96), "white")
     picture.paste("navy", (30, 10, 60, 50))
     assert photos.decode(cropped_to_garment(photos.encode(picture, "PNG")), 96).size == (32, 42)
+
+
+def test_heic_is_read():
+    heic = (Path(__file__).parent / "fixtures" / "red.heic").read_bytes()
+    assert np.abs(photos.square_pixels(heic, 8).mean((1, 2)) - RED).max() < 6
+
+
+def test_large_photos_are_decoded_two_at_a_time_and_shrunk(monkeypatch):
+    threads, original = set(), photos._on_white
+    monkeypatch.setattr(photos, "_on_white", lambda p: threads.add(get_ident()) or original(p))
+    large = photo((255, 0, 0, 0), size=(2000, 1800), mode="RGBA")
+    with ThreadPoolExecutor(6) as pool:
+        decoded = list(pool.map(photos.decode, [large] * 6, [64] * 6))
+    assert len(threads) <= 2
+    assert {(each.size, each.getpixel((0, 0))) for each in decoded} == {((1000, 900), WHITE)}
+
+
+@pytest.mark.parametrize("cell", ["../secret.png", "..\\secret.png", "{}/secret.png", "link.png"])
+def test_only_a_plain_tables_paths_may_leave_its_folder(cell, cli, write, tmp_path):
+    write("shop/own.png", photo())
+    (tmp_path / "shop" / "link.png").symlink_to(write("secret.png", photo()))
+    rows = f"a,Tee,{cell.format(tmp_path)}\nb,Cap,sub/../own.png\n"
+    export = write("shop/export.csv", "Handle,Title,Image Src\n" + rows)
+    for columns in ({}, {"id": "Handle", "image": "Image Src"}):
+        catalog = Catalog.read(export, columns)
+        assert list(map(bool, catalog.column("image"))) == [False, True]
+        assert "outside the export's folder" in catalog.problems[0].message
+    plain = write("shop/plain.csv", "id,title,image\n" + rows)
+    assert all(Catalog.read(plain).column("image"))
+    assert "Photos outside the table's folder: 1" in cli("check", plain)[1]

@@ -13,10 +13,10 @@ from goeswith import Stylist, train
 WATCHED = """
 import os, pathlib, torch
 from goeswith.cli.main import main
-from goeswith.encoders.pretrained import PhotoEncoder
+from goeswith.features.encoders.siglip import Int8Photos
 from goeswith.training.loop import Trainer
-run, encode, sizes = Trainer.run, PhotoEncoder.__call__, []
-PhotoEncoder.__call__ = lambda self, batch: sizes.append(len(batch)) or encode(self, batch)
+run, encode, sizes = Trainer.run, Int8Photos.__call__, []
+Int8Photos.__call__ = lambda self, batch: sizes.append(len(batch)) or encode(self, batch)
 def noted(self, *given):
     history = run(self, *given)
     weights = torch.cat([w.flatten() for w in self.live.parameters()])
@@ -57,12 +57,12 @@ def test_torchrun_shares_the_work_and_writes_one_model(sample, tiny, write, tmp_
     )
     (first, first_count), (second, second_count) = (torch.load(tmp_path / rank) for rank in "01")
     assert torch.equal(first, second)
-    assert first_count + second_count == len(set(alone.shelf.digests))
+    assert first_count + second_count == len(set(alone.encoded.digests))
     assert abs(first_count - second_count) <= 1
     together = Stylist.load(tmp_path / "model")
     assert len(list(tmp_path.glob("model/versions/*"))) == 1
-    assert together.shelf.features["photo"] == pytest.approx(
-        alone.shelf.features["photo"], abs=1e-2
+    assert together.encoded.features["photo"] == pytest.approx(
+        alone.encoded.features["photo"], abs=1e-2
     )
     assert together.evaluate()["auc"] == pytest.approx(alone.evaluate()["auc"], abs=0.04)
 

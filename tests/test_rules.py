@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goeswith import Catalog, InputError
-from goeswith.data.lookup import Columns
-from goeswith.rules.matching import Matches
-from goeswith.rules.mining import Candidate, mine
+from goeswith.catalog.lookup import Columns
+from goeswith.rules.matching import RuleSides
+from goeswith.rules.mining import Candidate, fisher_p_values, mine
 from goeswith.rules.rule_file import Rules
 
 TOPS = [
@@ -36,7 +36,7 @@ CATALOG = Catalog(
 
 def fired(body):
     """The top and bottom pairs that trigger a rule, which must not depend on who asks."""
-    matches = Matches.of(Rules.parse(f"[[never]]\n{body}").rules, Columns(CATALOG.columns))
+    matches = RuleSides.of(Rules.parse(f"[[never]]\n{body}").rules, Columns(CATALOG.columns))
     table = matches.fires(np.arange(9)[:, None], matches, np.arange(9)[None])[..., 0]
     assert (table == table.T).all()
     return " ".join(CATALOG.ids[a] + CATALOG.ids[b] for a, b in np.argwhere(np.triu(table)))
@@ -182,10 +182,10 @@ def test_mining_by_frequency_is_the_papers():
 
 
 def test_the_p_value_is_fishers():
-    tea_tasting = Candidate(
-        "color", ("top", "bottom"), (None, None), together=4, firsts=4, seconds=4, pairs=8
-    )
-    assert tea_tasting.p_value(np.cumsum(np.log([1, *range(1, 9)]))) == pytest.approx(2 / 70)
+    tea_tasting = [
+        Candidate("color", ("top", "bottom"), (), n, 4, 4, 8, expected=2) for n in (4, 0, 3)
+    ]
+    assert fisher_p_values(tea_tasting) == pytest.approx([2 / 70, 2 / 70, 34 / 70])
 
 
 def test_mine_uses_training_outfits_only_and_check_counts(cli, tmp_path):
@@ -207,3 +207,28 @@ def test_mine_uses_training_outfits_only_and_check_counts(cli, tmp_path):
     assert (red["fires"], red["items"], red["warning"]) == (30, [33, 33], "")
     assert red["agreement"] > 0.85
     assert report[-1]["warning"] == "matches nothing: no item is top (color teal)"
+
+
+def outfits_of(counts):
+    """From how often each cohort paired a top's colour with a bottom's."""
+    pairs = [key.split() for key, count in counts.items() for _ in range(count)]
+    columns = {
+        "id": list(map(str, range(2 * len(pairs)))),
+        "slot": ["top", "bottom"] * len(pairs),
+        "cohort": [cohort for cohort, *colors in pairs for _ in colors],
+        "color": [color for _, *colors in pairs for color in colors],
+    }
+    return Catalog(columns), np.arange(2 * len(pairs)).reshape(-1, 2)
+
+
+def test_mining_does_not_mistake_a_cohort_for_a_taste():
+    counts = {"old red red": 40, "new blue blue": 40, "new tan tan": 40}
+    found = said(mine(*outfits_of(counts)))
+    assert ("prefer", "tan", "tan") in found
+    assert not [rule for rule in found if "red" in rule]
+
+
+def test_mining_puts_pairs_that_never_occur_last():
+    counts = {"a red red": 60, "a blue blue": 60, "a blue red": 20}
+    together = re.findall(r"together = (\d+)", mine(*outfits_of(counts)).text)
+    assert (len(together), together.index("0")) == (4, 3)

@@ -1,28 +1,30 @@
 """Shortlists, which large catalogues use, against exact search."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from helpers import ids, items_of
 
 from goeswith import Stylist, index, train
-from goeswith.models.codes import Codes
-from goeswith.stylist import approximate, ranking
+from goeswith.models.embeddings import Embeddings
+from goeswith.search import approximate, ranking
 
 
 @pytest.mark.parametrize("kept", [1, 0.2, 0.01])
 def test_faiss_finds_the_best_of_what_a_filter_keeps(kept):
     random = np.random.default_rng(0)
     vectors = (random.normal(size=(2, 8000, 12)) @ random.normal(size=(12, 40))).astype(np.float16)
-    codes = Codes(np.zeros(8000, int), *vectors)
+    embeddings = Embeddings(np.zeros(8000, int), *vectors)
     search = approximate.SlotIndex.from_bytes(
-        approximate.SlotIndex.build(codes, np.arange(8000)).to_bytes()
+        approximate.SlotIndex.build(embeddings, np.arange(8000)).to_bytes()
     )
     allowed, hits = random.random(8000) < kept, []
-    for query in codes.query[:20].astype(np.float32):
+    for query in embeddings.query[:20].astype(np.float32):
         found = search.search(query, allowed, 100)
         assert allowed[found].all()
         hits += np.isin(
-            np.argsort(np.where(allowed, codes.candidate @ query, -np.inf))[-10:], found
+            np.argsort(np.where(allowed, embeddings.candidate @ query, -np.inf))[-10:], found
         ).tolist()
     assert np.mean(hits) >= 0.95
 
@@ -33,7 +35,7 @@ def test_a_large_slot_gets_a_saved_index_and_the_same_answers(shop, stylist, tmp
     monkeypatch.setattr(ranking, "SHORTLIST", 12)
     index(shop / "items.csv", tmp_path, source=stylist)
     large = Stylist.load(tmp_path)
-    assert 1 in large.shelf.search_indexes
+    assert 1 in large.encoded.search_indexes
     assert ids(large.recommend("007", slot="bottom", k=3, where="color!=red")) == ids(expected)
 
 
@@ -47,7 +49,7 @@ def test_the_pixel_template_reranks_a_shortlist_from_mapped_codes(sample, tmp_pa
     monkeypatch.setattr(ranking, "EXACT_WITH_TEMPLATES", 10)
     monkeypatch.setattr(ranking, "SHORTLIST", 40)
     large = Stylist.load(tmp_path)
-    assert isinstance(large.shelf.codes.maps.base, np.memmap)
+    assert isinstance(large.encoded.embeddings.maps.base, np.memmap)
     assert not large.ranker.is_exact(1)
     assert [r["score"] for r in large.recommend(top, k=3)] == [r["score"] for r in expected]
 
@@ -56,3 +58,12 @@ def test_widening_is_exact_for_every_finite_half():
     halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
     halves = halves[np.isfinite(halves)]
     assert (approximate.widened(halves) == halves.astype(np.float32)).all()
+
+
+def test_macos_searches_large_slots_without_faiss(shop, stylist, monkeypatch):
+    expected = stylist.recommend("007", slot="bottom", k=3)
+    monkeypatch.setattr(approximate, "EXACT_UP_TO", 50)
+    monkeypatch.setattr(approximate, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.delattr(approximate.SlotIndex, "build")
+    large = index(shop / "items.csv", source=stylist)
+    assert ids(large.recommend("007", slot="bottom", k=3)) == ids(expected)

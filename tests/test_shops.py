@@ -62,8 +62,8 @@ def cells(catalog, *names):
 
 
 def looks(catalog, outfits):
-    styled, problems = outfits.match(catalog)
-    return [[catalog.ids[row] for row in look] for look in styled.looks], problems
+    outfit_rows, problems = outfits.match(catalog)
+    return [[catalog.ids[row] for row in look] for look in outfit_rows.looks], problems
 
 
 @pytest.mark.parametrize(

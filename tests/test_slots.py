@@ -1,7 +1,7 @@
 import pytest
 
-from goeswith.data.slots import slot_from_text
-from goeswith.data.values import gender
+from goeswith.catalog.slots import slot_from_text
+from goeswith.catalog.values import gender
 
 
 @pytest.mark.parametrize(

@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from goeswith import InputError, Stylist
-from goeswith.stylist.export import leaders
-from goeswith.stylist.ranking import best_first, percentiles
+from goeswith.search.export import leaders
+from goeswith.search.ranking import Ranker, best_first, percentiles
 
 NEVER = '[[never]]\ntop.color = "red"\nbottom.color = "black"\n[[never]]\nslots = ["bottom", "shoes"]\ndifferent = "brand"\n'
 
 
 def cell(stylist, item_id, column):
-    return stylist.shelf.catalog.column(column)[stylist.shelf.catalog.row(item_id)]
+    return stylist.encoded.catalog.column(column)[stylist.encoded.catalog.row(item_id)]
 
 
 @given(st.lists(st.integers(-3, 3), min_size=1, max_size=30), st.integers(1, 40))
@@ -123,13 +123,13 @@ def test_a_new_photo_or_text_is_a_query(stylist, shop, tmp_path):
     assert stylist.recommend(stylist.query(images=picture, slot="top"), slot="bottom") == by_path
     assert by_path[0]["color"] == "black"
     assert stylist.recommend(texts="red blouse", slot="bottom")[0]["color"] == "black"
-    assert stylist.pieces(stylist.query(texts="men's black jeans"))[0]["slot"] == "bottom"
+    assert stylist.items_in(stylist.query(texts="men's black jeans"))[0]["slot"] == "bottom"
 
 
 @given(data=st.data())
 def test_looks_are_wearable_and_distinct(stylist, data):
     start = data.draw(
-        st.sampled_from([i for i in stylist.shelf.catalog.ids if i not in ("blank", "card")])
+        st.sampled_from([i for i in stylist.encoded.catalog.ids if i not in ("blank", "card")])
     )
     looks = stylist.outfit(start, k=3)
     assert len({frozenset(ids(look["items"])) for look in looks}) == 3
@@ -199,10 +199,10 @@ def test_never_rules_hold_everywhere_and_change_without_training(model, write, t
 def test_export_is_recommend_for_every_item(stylist, tmp_path, monkeypatch, where, exact_up_to):
     from pyarrow import parquet
 
-    monkeypatch.setattr("goeswith.stylist.export.EXACT_UP_TO", exact_up_to)
+    monkeypatch.setattr("goeswith.search.export.EXACT_UP_TO", exact_up_to)
     stylist.export(tmp_path / "all.parquet", k=2, where=where)
     rows = parquet.read_table(tmp_path / "all.parquet").to_pylist()
-    for query in [i for i in stylist.shelf.catalog.ids[::7] if i not in ("blank", "card")]:
+    for query in [i for i in stylist.encoded.catalog.ids[::7] if i not in ("blank", "card")]:
         exported = sorted(
             (row for row in rows if row["query"] == query), key=lambda row: -row["score"]
         )
@@ -256,7 +256,8 @@ def test_evaluate_matches_scores_worked_through_by_hand(stylist, write):
         0.75,
         0.5,
     ]
-    assert (figures["recall_at_10"], figures["ndcg_at_10"]) == (1, 0.75)
+    assert figures["recall_at_10"] == 1
+    assert figures["ndcg_at_10"] == pytest.approx((1 + 1 / np.log2(3)) / 2)
 
 
 @pytest.mark.parametrize("command", ["recommend", "outfit"])
@@ -272,3 +273,25 @@ def test_pages_show_pictures_and_keep_titles_as_text(cli, trained, tmp_path, com
     assert page.count("data:image/jpeg") > 5
     assert "&lt;b&gt;bold" in page
     assert MARKUP not in page
+
+
+def test_known_partners_are_not_wrong_answers_in_the_whole_slot(stylist, write):
+    catalog, counts = stylist.encoded.catalog, stylist.encoded.outfit_rows.counts
+    top = max(items_of(stylist, title="red blouse"), key=lambda each: counts[catalog.row(each)])
+    row = catalog.row(top)
+    known = {catalog.ids[each] for each in stylist.encoded.outfit_rows.partners([row])[row]}
+    bottoms = [each for each in items_of(stylist, slot="bottom") if each != "blank"]
+    ranked = sorted(bottoms, key=lambda each: -stylist.score([(top, each)])[0]["score"])
+    first, second = [each for each in ranked if each not in known][:2]
+    assert ranked.index(second) > 1  # A known partner is ahead of it.
+    rows = [f"{top},{answer},{ranked[-1]}" for answer in (first, second)]
+    figures = stylist.evaluate(write("q.csv", "\n".join(["query,answer,negative_1", *rows])))
+    assert (figures["ndcg_at_10"], figures["auc_interval"]) == (1, None)
+
+
+def test_dead_ends_are_bounded_over_all_the_looks(model, write, monkeypatch):
+    stylist, calls, top = Stylist.load(model), [], Ranker.top
+    stylist.set_rules(write("r.toml", '[[never]]\nshoes = {}\nbottom.color = { not = "navy" }\n'))
+    monkeypatch.setattr(Ranker, "top", lambda *given: calls.append(1) or top(*given))
+    assert len(stylist.outfit("red bag", k=20, without="dress")) > 3
+    assert len(calls) < 700

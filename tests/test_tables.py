@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goeswith import Catalog, InputError
-from goeswith.data import values
-from goeswith.data.tables import read_table
-from goeswith.data.writing import as_text, without_guard, write_table
+from goeswith.catalog import values
+from goeswith.readers.tables import read_table
+from goeswith.readers.writing import as_text, without_guard, write_table
 
 CLEAN = 'id,slot,title,price,in_stock\n007,top,"Café blouse, silk",19.90,yes\n8,bottom,Jeans,1299.00,no\n'
 SEMICOLONS = "id;slot;title;price;in_stock\n007;top;Café blouse, silk;19,90;yes\n8;bottom;Jeans;1.299,00;no\n"
@@ -199,3 +199,22 @@ def test_a_query_cell_splits_into_ids_that_may_hold_spaces():
     assert catalog.rows_in("red dress 2 bag") == [0, 2, 3]
     with pytest.raises(InputError, match="'hat'"):
         catalog.rows_in("bag hat")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [
+        ("cp1252", "Men’s crème shirt – £25"),
+        ("cp1252", "Camisa niño añil, Größe M"),
+        ("cp1251", "Рубашка в полоску, синяя"),
+        ("gbk", "蓝色条纹衬衫"),
+    ],
+)
+def test_a_spreadsheets_own_encoding_is_read(write, encoding, title):
+    text = f"id;title\n1;{title}\n2;{title}\n"
+    assert Catalog.read(write("items.csv", text.encode(encoding))).column("title") == [title] * 2
+
+
+def test_an_accent_far_into_a_file_is_read(write):
+    text = "id,title\n" + "".join(f"{n},{'plain tee ' * 30}\n" for n in range(900)) + "x,rayée\n"
+    assert Catalog.read(write("items.csv", text)).column("title")[-1] == "rayée"

@@ -114,7 +114,7 @@ def test_akd_dbpr_mines_its_own_rules_and_reports_both_networks(cli, sample, tin
     assert "top (category tank top) with bottom (category shorts)" in map(
         str, stylist.trained.soft_rules.soft
     )
-    top, rows = stylist.shelf.rows_of[0][0], stylist.shelf.rows_of[1][:12]
+    top, rows = stylist.encoded.rows_of[0][0], stylist.encoded.rows_of[1][:12]
     margins = teacher_margins(stylist.ranker, [top], rows, np.zeros(12))
     assert margins.any()
     assert margins == pytest.approx(-margins.T, abs=1e-6)

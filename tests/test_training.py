@@ -5,18 +5,16 @@ import json
 import numpy as np
 import pytest
 import torch
-from helpers import items_of, read_rows, write_rows
+from accelerate.state import AcceleratorState
+from helpers import items_of, read_rows, weights, write_rows
 
-from goeswith import InputError, train
-from goeswith.encoders import merging
-from goeswith.encoders.pretrained import photo_encoder
+from goeswith import Catalog, InputError, hardware, train
+from goeswith.catalog.splits import OutfitRows
+from goeswith.features import history
 from goeswith.models.base import as_items
 from goeswith.models.nets.prior import RIDGE, Prior
+from goeswith.training.checkpoint import Checkpoint, TrainingLog
 from goeswith.training.validation import Validation
-
-
-def weights(stylist):
-    return stylist.trained.files["weights.safetensors"]
 
 
 def variant(sample, tmp_path, change):
@@ -47,7 +45,7 @@ def test_a_seed_repeats_and_test_rows_teach_nothing(sample, tiny, tmp_path):
     first = train(sample / "items.csv", sample / "outfits.csv", settings=tiny)
     again = train(sample / "items.csv", without_test, settings=tiny)
     assert weights(first) == weights(again)
-    assert (first.shelf.codes.candidate == again.shelf.codes.candidate).all()
+    assert (first.encoded.embeddings.candidate == again.encoded.embeddings.candidate).all()
     assert weights(first) != weights(
         train(sample / "items.csv", without_test, settings=tiny, seed=1)
     )
@@ -87,14 +85,14 @@ def test_training_stops_early_and_keeps_the_best_epoch(sample, tiny, monkeypatch
 
 
 def test_the_template_block_is_the_sketched_template_against_the_candidate(stylist):
-    network, shelf = stylist.trained.network, stylist.shelf
+    network, encoded = stylist.trained.network, stylist.encoded
     top = items_of(stylist, slot="top")[0]
     result = next(each for each in stylist.recommend(top, slot="bottom") if each["has_photo"])
-    rows = [shelf.catalog.row(top), shelf.catalog.row(result["id"])]
+    rows = [encoded.catalog.row(top), encoded.catalog.row(result["id"])]
     drawn = []
     with network.sketcher.register_forward_pre_hook(lambda _, given: drawn.append(given[0])):
         stylist.sketch(top, slot="bottom")
-    items = as_items(shelf.features, rows[1:], network.device)
+    items = as_items(encoded.features, rows[1:], network.device)
     features = network.features(items).split([network.photo.width, network.sentence.width], 1)
     share = drawn[0][0] @ network.template.place(features, items["slot"])[0]
     assert share.item() == pytest.approx(result["shares"]["template"], abs=5e-3)
@@ -107,23 +105,6 @@ def test_the_prior_counts_outfits_and_does_not_bury_new_items():
     assert prior(features, slots, styled).exp().tolist() == pytest.approx([0.5, 1, 4])
     slope = np.log(8) / (2 + RIDGE)
     assert prior(features, slots, 0 * styled).tolist() == pytest.approx([-slope, 0, slope])
-
-
-def test_merging_nothing_is_siglips_own_forward_pass(tiny, monkeypatch):
-    pixels = list(np.random.default_rng(0).integers(256, size=(2, 3, 32, 32), dtype=np.uint8))
-    whole = photo_encoder(tiny["photo_encoder"], False)(pixels)
-    monkeypatch.setattr(merging, "KEPT", (1,))
-    assert photo_encoder(tiny["photo_encoder"], True)(pixels) == pytest.approx(whole, abs=2e-2)
-
-
-def test_merging_averages_alike_tokens_by_their_size():
-    tokens, sizes = (
-        torch.tensor([[[1.0, 0], [4, 0], [0, 1], [-1, 1]]]),
-        torch.tensor([[[2.0], [1], [1], [1]]]),
-    )
-    merged, merged_sizes = merging.merge(tokens, sizes, tokens, 1)
-    assert merged.tolist() == [[[0, 1], [2, 0], [-1, 1]]]
-    assert merged_sizes.flatten().tolist() == [1, 3, 1]
 
 
 def test_starting_from_a_model_is_said_on_the_card(shop, trained, stylist, tmp_path):
@@ -143,10 +124,67 @@ def test_starting_from_a_model_is_said_on_the_card(shop, trained, stylist, tmp_p
     ("settings", "message"),
     [
         ({"epoch": 1}, r"epochs\?"),
-        ({"epochs": 0}, "whole number from 1"),
-        ({"dropout": "nan"}, "from 0 to 0.9"),
+        ({"epochs": 0}, "epochs=0: .*greater than or equal to 1"),
+        ({"dropout": "nan"}, "dropout=nan"),
     ],
 )
 def test_a_bad_setting_is_explained(sample, settings, message):
     with pytest.raises(InputError, match=message):
         train(sample / "items.csv", sample / "outfits.csv", settings=settings)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"heads": 2},
+        {"template": False},
+        {"template_text": False},
+        {"photo_encoder": "none"},
+        {"photo_encoder": "none", "text_encoder": "none"},
+    ],
+)
+def test_the_default_model_is_the_same_in_numpy_and_pytorch(shop, tiny, changes):
+    stylist = train(shop / "items.csv", shop / "outfits.csv", settings=tiny | changes)
+    by_torch = stylist.trained.network.encode(stylist.encoded.features)
+    for name, array in stylist.encoded.embeddings.arrays().items():
+        assert np.allclose(array, getattr(by_torch, name), rtol=2e-3, atol=2e-4)
+
+
+def test_company_is_the_same_by_either_eigensolver(monkeypatch):
+    looks = np.random.default_rng(0).integers(300, size=(2000, 2)) + np.array([0, 300])
+    catalog = Catalog({"id": list(map(str, range(600)))})
+    outfit_rows, products = OutfitRows(looks.tolist(), ["train"] * 2000, 600), []
+    for dense_up_to in (1000, 200):
+        monkeypatch.setattr(history, "DENSE_UP_TO", dense_up_to)
+        found = history.ItemHistory.of(catalog, outfit_rows, True).features(catalog)["company"]
+        products.append(found.astype(float) @ found.T)
+    assert np.allclose(*products, atol=0.02)
+    assert products[0][tuple(looks.T)].mean() > 5 * abs(products[0][:300, 300:].mean())
+
+
+def test_a_resumed_optimiser_is_laid_out_like_its_weights(tmp_path):
+    def parts():
+        network = torch.nn.Conv2d(3, 4, 2).to(memory_format=torch.channels_last)
+        return network, torch.optim.AdamW(network.parameters())
+
+    (network, optimizer), (again, resumed) = parts(), parts()
+    network(torch.rand(1, 3, 4, 4)).sum().backward()
+    optimizer.step()
+    Checkpoint(tmp_path / "state", "").save(network, optimizer, TrainingLog())
+    Checkpoint(tmp_path / "state", "").restore(again, resumed)
+    for name in ("exp_avg", "exp_avg_sq"):
+        restored = resumed.state[again.weight][name]
+        assert restored.stride() == again.weight.stride()
+        assert torch.equal(restored, optimizer.state[network.weight][name])
+
+
+def test_a_launchers_fp16_is_ignored(sample, tiny, monkeypatch):
+    monkeypatch.setenv("ACCELERATE_MIXED_PRECISION", "fp16")
+    AcceleratorState._reset_state()
+    train(sample / "items.csv", sample / "outfits.csv", settings=tiny | {"epochs": 1})
+    assert AcceleratorState().mixed_precision == "no"
+
+
+def test_mps_gets_channels_first():
+    layouts = [hardware.convolution_layout(torch.device(name)) for name in ("mps", "cuda")]
+    assert layouts == [torch.contiguous_format, torch.channels_last]

@@ -4,23 +4,44 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from goeswith.data.catalog import Catalog
-    from goeswith.data.outfits import Outfits
+    from goeswith.api.indexing import index
+    from goeswith.api.inputs import Catalog, Outfits
+    from goeswith.api.results import Evaluation, Item, ItemEmbeddings, Look, Match, Score, Verdict
+    from goeswith.api.stylist import Stylist
+    from goeswith.api.training import train
     from goeswith.errors import InputError
-    from goeswith.stylist.indexing import index
-    from goeswith.stylist.stylist import Stylist
-    from goeswith.training.train import train
 
-__all__ = ["Catalog", "InputError", "Outfits", "Stylist", "index", "train"]
-__version__ = "0.1.0"
+__all__ = [
+    "Catalog",
+    "Evaluation",
+    "InputError",
+    "Item",
+    "ItemEmbeddings",
+    "Look",
+    "Match",
+    "Outfits",
+    "Score",
+    "Stylist",
+    "Verdict",
+    "index",
+    "train",
+]
+__version__ = "0.2.0"
 
 _HOMES = {
-    "Catalog": "data.catalog",
+    "Catalog": "api.inputs",
+    "Evaluation": "api.results",
     "InputError": "errors",
-    "Outfits": "data.outfits",
-    "Stylist": "stylist.stylist",
-    "index": "stylist.indexing",
-    "train": "training.train",
+    "Item": "api.results",
+    "ItemEmbeddings": "api.results",
+    "Look": "api.results",
+    "Match": "api.results",
+    "Outfits": "api.inputs",
+    "Score": "api.results",
+    "Stylist": "api.stylist",
+    "Verdict": "api.results",
+    "index": "api.indexing",
+    "train": "api.training",
 }
 
 

@@ -24,7 +24,7 @@ class Cache:
     """One file an entry, ending in a checksum, so that a damaged entry reads as a missing one."""
 
     def __init__(self, name: str) -> None:
-        readable = re.sub(r"\W+", "-", name)[-60:].strip("-")
+        readable = re.sub(r"\W+", "-", name)[:60].strip("-")
         self.folder = cache_root() / f"{readable}-{digest(name)[:8]}"
 
     def get(self, key: str) -> bytes | None:
@@ -39,7 +39,7 @@ class Cache:
         write_atomically(self._path(key), content + _checksum(content), durable=False)
 
     def _path(self, key: str) -> Path:
-        return self.folder.joinpath(key[:2], key)
+        return self.folder.joinpath(key[-2:], key)
 
 
 def _checksum(content: bytes) -> bytes:

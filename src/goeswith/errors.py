@@ -13,5 +13,13 @@ class NotFoundError(InputError):
     """An id names nothing."""
 
 
+class DamagedError(InputError):
+    """A model folder's current version cannot be read."""
+
+
+class ConflictError(InputError):
+    """Another command changed the model folder while this one ran."""
+
+
 class NotApplicableError(InputError):
     """A model needs photos or text that the catalogue does not have."""

@@ -2,9 +2,11 @@
 
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from goeswith.errors import InputError
 
 
 @contextmanager
@@ -17,6 +19,14 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def check_replaceable(path: Path, kind: str, is_of_kind: Callable[[Path], bool]) -> None:
+    """Refuse, before any work, to write over anything but an earlier output of the same kind."""
+    if path.exists() and not (path.is_file() and (not path.stat().st_size or is_of_kind(path))):
+        raise InputError(
+            f"{path}: this exists and is not {kind}, so it is left alone; give another name"
+        )
 
 
 def write_atomically(path: Path, content: bytes | str, *, durable: bool = True) -> None:

@@ -18,6 +18,13 @@ def is_main() -> bool:
     return processes()[0] == 0
 
 
+def threads() -> int:
+    """How many cores this process should use."""
+    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        return max(int(asked), 1)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def cpu_only() -> bool:
     import torch
 
@@ -57,3 +64,10 @@ def fast_precision(where: "torch.device", wanted: bool = True) -> Any:
     if wanted and has_bfloat16(where):
         return torch.autocast(where.type, torch.bfloat16)
     return contextlib.nullcontext()
+
+
+def convolution_layout(where: "torch.device") -> "torch.memory_format":
+    """Channels last is quicker, but batch norm's backward pass gets it wrong on Apple's MPS."""
+    import torch
+
+    return torch.contiguous_format if where.type == "mps" else torch.channels_last

@@ -9,8 +9,10 @@ POINTER = "current"
 VERSIONS = "versions"
 USER = "user"
 LOCK = ".lock"
+TRAINING_LOCK = ".training"
 RULES = "rules.toml"
 UNFINISHED = "unfinished"
+SET_ASIDE = "set-aside-"
 CHECKPOINT = "checkpoint.safetensors"
 
 

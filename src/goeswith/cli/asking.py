@@ -3,17 +3,16 @@
 import logging
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import goeswith
 from goeswith.cli import options
 from goeswith.cli.output import print_json, print_table, printable, shortened
-from goeswith.errors import InputError
 
 if TYPE_CHECKING:
-    from goeswith.stylist.query import Query
+    from goeswith.search.query import Query
 
 log = logging.getLogger(__name__)
 
@@ -27,9 +26,17 @@ def _asked(
 ) -> "tuple[goeswith.Stylist, Query]":
     stylist = goeswith.Stylist.load(folder)
     query = stylist.query(ids or [], images or [], texts or [], slot)
-    for card, _, _ in query.outsiders:
-        log.info("Taking the %s's slot as %s; --query-slot changes that.", card["id"], card["slot"])
+    for item, _, _ in query.new_items:
+        log.info("Taking the %s's slot as %s; --query-slot changes that.", item["id"], item["slot"])
     return stylist, query
+
+
+def _check_page(path: Path | None) -> None:
+    if path:
+        from goeswith.files import check_replaceable
+        from goeswith.pages.galleries import is_gallery
+
+        check_replaceable(path, "a page that --html wrote", is_gallery)
 
 
 def recommend(
@@ -47,6 +54,7 @@ def recommend(
     html: options.Html = None,
 ) -> None:
     """Rank what goes with one or more garments, and say why."""
+    _check_page(html)
     stylist, query = _asked(folder, ids, images, texts, query_slot)
     results = stylist.recommend(query, slot=slot, k=k, where=where or [])
     if html:
@@ -72,7 +80,7 @@ def recommend(
         log.warning("Nothing is left to recommend after stock, filters and rules.")
 
 
-def _print_look(heading: str, look: dict[str, Any]) -> None:
+def _print_look(heading: str, look: "goeswith.Look") -> None:
     print(f"{heading}: {look['score']:.0f} out of 100")
     rows = [
         (
@@ -101,6 +109,7 @@ def outfit(
     html: options.Html = None,
 ) -> None:
     """Complete one or more garments into whole looks."""
+    _check_page(html)
     stylist, query = _asked(folder, ids, images, texts, query_slot)
     looks = stylist.outfit(query, k=k, where=where or [], without=without or [])
     if html:
@@ -151,15 +160,11 @@ def sketch(
     query_slot: options.QuerySlot = None,
 ) -> None:
     """Draw the ideal partner: the template that the model's score uses."""
-    from goeswith.files import replacing
+    from goeswith.pages.sketch_files import check_sketch_path, write_sketch
 
-    kind = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}.get(out.suffix.lower())
-    if kind is None:
-        raise InputError(f"{out}: end the file's name in .png, .jpg or .webp")
+    check_sketch_path(out, images or [])
     stylist, query = _asked(folder, ids, images, texts, query_slot)
-    picture = stylist.sketch(query, slot=slot)
-    with replacing(out) as draft:
-        picture.save(draft, kind)
+    write_sketch(out, stylist.sketch(query, slot=slot))
     log.info("Wrote %s", out)
 
 
@@ -169,9 +174,10 @@ def score(
     out: options.OutFile,
 ) -> None:
     """Add a score and a percentile to each row of a table of pairs."""
-    from goeswith.stylist.pair_files import score_file
+    from goeswith.api.pairs import score_file
 
-    log.info("Wrote %d rows to %s", score_file(goeswith.Stylist.load(folder), pairs, out), out)
+    count = score_file(goeswith.Stylist.load(folder).ranker, pairs, out)
+    log.info("Wrote %d rows to %s", count, out)
 
 
 def export(
@@ -200,12 +206,25 @@ def serve(
         options.Many, Option(metavar="URL", help="A site whose pages may call the API.")
     ] = None,
     read_only: Annotated[
-        bool, Option("--read-only", help="No saving of looks or corrections.")
+        bool,
+        Option("--read-only", help="For the public: nothing is saved, and nothing private shown."),
     ] = False,
+    public_column: Annotated[
+        options.Many, Option(metavar="NAME", help="A further column that --read-only shows.")
+    ] = None,
 ) -> None:
     """Open the styling app and its HTTP API."""
     # A query's products are too small to share out, and idle BLAS threads spin on the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from goeswith.web.server import serve
 
-    serve(folder, host, port, token, allow_host or [], allow_origin or [], read_only)
+    serve(
+        folder,
+        host,
+        port,
+        token,
+        allow_host or [],
+        allow_origin or [],
+        read_only,
+        public_column or [],
+    )

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 def demo(out: options.OutFolder = Path("goeswith-demo"), changes: options.Changes = None) -> None:
     """Train on a drawn sample wardrobe and write a gallery. Downloads nothing."""
-    from goeswith.demo import run_demo
+    from goeswith.demo.running import run_demo
 
     figures = run_demo(out, options.assignments(changes, "--set"))
     # `make demo` runs us from an environment that is not on the PATH.
@@ -37,26 +37,35 @@ def check(
     path: options.CatalogPath,
     outfits: options.MaybeOutfits = None,
     columns: options.Columns = None,
+    photo_hosts: options.PhotoHosts = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Count a catalogue's items and list every problem. Uses no network."""
-    from goeswith.data.album import gather
+    from goeswith.readers.photo_set import read_photos
 
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
     given = goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()
-    problems = catalog.problems + gather(catalog, download=False)[1]
+    problems = catalog.problems + read_photos(catalog, photo_hosts or [], download=False)[1]
     problems = sorted(problems, key=lambda problem: problem.row or 0) + given.match(catalog)[1]
     slots = catalog.slot_counts()
     if as_json:
         listed = [asdict(problem) for problem in problems]
         print_json(
-            {"items": len(catalog), "slots": slots, "outfits": len(given), "problems": listed}
+            {
+                "items": len(catalog),
+                "slots": slots,
+                "outfits": len(given),
+                "photos_outside": catalog.photos_outside,
+                "problems": listed,
+            }
         )
         return
     print(f"{len(catalog):,} items" + (f", {len(given):,} outfits" if outfits else ""))
     print_table(("slot", "items"), slots.items())
     if "unknown" in slots:
         print("Unknown slots are named from the photos by train and index.")
+    if catalog.photos_outside:
+        print(f"Photos outside the table's folder: {catalog.photos_outside:,}")
     print(f"Problems: {len(problems) or 'none'}", *map(printable, problems), sep="\n")
 
 
@@ -83,6 +92,7 @@ def train(
         Option(metavar="DIR", help="Start from this model's weights, or from `starter`."),
     ] = None,
     columns: options.Columns = None,
+    photo_hosts: options.PhotoHosts = None,
 ) -> None:
     """Learn what goes together from a catalogue and styled outfits.
 
@@ -90,10 +100,10 @@ def train(
     """
     entry(model)
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
-    styled, settings = goeswith.Outfits.read(*outfits), options.assignments(changes, "--set")
+    given, settings = goeswith.Outfits.read(*outfits), options.assignments(changes, "--set")
     goeswith.train(
         catalog,
-        styled,
+        given,
         out,
         model=model,
         rules=rules,
@@ -101,6 +111,7 @@ def train(
         settings=settings,
         resume=resume,
         start_from=start_from,
+        photo_hosts=photo_hosts or [],
     )
     log.info("Saved. Try: goeswith serve %s", out)
 
@@ -112,10 +123,12 @@ def index(
         str | None, Option("--from", metavar="DIR", help="A trained model. Default: the starter.")
     ] = None,
     columns: options.Columns = None,
+    photo_hosts: options.PhotoHosts = None,
 ) -> None:
     """Apply a model to a catalogue, with no outfits and no training."""
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
-    counts = goeswith.index(catalog, out, source=source).shelf.catalog.slot_counts()
+    stylist = goeswith.index(catalog, out, source=source, photo_hosts=photo_hosts or [])
+    counts = stylist.encoded.catalog.slot_counts()
     log.info(
         "Indexed %s. Try: goeswith serve %s",
         ", ".join(f"{n:,} {s}" for s, n in counts.items()),
@@ -141,9 +154,8 @@ def models(
         print_table(("model", "what it is"), ((key, each.summary) for key, each in MODELS.items()))
     else:
         from goeswith import hardware
-        from goeswith.models.settings import explained
 
         print_table(
             ("setting", "default", "meaning"),
-            explained(entry(name).settings(hardware.device().type)),
+            entry(name).settings(hardware.device().type).explained(),
         )

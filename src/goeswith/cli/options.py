@@ -25,6 +25,10 @@ Columns = Annotated[
 Changes = Annotated[
     Many, Option("--set", metavar="KEY=VALUE", help="A setting; `goeswith models NAME` lists them.")
 ]
+PhotoHosts = Annotated[
+    Many,
+    Option("--photo-host", metavar="HOST", help="A private host that photos may be fetched from."),
+]
 Ids = Annotated[Many, Option("--item", metavar="ID", help="A catalogue item. Repeat for several.")]
 Images = Annotated[list[Path] | None, Option("--image", metavar="FILE", help="A new photo.")]
 Texts = Annotated[Many, Option("--text", metavar="TEXT", help="A garment in words.")]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -18,10 +19,20 @@ def printable(text: object) -> str:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        print("  ".join(map(str.ljust, line, widths)).rstrip())
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*map(printable, header), box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(printable, row))
+    # A terminal wraps long cells; a pipe gets a row a line. Catalogue text is never markup.
+    width = None if sys.stdout.isatty() else 100_000
+    console = Console(width=width, markup=False, emoji=False, highlight=False)
+    for column in table.columns:
+        column.overflow = "fold"
+    with console.capture() as drawn:
+        console.print(table)
+    print(*map(str.rstrip, drawn.get().splitlines()), sep="\n")
 
 
 def shortened(text: str, length: int = 44) -> str:

@@ -1,6 +1,7 @@
 """Commands for measuring: evaluate, benchmark and import."""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -28,11 +29,13 @@ def evaluate(
     as_json: options.AsJson = False,
 ) -> None:
     """Measure a model, with 95% intervals, beside popularity."""
+    from goeswith.training.metrics import shown
+
     result = goeswith.Stylist.load(folder).evaluate(questions)
     if as_json:
         print_json(result)
         return
-    columns = {result["model"]: result}
+    columns: dict[str, Mapping[str, Any]] = {result["model"]: result}
     if "teacher" in result:
         columns = {
             f"{result['model']}-p (student)": result,
@@ -40,21 +43,18 @@ def evaluate(
         }
     columns["popularity"] = result["popularity"]
 
-    def cell(figures: dict[str, Any], name: str) -> str:
-        if name not in figures:
-            return ""
-        return "{:.3f} [{:.3f}, {:.3f}]".format(figures[name], *figures[f"{name}_interval"])
-
     print(
-        f"{result['questions']:,} questions"
+        f"{result['questions']:,} questions from {result['outfits']:,} outfits"
         + (f", {result['skipped']:,} left out" if result["skipped"] else "")
     )
     rows = [
-        [label, *(cell(each, name) for each in columns.values())]
+        [label, *(shown(each, name) if name in each else "" for each in columns.values())]
         for name, label in METRICS.items()
         if name in result
     ]
     print_table(["", *columns], rows)
+    if result["auc_interval"] is None:
+        print("These are too few outfits for intervals, so the figures may be mostly luck.")
 
 
 def benchmark(
@@ -69,12 +69,14 @@ def benchmark(
     ] = None,
     seeds: Annotated[int, Option(min=1, help="Runs of each model.")] = 1,
     changes: options.Changes = None,
+    photo_hosts: options.PhotoHosts = None,
 ) -> None:
     """Train and compare models under one protocol. Run it again to continue."""
-    from goeswith.evaluation.benchmark import run_benchmark
+    from goeswith.benchmark.running import run_benchmark
 
     names = ",".join([*(models or []), *(more or [])]).replace(",", " ").split()
-    print(run_benchmark(data, out, names, seeds, options.assignments(changes, "--set")))
+    settings = options.assignments(changes, "--set")
+    print(run_benchmark(data, out, names, seeds, settings, photo_hosts or []))
     log.info("The report is %s", out / "report.html")
 
 
@@ -89,7 +91,7 @@ def import_release(
     ] = None,
 ) -> None:
     """Convert a research release to items.csv, outfits.csv and questions/."""
-    from goeswith.data.importing import import_release
+    from goeswith.readers.importing import import_release
 
     release = import_release(kind, path, out, sample)
     log.info("Wrote %d items and %d outfits to %s", len(release.items), len(release.outfits), out)

@@ -44,8 +44,8 @@ def mine(
     columns: options.Columns = None,
 ) -> None:
     """Find candidate rules in the training outfits."""
-    from goeswith.data.directions import directions_to_learn, in_directions
-    from goeswith.data.problems import report
+    from goeswith.catalog.directions import directions_to_learn, in_directions
+    from goeswith.catalog.problems import report
     from goeswith.files import write_atomically
     from goeswith.rules import mining
 
@@ -54,11 +54,11 @@ def mine(
             f"{out}: it holds rules that were written or edited; give another name, or --force"
         )
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
-    styled, problems = goeswith.Outfits.read(outfits).match(catalog)
+    outfit_rows, problems = goeswith.Outfits.read(outfits).match(catalog)
     report(catalog.problems + problems)
-    if not len(pairs := styled.pairs("train")):
+    if not len(pairs := outfit_rows.pairs("train")):
         raise InputError(f"{outfits}: no training outfit has two items of the catalogue")
-    pairs = pairs[in_directions(pairs, catalog, directions_to_learn(slots, catalog, styled))]
+    pairs = pairs[in_directions(pairs, catalog, directions_to_learn(slots, catalog, outfit_rows))]
     rules = mining.mine(catalog, pairs, by_frequency=by is Ranking.frequency, limit=limit)
     write_atomically(out, rules.text)
     hint = "" if rules.rules else "; nothing in these outfits stands out from chance"
@@ -76,17 +76,17 @@ def check(
     as_json: options.AsJson = False,
 ) -> None:
     """Show how often each rule fires, and how often the training outfits agree with it."""
-    from goeswith.data.problems import report
+    from goeswith.catalog.problems import report
     from goeswith.rules.checking import check_rules
     from goeswith.rules.rule_file import Rules
 
     rules = Rules.read(rules_path)
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
-    styled, problems = (goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()).match(
-        catalog
-    )
+    outfit_rows, problems = (
+        goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()
+    ).match(catalog)
     report(catalog.problems + problems)
-    checked = check_rules(rules, catalog, styled.pairs("train"))
+    checked = check_rules(rules, catalog, outfit_rows.pairs("train"))
     if as_json:
         print_json({"rules": checked})
         return

@@ -1,1 +1,1 @@
-"""Metrics, the benchmark and its report."""
+"""Measuring a model, and auditing the questions that it is asked."""

@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.data.questions import Questions, top_to_bottom
-from goeswith.data.splits import SPLITS
-from goeswith.encoders.pixels import pixel_features
-from goeswith.evaluation import metrics
+from goeswith.catalog.questions import Questions, top_to_bottom
+from goeswith.catalog.splits import SPLITS
+from goeswith.evaluation.data import BenchmarkData
 from goeswith.evaluation.evaluate import item_scores
-from goeswith.evaluation.protocol import Protocol
+from goeswith.features.pixels import pixel_features
+from goeswith.training import metrics
 
 CLEAR_OF_CHANCE = 0.52  # A shortcut is flagged when its whole interval lies above this AUC.
 
 
-def audit(protocol: Protocol) -> dict[str, Any]:
-    counts, places = protocol.styled.counts, id_places(protocol.catalog.ids)
-    backdrops = _backdrops(protocol)
+def audit(dataset: BenchmarkData) -> dict[str, Any]:
+    counts, places = dataset.outfit_rows.counts, id_places(dataset.catalog.ids)
+    backdrops = _backdrops(dataset)
     shortcuts: dict[str, Any] = {}
     seen = {}
-    for name, questions in protocol.questions.items():
+    for name, questions in dataset.questions.items():
         scores = {
             "popularity": item_scores(counts, questions),
             "unpopularity": item_scores(-counts, questions),
@@ -33,17 +33,17 @@ def audit(protocol: Protocol) -> dict[str, Any]:
         shortcuts[name] = {}
         for shortcut, table in scores.items():
             figures: dict[str, Any] = metrics.summary(
-                metrics.choice_metrics(table, questions.auc_negatives)
+                metrics.choice_metrics(table, questions.auc_negatives), dataset.outfits_behind[name]
             )
             shortcuts[name][shortcut] = figures | {
-                "flagged": figures["auc_interval"][0] > CLEAR_OF_CHANCE
+                "flagged": (figures["auc_interval"] or [0])[0] > CLEAR_OF_CHANCE
             }
         is_seen = item_scores(counts > 0, questions)
         seen[name] = {
             "answers": float(is_seen[:, 0].mean()),
             "negatives": float(np.nanmean(is_seen[:, 1:])),
         }
-    return {"shortcuts": shortcuts, "seen_in_training": seen, "leaks": _leaks(protocol)}
+    return {"shortcuts": shortcuts, "seen_in_training": seen, "leaks": _leaks(dataset)}
 
 
 def id_places(ids: list[str]) -> np.ndarray:
@@ -54,11 +54,11 @@ def id_places(ids: list[str]) -> np.ndarray:
     return np.argsort(np.argsort(ids)).astype(float)
 
 
-def _backdrops(protocol: Protocol) -> np.ndarray | None:
+def _backdrops(dataset: BenchmarkData) -> np.ndarray | None:
     """The colours of each photo's corners, where a garment rarely reaches."""
-    if not any(protocol.album.digests):
+    if not any(dataset.photo_set.digests):
         return None
-    corners = pixel_features(protocol.album.thumbnails, 16)[:, :, ::15, ::15]
+    corners = pixel_features(dataset.photo_set.thumbnails, 16)[:, :, ::15, ::15]
     return corners.reshape(len(corners), -1).astype(float)
 
 
@@ -71,14 +71,14 @@ def _nearness(values: np.ndarray, questions: Questions) -> np.ndarray:
     return np.where(real, -np.array(distances), np.nan)
 
 
-def _leaks(protocol: Protocol) -> list[dict[str, Any]]:
-    styled, digests = protocol.styled, protocol.album.digests
+def _leaks(dataset: BenchmarkData) -> list[dict[str, Any]]:
+    outfit_rows, digests = dataset.outfit_rows, dataset.photo_set.digests
     pairs, main = {}, {}
     photos: dict[str, dict[str, set[int]]] = {}
     for split in SPLITS:
-        found = styled.occurrences(split)[:, 1:]
+        found = outfit_rows.occurrences(split)[:, 1:]
         pairs[split] = set(map(frozenset, found.tolist()))
-        main[split] = set(map(frozenset, top_to_bottom(found, protocol.catalog).tolist()))
+        main[split] = set(map(frozenset, top_to_bottom(found, dataset.catalog).tolist()))
         photos[split] = defaultdict(set)
         for row in np.unique(found).tolist():
             photos[split][digests[row]].add(row)

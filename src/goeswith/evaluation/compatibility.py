@@ -1,32 +1,32 @@
 """Polyvore's outfit compatibility test: do real outfits outscore made-up ones?"""
 
 import logging
-from typing import Any
 
 import numpy as np
 
-from goeswith.data.tables import Table
-from goeswith.data.values import yes_or_no
+from goeswith.catalog.values import yes_or_no
 from goeswith.errors import InputError
-from goeswith.evaluation.metrics import RESAMPLES, outfit_auc
+from goeswith.evaluation.results import Evaluation, Figures
 from goeswith.progress import track
-from goeswith.stylist.looks import Dresser
-from goeswith.stylist.ranking import Ranker
+from goeswith.readers.tables import Table
+from goeswith.search.looks import LookBuilder
+from goeswith.search.ranking import Ranker
+from goeswith.training.metrics import LEAST_OUTFITS, RESAMPLES, outfit_auc
 
 log = logging.getLogger(__name__)
 
 
-def compatibility(ranker: Ranker, table: Table) -> dict[str, Any]:
-    dresser, counts = Dresser(ranker), ranker.shelf.styled.counts
+def compatibility(ranker: Ranker, table: Table) -> Evaluation:
+    builder, counts = LookBuilder(ranker), ranker.encoded.outfit_rows.counts
     labels, scores, popularity = [], [], []
     for number, row in track(table.rows, len(table.rows), "Judging outfits"):
         try:
-            rows, label = ranker.shelf.catalog.rows_in(row["items"]), yes_or_no(row["label"])
+            rows, label = ranker.encoded.catalog.rows_in(row["items"]), yes_or_no(row["label"])
         except InputError as error:
             log.warning("%s, row %d: the outfit is left out: %s", table.file, number, error)
             continue
         labels.append(label)
-        scores.append(dresser.judge(ranker.query(rows)).score)
+        scores.append(builder.judge(ranker.query(rows)).score)
         popularity.append(np.log1p(counts[rows]).mean())
     if len(set(labels)) < 2:
         raise InputError(
@@ -36,17 +36,20 @@ def compatibility(ranker: Ranker, table: Table) -> dict[str, Any]:
     return {
         "model": ranker.trained.name,
         "questions": len(real),
+        "outfits": len(real),
         "skipped": len(table.rows) - len(real),
         **_auc(np.array(scores), real),
         "popularity": _auc(np.array(popularity), real),
     }
 
 
-def _auc(scores: np.ndarray, real: np.ndarray) -> dict[str, Any]:
+def _auc(scores: np.ndarray, real: np.ndarray) -> Figures:
     random, kinds = np.random.default_rng(0), (np.flatnonzero(real), np.flatnonzero(~real))
     draws = (np.concatenate([random.choice(k, len(k)) for k in kinds]) for _ in range(RESAMPLES))
     again = [outfit_auc(scores[rows], real[rows]) for rows in draws]
     return {
         "auc": outfit_auc(scores, real),
-        "auc_interval": np.percentile(again, [2.5, 97.5]).tolist(),
+        "auc_interval": np.percentile(again, [2.5, 97.5]).tolist()
+        if min(map(len, kinds)) >= LEAST_OUTFITS
+        else None,
     }

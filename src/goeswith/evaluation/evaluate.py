@@ -1,55 +1,62 @@
 """Scoring questions with a stylist's ranker."""
 
 import logging
+from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import numpy as np
 
-from goeswith.data.questions import (
-    HEADERS,
-    Questions,
-    make_questions,
-    read_questions,
-    top_to_bottom,
-)
-from goeswith.data.tables import read_table
+from goeswith.catalog.questions import Questions, make_questions, outfits_behind, top_to_bottom
 from goeswith.errors import InputError
-from goeswith.evaluation import metrics
 from goeswith.evaluation.compatibility import compatibility
+from goeswith.evaluation.results import Evaluation, Figures
 from goeswith.progress import track
+from goeswith.readers.questions import HEADERS, read_questions
+from goeswith.readers.tables import read_table
 from goeswith.rules.attention import confidences, pull
-from goeswith.stylist.ranking import Ranker
+from goeswith.search.ranking import Ranker
+from goeswith.training import metrics
 
 log = logging.getLogger(__name__)
 
 
-def evaluate(ranker: Ranker, path: Path | None) -> dict[str, Any]:
-    shelf = ranker.shelf
+def evaluate(ranker: Ranker, path: Path | None) -> Evaluation:
+    encoded = ranker.encoded
     if path is None:
-        pairs = shelf.styled.pairs("test")
-        pairs = pairs[ranker.scoring.trained[tuple(shelf.catalog.slots[pairs].T)]]
+        pairs = encoded.outfit_rows.pairs("test")
+        pairs = pairs[ranker.scoring.trained[tuple(encoded.catalog.slots[pairs].T)]]
         questions = make_questions(
-            top_to_bottom(pairs, shelf.catalog), shelf.catalog, shelf.styled, "test"
+            top_to_bottom(pairs, encoded.catalog), encoded.catalog, encoded.outfit_rows, "test"
         )
         if not questions:
             raise InputError("this model has no test outfits to ask about; give --questions FILE")
     elif (table := read_table(path, HEADERS)).has("label", "items"):
         return compatibility(ranker, table)
     else:
-        questions = read_questions(table, shelf.catalog)
+        questions = read_questions(table, encoded.catalog)
     for problem in questions.problems:
         log.warning("%s", problem)
     scores = choice_scores(ranker, questions)
     ours = metrics.choice_metrics(scores)
-    popular = metrics.choice_metrics(item_scores(shelf.styled.counts, questions))
+    popular = metrics.choice_metrics(item_scores(encoded.outfit_rows.counts, questions))
     ours_whole, popular_whole = _whole_slot(ranker, questions)
-    result: dict[str, Any] = {"model": ranker.trained.name, "questions": len(questions)}
-    result |= {"skipped": len(questions.problems)} | metrics.summary(ours | ours_whole)
-    result["popularity"] = metrics.summary(popular | popular_whole)
-    result["over_popularity"] = metrics.summary({name: ours[name] - popular[name] for name in ours})
+    outfits = outfits_behind(questions, encoded.catalog, encoded.outfit_rows)
+
+    def figures(values: dict[str, np.ndarray]) -> Figures:
+        return cast(Figures, metrics.summary(values, outfits))
+
+    result: Evaluation = {
+        "model": ranker.trained.name,
+        "questions": len(questions),
+        "outfits": len(set(outfits.tolist())),
+        "skipped": len(questions.problems),
+        **figures(ours | ours_whole),
+        "popularity": figures(popular | popular_whole),
+        "over_popularity": figures({name: ours[name] - popular[name] for name in ours}),
+    }
     if ranker.soft.rules or ranker.trained.settings["mine_rules"]:
-        result["teacher"] = metrics.summary(teacher_metrics(ranker, questions, scores))
+        result["teacher"] = figures(teacher_metrics(ranker, questions, scores))
     return result
 
 
@@ -63,7 +70,7 @@ def choice_scores(ranker: Ranker, questions: Questions) -> np.ndarray:
     table = np.full((len(questions), max(map(len, questions.choices))), np.nan)
     for at, (asked, choices) in enumerate(zip(questions.queries, questions.choices, strict=True)):
         query, rows = ranker.query(asked), np.array(choices)
-        slots = ranker.shelf.codes.slot[rows]
+        slots = ranker.encoded.embeddings.slot[rows]
         for slot in set(slots.tolist()):
             table[at, np.flatnonzero(slots == slot)] = ranker.scores(
                 query, slot, rows[slots == slot]
@@ -78,7 +85,7 @@ def teacher_margins(
     margins = scores[:, None] - scores[None, :]
     if not ranker.soft.rules:
         return margins
-    weights, vectors = ranker.trained.attention, ranker.shelf.codes.candidate
+    weights, vectors = ranker.trained.attention, ranker.encoded.embeddings.candidate
     choices = vectors[rows] @ weights["projection"]
     for row in asked:
         rewards = ranker.soft.rewards(row, ranker.soft, rows)
@@ -111,20 +118,28 @@ def teacher_metrics(
 
 
 def _whole_slot(ranker: Ranker, questions: Questions) -> list[dict[str, np.ndarray]]:
-    """The answer's rank among its whole slot, for the model and for popularity."""
-    shelf = ranker.shelf
+    """The answer's rank among its whole slot, for the model and for popularity.
+
+    The query's other known partners are not wrong answers, so they are left out.
+    """
+    encoded = ranker.encoded
+    partners = encoded.outfit_rows.partners({row for rows in questions.queries for row in rows})
+    answers = defaultdict(set)
+    for asked, choices in zip(questions.queries, questions.choices, strict=True):
+        answers[frozenset(asked)].add(choices[0])
     ranks = np.zeros((2, 2, len(questions)), np.int64)
     for at in track(range(len(questions)), len(questions), "Ranking whole slots"):
         asked, answer = questions.queries[at], questions.choices[at][0]
-        query, slot = ranker.query(asked), int(shelf.codes.slot[answer])
-        rows = shelf.rows_of[slot]
-        if ranker.is_exact(slot) and shelf.described[answer]:
+        query, slot = ranker.query(asked), int(encoded.embeddings.slot[answer])
+        rows = encoded.rows_of[slot]
+        if ranker.is_exact(slot) and encoded.described[answer]:
             scores = ranker.reference_scores(query, slot)
         else:
             rows = np.union1d(rows, [answer])
             scores = ranker.scores(query, slot, rows)
-        rivals = ~np.isin(rows, [answer, *asked])
-        for which, values in enumerate((scores, shelf.styled.counts[rows])):
+        known = answers[frozenset(asked)].union(*(partners[row] for row in asked))
+        rivals = ~np.isin(rows, list(known))
+        for which, values in enumerate((scores, encoded.outfit_rows.counts[rows])):
             own = values[np.searchsorted(rows, answer)]
             ranks[which, :, at] = (values[rivals] > own).sum(), (values[rivals] == own).sum()
     return [metrics.whole_slot_metrics(*each) for each in ranks]

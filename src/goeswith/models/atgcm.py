@@ -1,16 +1,15 @@
 """AT-GCM (Liu et al., IJCAI 2020), end to end from pixels. docs/models.md lists departures."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import ClassVar
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from goeswith.encoders.recipe import Recipe
 from goeswith.errors import InputError
-from goeswith.models.base import Batch, Items, Model, Step, bpr_loss, pick
+from goeswith.features.spec import FeatureSpec
+from goeswith.models.base import Batch, ItemTensors, Model, Step, bpr_loss, pick
 from goeswith.models.nets import images
 from goeswith.models.nets.gan import Discriminator, Generator, UNet, adversarial_losses
 from goeswith.models.nets.projection import scaled_linear
@@ -22,7 +21,6 @@ GENERATORS = {"resnet": Generator, "pix2pix": UNet, "cyclegan": Generator}
 SINKHORN_SHARPNESS, SINKHORN_ROUNDS = 20, 60
 
 
-@dataclass(frozen=True)
 class ATGCMSettings(PixelSettings):
     template: bool = setting(True, "Draw a template and score by it.")
     template_weight: float = setting(0.5, "alpha in training; validation then rescales it.", 1e-6)
@@ -36,10 +34,10 @@ class ATGCMSettings(PixelSettings):
         4.0, "The batch-wise pixel loss, as a multiple of gamma; not in the paper."
     )
 
-    def recipe(self) -> Recipe:
+    def spec(self) -> FeatureSpec:
         if self.generator not in GENERATORS:
             raise InputError(f"generator={self.generator}: choose from {', '.join(GENERATORS)}")
-        return super().recipe() if self.needs_photos() else Recipe(reads_words=True)
+        return super().spec() if self.needs_photos() else FeatureSpec(reads_words=True)
 
     def needs_photos(self) -> bool:
         return self.template or self.visual_share > 0
@@ -81,9 +79,9 @@ class ATGCM(Model):
     alpha: Tensor
 
     def __init__(
-        self, settings: ATGCMSettings, recipe: Recipe, directions: list[list[int]]
+        self, settings: ATGCMSettings, spec: FeatureSpec, directions: list[list[int]]
     ) -> None:
-        super().__init__(settings, recipe, directions)
+        super().__init__(settings, spec, directions)
         width, side, latent = settings.width, settings.size, settings.latent
         shares = {"photo": settings.visual_share, "text": 1 - settings.visual_share}
         self.shares = {name: share for name, share in shares.items() if share}
@@ -94,17 +92,20 @@ class ATGCM(Model):
             nn.ModuleDict({name: scaled_linear(inputs[name], latent) for name in self.shares})
             for _ in "qc"
         )
-        self.text = TextCNN(len(recipe.vocabulary), settings.dropout)
+        self.text = TextCNN(len(spec.vocabulary), settings.dropout)
         self.register_buffer("alpha", torch.tensor(settings.template_weight))
         self.can_draw = settings.template
         if settings.template:
             text_width = TEXT_WIDTH if settings.template_text else 0
             self.generator = GENERATORS[settings.generator](width, side, text_width)
-            self.partner_judge = Discriminator(
+            self.partner_discriminator = Discriminator(
                 width, side, 6 if settings.generator == "pix2pix" else 3
             )
             if settings.cycle:
-                self.inverse, self.query_judge = Generator(width, side), Discriminator(width, side)
+                self.inverse, self.query_discriminator = (
+                    Generator(width, side),
+                    Discriminator(width, side),
+                )
         elif settings.needs_photos():
             self.encoder = images.encoder(width)
         if settings.needs_photos():
@@ -117,12 +118,14 @@ class ATGCM(Model):
         self.alpha *= weights.get("template", 1)
 
     def rate_factor(self, parameter: str) -> float:
-        if "judge" in parameter:  # At the generator's rate, a discriminator can blow up.
+        if "discriminator" in parameter:  # At the generator's rate, a discriminator can blow up.
             return self.settings.judge_rate
         is_head = parameter.startswith(("query_heads", "candidate_heads", "text"))
         return self.settings.head_rate if is_head else 1.0
 
-    def _read(self, items: Items, queries: Tensor) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
+    def _read(
+        self, items: ItemTensors, queries: Tensor
+    ) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
         """What is read of the `queries` among the items, and of every item as a candidate."""
         candidate = {"text": self.text(items["words"])}
         query = {"text": pick(candidate["text"], queries)}
@@ -145,21 +148,23 @@ class ATGCM(Model):
         theirs = [self.candidate_heads[n](candidate[n]).float().sigmoid() for n in self.shares]
         return torch.cat(ours, 1), torch.cat(theirs, 1)
 
-    def codes(self, items: Items) -> dict[str, Tensor]:
+    def embeddings(self, items: ItemTensors) -> dict[str, Tensor]:
         query, candidate = self._read(items, torch.arange(len(items["slot"]), device=self.device))
-        codes = dict(zip(("query", "candidate"), self._item_item(query, candidate), strict=True))
+        embeddings = dict(
+            zip(("query", "candidate"), self._item_item(query, candidate), strict=True)
+        )
         if self.settings.template:
-            maps = codes["maps"] = candidate["maps"].flatten(1)
+            maps = embeddings["maps"] = candidate["maps"].flatten(1)
             wanted = sorted({slot for _, slot in self.directions})
-            codes["templates"] = maps.new_zeros(len(maps), len(wanted), maps.shape[1])
+            embeddings["templates"] = maps.new_zeros(len(maps), len(wanted), maps.shape[1])
             for source, slot in self.directions:
                 rows = items["slot"] == source
                 slots = torch.full_like(items["slot"][rows], slot)
                 template = self.generator.transform(query["maps"][rows], slots, query["text"][rows])
-                codes["templates"][rows, wanted.index(slot)] = template.flatten(1)
-        return codes
+                embeddings["templates"][rows, wanted.index(slot)] = template.flatten(1)
+        return embeddings
 
-    def draw(self, template: Tensor, items: Items, wanted: int) -> Tensor:
+    def draw(self, template: Tensor, items: ItemTensors, wanted: int) -> Tensor:
         code = template.unflatten(1, self.generator.shape)
         return self.generator.render(code, images.as_input(items["pixels"]))
 
@@ -194,7 +199,7 @@ class ATGCM(Model):
         if settings.generator == "pix2pix":
             real, fake = torch.cat([source, truth], 1), torch.cat([source, template], 1)
         losses["generator"], losses["discriminator"] = adversarial_losses(
-            self.partner_judge, real, fake, slot[partner]
+            self.partner_discriminator, real, fake, slot[partner]
         )
         if settings.cycle:
             redrawn = judged = torch.where(seen, self.inverse(template, slot[batch.query]), source)
@@ -207,6 +212,6 @@ class ATGCM(Model):
                 cycle = cycle + F.l1_loss(self.generator.render(back, judged), truth)
             losses["cycle"] = settings.cycle_weight * cycle
             losses["inverse generator"], losses["inverse discriminator"] = adversarial_losses(
-                self.query_judge, source, judged, slot[batch.query]
+                self.query_discriminator, source, judged, slot[batch.query]
             )
         return losses

@@ -9,19 +9,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from goeswith.encoders.recipe import Recipe
-from goeswith.models.codes import Codes, Scoring
+from goeswith.features.spec import FeatureSpec
+from goeswith.models.embeddings import Embeddings, Scoring
 from goeswith.models.settings import Settings
 
-Items = dict[str, Tensor]
-ENCODING_BATCH = 256
+ItemTensors = dict[str, Tensor]
 
 
 @dataclass
 class Batch:
     """Each distinct item once, and the pairs as places among them."""
 
-    items: Items
+    items: ItemTensors
     query: Tensor  # (pairs,)
     choices: Tensor  # (pairs, 1 + negatives); the true partner comes first.
     usable: Tensor  # (pairs, negatives); false where a negative is a known partner.
@@ -47,9 +46,9 @@ class Model(nn.Module):
     can_draw = False
     blocks: dict[str, int]
 
-    def __init__(self, settings: Any, recipe: Recipe, directions: list[list[int]]) -> None:
+    def __init__(self, settings: Any, spec: FeatureSpec, directions: list[list[int]]) -> None:
         super().__init__()
-        self.settings, self.recipe, self.directions = settings, recipe, directions
+        self.settings, self.spec, self.directions = settings, spec, directions
 
     def scoring(self) -> Scoring:
         return Scoring(
@@ -63,18 +62,18 @@ class Model(nn.Module):
         """The weight of the distance between `templates` and `maps`, where `codes` has them."""
         return 0.0
 
-    def prepare(self, items: Items) -> None:
-        """See the training items once, before the first step."""
+    def prepare(self, items: ItemTensors) -> None:
+        """See the training items, and which are `published`, once before the first step."""
 
-    def vectors(self, items: Items) -> tuple[Tensor, Tensor]:
+    def vectors(self, items: ItemTensors) -> tuple[Tensor, Tensor]:
         """Each item as a query and as a candidate. Their inner product is the score."""
         raise NotImplementedError
 
-    def codes(self, items: Items) -> dict[str, Tensor]:
+    def embeddings(self, items: ItemTensors) -> dict[str, Tensor]:
         query, candidate = self.vectors(items)
         return {"query": query, "candidate": candidate}
 
-    def draw(self, template: Tensor, items: Items, wanted: int) -> Tensor:
+    def draw(self, template: Tensor, items: ItemTensors, wanted: int) -> Tensor:
         """Pictures in [-1, 1] of stored templates; of query vectors, where there are none."""
         raise NotImplementedError
 
@@ -95,32 +94,33 @@ class Model(nn.Module):
         return next(self.parameters()).device
 
     @torch.no_grad()
-    def encode(self, features: Mapping[str, np.ndarray], rows: np.ndarray | None = None) -> Codes:
+    def encode(
+        self, features: Mapping[str, np.ndarray], rows: np.ndarray | None = None
+    ) -> Embeddings:
         """Encode items a batch at a time, to half precision."""
         self.eval()
-        rows = np.arange(len(features["slot"])) if rows is None else rows
-        arrays: dict[str, np.ndarray] = {}
-        for start in range(0, max(len(rows), 1), ENCODING_BATCH):
-            part = rows[start : start + ENCODING_BATCH]
-            for name, code in self.codes(as_items(features, part, self.device)).items():
-                if name not in arrays:
-                    arrays[name] = np.empty((len(rows), *code.shape[1:]), np.float16)
-                arrays[name][start : start + len(part)] = code.half().cpu().numpy()
-        return Codes(features["slot"][rows], **arrays)
+
+        def encode(part: np.ndarray) -> dict[str, np.ndarray]:
+            found = self.embeddings(as_items(features, part, self.device))
+            return {name: array.half().cpu().numpy() for name, array in found.items()}
+
+        return Embeddings.in_batches(encode, features["slot"], rows)
 
     @torch.no_grad()
-    def sketch(self, codes: Codes, features: Mapping[str, np.ndarray], wanted: int) -> np.ndarray:
+    def sketch(
+        self, embeddings: Embeddings, features: Mapping[str, np.ndarray], wanted: int
+    ) -> np.ndarray:
         """Draw, as bytes, the very templates that score these items' partners."""
         self.eval()
-        stored = codes.query
-        if codes.templates is not None:
-            stored = codes.templates[:, self.scoring().template_place[wanted]]
+        stored = embeddings.query
+        if embeddings.templates is not None:
+            stored = embeddings.templates[:, self.scoring().template_place[wanted]]
         template = torch.tensor(stored, device=self.device).float()
         drawn = self.draw(template, as_items(features, slice(None), self.device), wanted)
         return ((drawn + 1) * 127.5).clamp(0, 255).byte().cpu().numpy()
 
 
-def as_items(features: Mapping[str, np.ndarray], rows: Any, device: torch.device) -> Items:
+def as_items(features: Mapping[str, np.ndarray], rows: Any, device: torch.device) -> ItemTensors:
     return {name: torch.tensor(array[rows], device=device) for name, array in features.items()}
 
 

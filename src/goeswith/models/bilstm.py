@@ -1,21 +1,18 @@
 """Bi-LSTM (Han et al. 2017) for outfits of two: each item predicts the other."""
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 
-from goeswith.encoders.recipe import Recipe
-from goeswith.models.base import Batch, Items, Step, inner_products, softmax_loss
+from goeswith.features.spec import FeatureSpec
+from goeswith.models.base import Batch, ItemTensors, Step, inner_products, softmax_loss
 from goeswith.models.frozen import FrozenFeatureModel
-from goeswith.models.settings import EncoderSettings, setting
+from goeswith.models.settings import EncoderSettings, redefault, setting
 
 
-@dataclass(frozen=True)
 class BiLSTMSettings(EncoderSettings):
-    epochs: int = 12
-    negatives: int = 32
-    learning_rate: float = 1e-3
+    epochs: int = redefault("epochs", 12)
+    negatives: int = redefault("negatives", 32)
+    learning_rate: float = redefault("learning_rate", 1e-3)
     latent: int = setting(128, "Values in an item's embedding and in each LSTM.", 1, 4096)
     dropout: float = setting(0.3, "Dropout on the embedding.", 0, 0.9)
 
@@ -24,17 +21,17 @@ class BiLSTM(FrozenFeatureModel):
     Settings = BiLSTMSettings
 
     def __init__(
-        self, settings: BiLSTMSettings, recipe: Recipe, directions: list[list[int]]
+        self, settings: BiLSTMSettings, spec: FeatureSpec, directions: list[list[int]]
     ) -> None:
-        super().__init__(settings, recipe, directions)
+        super().__init__(settings, spec, directions)
         latent = settings.latent
         self.blocks = {"photo and text": 2 * latent}
-        self.words = nn.EmbeddingBag(len(recipe.vocabulary) + 1, latent, padding_idx=0)
+        self.words = nn.EmbeddingBag(len(spec.vocabulary) + 1, latent, padding_idx=0)
         self.embed = nn.Linear(self.feature_width + latent, latent)
         self.dropout = nn.Dropout(settings.dropout)
         self.onward, self.backward = nn.LSTMCell(latent, latent), nn.LSTMCell(latent, latent)
 
-    def vectors(self, items: Items) -> tuple[Tensor, Tensor]:
+    def vectors(self, items: ItemTensors) -> tuple[Tensor, Tensor]:
         joined = torch.cat([self.features(items), self.words(items["words"])], 1)
         item = self.embed(self.dropout(joined))
         expects_next, expects_previous = self.onward(item)[0], self.backward(item)[0]

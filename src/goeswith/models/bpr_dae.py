@@ -1,13 +1,11 @@
 """BPR-DAE (Song et al. 2017), end to end as AT-GCM's authors ran it."""
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from goeswith.encoders.recipe import Recipe
-from goeswith.models.base import Batch, Items, Model, Step, bpr_loss, inner_products
+from goeswith.features.spec import FeatureSpec
+from goeswith.models.base import Batch, ItemTensors, Model, Step, bpr_loss, inner_products
 from goeswith.models.nets import images
 from goeswith.models.nets.projection import scaled_linear
 from goeswith.models.nets.text_cnn import TEXT_WIDTH, TextCNN
@@ -17,7 +15,6 @@ from goeswith.models.settings import setting
 VISUAL_WIDTH = 256
 
 
-@dataclass(frozen=True)
 class BPRDAESettings(PixelSettings):
     reconstruction_weight: float = setting(0.1, "Weight of the autoencoders' squared error.")
     consistency_weight: float = setting(0.1, "Weight of agreement between photo and text.")
@@ -54,13 +51,13 @@ class BPRDAE(Model):
     settings: BPRDAESettings
 
     def __init__(
-        self, settings: BPRDAESettings, recipe: Recipe, directions: list[list[int]]
+        self, settings: BPRDAESettings, spec: FeatureSpec, directions: list[list[int]]
     ) -> None:
-        super().__init__(settings, recipe, directions)
+        super().__init__(settings, spec, directions)
         latent, widths = settings.latent, (VISUAL_WIDTH, TEXT_WIDTH)
         self.blocks = {"photo": latent, "text": latent}
         self.cnn = alexnet(settings.width, settings.size, settings.dropout)
-        self.text = TextCNN(len(recipe.vocabulary), settings.dropout)
+        self.text = TextCNN(len(spec.vocabulary), settings.dropout)
         # Four autoencoders: photo and text, of the query and of the candidate.
         self.encoders = nn.ModuleList(scaled_linear(width, latent) for width in widths * 2)
         self.decoders = nn.ModuleList(nn.Linear(latent, width) for width in widths * 2)
@@ -68,7 +65,7 @@ class BPRDAE(Model):
     def rate_factor(self, parameter: str) -> float:
         return 1.0 if parameter.startswith("cnn") else self.settings.head_rate
 
-    def _latents(self, items: Items) -> tuple[list[Tensor], list[Tensor]]:
+    def _latents(self, items: ItemTensors) -> tuple[list[Tensor], list[Tensor]]:
         inputs = [self.cnn(images.as_input(items["pixels"])), self.text(items["words"])] * 2
         return inputs, [layer(x).sigmoid() for layer, x in zip(self.encoders, inputs, strict=True)]
 
@@ -78,7 +75,7 @@ class BPRDAE(Model):
             latents[2:], 1
         )
 
-    def vectors(self, items: Items) -> tuple[Tensor, Tensor]:
+    def vectors(self, items: ItemTensors) -> tuple[Tensor, Tensor]:
         return self._joined(self._latents(items)[1])
 
     def forward(self, batch: Batch) -> Step:

@@ -1,24 +1,21 @@
 """DBPR, the student of AKD-DBPR (Song et al., SIGIR 2018). The teacher is in `rules`."""
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from goeswith.encoders.recipe import Recipe
-from goeswith.models.base import Items
+from goeswith.features.spec import FeatureSpec
+from goeswith.models.base import ItemTensors
 from goeswith.models.frozen import FrozenFeatureModel
 from goeswith.models.nets.text_cnn import TEXT_WIDTH, TextCNN
-from goeswith.models.settings import EncoderSettings, setting
+from goeswith.models.settings import EncoderSettings, redefault, setting
 
 
-@dataclass(frozen=True)
 class DBPRSettings(EncoderSettings):
-    epochs: int = 6
-    negatives: int = 32
-    rule_strength: float = 0.5
-    learning_rate: float = 2e-3
+    epochs: int = redefault("epochs", 6)
+    negatives: int = redefault("negatives", 32)
+    rule_strength: float = redefault("rule_strength", 0.5)
+    learning_rate: float = redefault("learning_rate", 2e-3)
     layers: int = setting(1, "K: sigmoid layers in each tower.", 1, 8)
     hidden: int = setting(256, "Values in each layer.", 1, 8192)
     dropout: float = setting(0.1, "Dropout on the joined features.", 0, 0.9)
@@ -28,10 +25,12 @@ class DBPR(FrozenFeatureModel):
     Settings = DBPRSettings
     settings: DBPRSettings
 
-    def __init__(self, settings: DBPRSettings, recipe: Recipe, directions: list[list[int]]) -> None:
-        super().__init__(settings, recipe, directions)
+    def __init__(
+        self, settings: DBPRSettings, spec: FeatureSpec, directions: list[list[int]]
+    ) -> None:
+        super().__init__(settings, spec, directions)
         self.blocks = {"photo and text": settings.hidden}
-        self.text = TextCNN(len(recipe.vocabulary), settings.dropout)
+        self.text = TextCNN(len(spec.vocabulary), settings.dropout)
         self.towers = nn.ModuleList(self._tower() for _ in range(2))
 
     def _tower(self) -> nn.Sequential:
@@ -42,7 +41,7 @@ class DBPR(FrozenFeatureModel):
             inputs = self.settings.hidden
         return tower
 
-    def vectors(self, items: Items) -> tuple[Tensor, Tensor]:
+    def vectors(self, items: ItemTensors) -> tuple[Tensor, Tensor]:
         frozen = F.dropout(self.features(items), self.settings.dropout, self.training)
         joined = torch.cat([frozen, self.text(items["words"])], 1)
         # Centred, or the candidate's sum drowns its product with the query.

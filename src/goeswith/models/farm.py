@@ -1,13 +1,11 @@
 """FARM (Lin et al. 2019) with no description of the bottom, as AT-GCM's authors ran it."""
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from goeswith.encoders.recipe import Recipe
-from goeswith.models.base import Batch, Items, Model, Step, bpr_loss, inner_products, pick
+from goeswith.features.spec import FeatureSpec
+from goeswith.models.base import Batch, ItemTensors, Model, Step, bpr_loss, inner_products, pick
 from goeswith.models.nets import images
 from goeswith.models.nets.projection import scaled_linear
 from goeswith.models.nets.text_cnn import TEXT_WIDTH, TextCNN
@@ -15,7 +13,6 @@ from goeswith.models.pixel_settings import PixelSettings
 from goeswith.models.settings import setting
 
 
-@dataclass(frozen=True)
 class FARMSettings(PixelSettings):
     pixel_weight: float = setting(10.0, "Weight of the drawn partner's squared error.")
     kl_weight: float = setting(0.01, "Weight of the latent's divergence from a unit normal.")
@@ -28,21 +25,23 @@ class FARM(Model):
     settings: FARMSettings
     can_draw = True
 
-    def __init__(self, settings: FARMSettings, recipe: Recipe, directions: list[list[int]]) -> None:
-        super().__init__(settings, recipe, directions)
+    def __init__(
+        self, settings: FARMSettings, spec: FeatureSpec, directions: list[list[int]]
+    ) -> None:
+        super().__init__(settings, spec, directions)
         latent, width = settings.latent, settings.width
         self.blocks = dict.fromkeys(("photo", "text", "template"), latent)
         self.encoder = images.encoder(width)
         self.visual = scaled_linear(4 * width, 5 * latent)
         self.text = nn.Sequential(
-            TextCNN(len(recipe.vocabulary), settings.dropout), scaled_linear(TEXT_WIDTH, 2 * latent)
+            TextCNN(len(spec.vocabulary), settings.dropout), scaled_linear(TEXT_WIDTH, 2 * latent)
         )
         self.decoder = images.vector_decoder(latent, width, settings.size)
 
     def rate_factor(self, parameter: str) -> float:
         return self.settings.head_rate if parameter.startswith(("visual", "text")) else 1.0
 
-    def _read(self, items: Items) -> tuple[Tensor, Tensor, Tensor]:
+    def _read(self, items: ItemTensors) -> tuple[Tensor, Tensor, Tensor]:
         pooled = self.encoder(images.as_input(items["pixels"])).mean((2, 3))
         query, candidate, mean, match, log_variance = self.visual(pooled).chunk(5, 1)
         query_text, candidate_text = self.text(items["words"]).sigmoid().chunk(2, 1)
@@ -51,10 +50,10 @@ class FARM(Model):
         candidates = [candidate.sigmoid(), candidate_text, match / self.settings.latent**0.5]
         return torch.cat(queries, 1), torch.cat(candidates, 1), log_variance.clamp(-8, 4)
 
-    def vectors(self, items: Items) -> tuple[Tensor, Tensor]:
+    def vectors(self, items: ItemTensors) -> tuple[Tensor, Tensor]:
         return self._read(items)[:2]
 
-    def draw(self, template: Tensor, items: Items, wanted: int) -> Tensor:
+    def draw(self, template: Tensor, items: ItemTensors, wanted: int) -> Tensor:
         return self.decoder(template[:, -self.settings.latent :])
 
     def forward(self, batch: Batch) -> Step:

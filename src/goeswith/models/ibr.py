@@ -1,28 +1,27 @@
 """IBR (McAuley et al. 2015): distance in a linear style space. IBR-VC adds a TextCNN."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from goeswith.encoders.recipe import Recipe
-from goeswith.models.base import Items
+from goeswith.features.spec import FeatureSpec
+from goeswith.models.base import ItemTensors
 from goeswith.models.frozen import FrozenFeatureModel
 from goeswith.models.nets.text_cnn import TEXT_WIDTH, TextCNN
-from goeswith.models.settings import EncoderSettings, setting
+from goeswith.models.settings import EncoderSettings, redefault, setting
 
 
-@dataclass(frozen=True)
 class IBRSettings(EncoderSettings):
-    epochs: int = 12
-    learning_rate: float = 3e-3
+    epochs: int = redefault("epochs", 12)
+    learning_rate: float = redefault("learning_rate", 3e-3)
     text: bool = setting(False, "Add a style space over a TextCNN (IBR-VC).")
     latent: int = setting(64, "Dimensions of each style space.", 1, 4096)
     dropout: float = setting(0.3, "Dropout on the features.", 0, 0.9)
 
-    def recipe(self) -> Recipe:
-        return replace(super().recipe(), text_encoder="", reads_words=self.text)
+    def spec(self) -> FeatureSpec:
+        return replace(super().spec(), text_encoder=None, reads_words=self.text)
 
     def needs_photos(self) -> bool:
         return True
@@ -39,17 +38,19 @@ class IBR(FrozenFeatureModel):
     Settings = IBRSettings
     settings: IBRSettings
 
-    def __init__(self, settings: IBRSettings, recipe: Recipe, directions: list[list[int]]) -> None:
-        super().__init__(settings, recipe, directions)
+    def __init__(
+        self, settings: IBRSettings, spec: FeatureSpec, directions: list[list[int]]
+    ) -> None:
+        super().__init__(settings, spec, directions)
         self.blocks = dict.fromkeys(["photo", "text"][: 1 + settings.text], settings.latent + 2)
         self.photo_style = nn.Linear(self.feature_width, settings.latent, bias=False)
         if settings.text:
             self.text_style = nn.Sequential(
-                TextCNN(len(recipe.vocabulary), settings.dropout),
+                TextCNN(len(spec.vocabulary), settings.dropout),
                 nn.Linear(TEXT_WIDTH, settings.latent, bias=False),
             )
 
-    def vectors(self, items: Items) -> tuple[Tensor, Tensor]:
+    def vectors(self, items: ItemTensors) -> tuple[Tensor, Tensor]:
         points = [
             self.photo_style(F.dropout(self.features(items), self.settings.dropout, self.training))
         ]

@@ -1,23 +1,20 @@
 """Popularity. The paper counts the top's matches, which cannot rank bottoms; we count theirs."""
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 
-from goeswith.encoders.recipe import Recipe
-from goeswith.models.base import Items, Model
-from goeswith.models.settings import Settings
+from goeswith.features.spec import FeatureSpec
+from goeswith.models.base import ItemTensors, Model
+from goeswith.models.settings import Settings, redefault
 
 
-@dataclass(frozen=True)
 class PopularitySettings(Settings):
-    epochs: int = 1
-    pairs: str = "all"
-    batch_size: int = 2048
+    epochs: int = redefault("epochs", 1)
+    pairs: str = redefault("pairs", "all")
+    batch_size: int = redefault("batch_size", 2048)
 
-    def recipe(self) -> Recipe:
-        return Recipe(reads_history=True)
+    def spec(self) -> FeatureSpec:
+        return FeatureSpec(reads_history=True)
 
 
 class Popularity(Model):
@@ -25,12 +22,12 @@ class Popularity(Model):
     any_slots = True
 
     def __init__(
-        self, settings: PopularitySettings, recipe: Recipe, directions: list[list[int]]
+        self, settings: PopularitySettings, spec: FeatureSpec, directions: list[list[int]]
     ) -> None:
-        super().__init__(settings, recipe, directions)
+        super().__init__(settings, spec, directions)
         self.blocks = {"popularity": 1}
         self.log_scale = nn.Parameter(torch.zeros(1))  # Sets the score's unit, never the order.
 
-    def vectors(self, items: Items) -> tuple[Tensor, Tensor]:
+    def vectors(self, items: ItemTensors) -> tuple[Tensor, Tensor]:
         styled = items["styled"].log1p()[:, None]
         return self.log_scale.exp().expand_as(styled), styled

@@ -6,33 +6,32 @@ partner predicted in feature space), and the candidate's company and popularity 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
 
 import torch
 from torch import Tensor
 
-from goeswith.data.slots import BOTTOM
-from goeswith.encoders.history import COMPANY_WIDTH
-from goeswith.encoders.recipe import Recipe
-from goeswith.models.base import Batch, Items, Step, inner_products, softmax_loss
+from goeswith.catalog.slots import BOTTOM
+from goeswith.features.history import COMPANY_WIDTH
+from goeswith.features.spec import FeatureSpec
+from goeswith.models.base import Batch, ItemTensors, Step, inner_products, softmax_loss
 from goeswith.models.frozen import FrozenFeatureModel
 from goeswith.models.nets.heads import Heads, Template
 from goeswith.models.nets.prior import Prior
 from goeswith.models.nets.sketcher import Sketcher
-from goeswith.models.settings import EncoderSettings, picture_side, setting
+from goeswith.models.settings import EncoderSettings, picture_side, redefault, setting
 
 
-@dataclass(frozen=True)
 class PretrainedSettings(EncoderSettings):
-    epochs: int = 10
-    patience: int = 4
-    batch_size: int = 1024
-    learning_rate: float = 3e-3
-    weight_decay: float = 0.1
-    pairs: str = "all"
-    negatives: int = 24
-    popular_negatives: float = 0.7
+    epochs: int = redefault("epochs", 10)
+    patience: int = redefault("patience", 4)
+    batch_size: int = redefault("batch_size", 1024)
+    learning_rate: float = redefault("learning_rate", 3e-3)
+    weight_decay: float = redefault("weight_decay", 0.1)
+    pairs: str = redefault("pairs", "all")
+    negatives: int = redefault("negatives", 24)
+    popular_negatives: float = redefault("popular_negatives", 0.7)
     heads: int = setting(3, "Independent heads whose scores are averaged.", 1, 32)
     hidden: int = setting(192, "Hidden values in each head.", 1, 4096)
     latent: int = setting(32, "Values in each head's photo and text vector.", 1, 1024)
@@ -43,9 +42,9 @@ class PretrainedSettings(EncoderSettings):
     template_text: bool = setting(True, "Let the query's text guide the template too.")
     sketch_size: int = setting(80, "The sketch's side in pixels; 0 for no sketches.", 0, 256)
 
-    def recipe(self) -> Recipe:
+    def spec(self) -> FeatureSpec:
         side = picture_side(self.sketch_size) if self.template else 0
-        return replace(super().recipe(), reads_history=True, picture_side=side)
+        return replace(super().spec(), reads_history=True, picture_side=side)
 
 
 class PretrainedATGCM(FrozenFeatureModel):
@@ -61,10 +60,10 @@ class PretrainedATGCM(FrozenFeatureModel):
     weights: Tensor
 
     def __init__(
-        self, settings: PretrainedSettings, recipe: Recipe, directions: list[list[int]]
+        self, settings: PretrainedSettings, spec: FeatureSpec, directions: list[list[int]]
     ) -> None:
-        super().__init__(settings, recipe, directions)
-        widths = self.photo.width, self.sentence.width, len(recipe.vocabulary)
+        super().__init__(settings, spec, directions)
+        widths = self.photo.width, self.sentence.width, len(spec.vocabulary)
         self.heads = Heads(
             *widths, settings.heads, settings.hidden, settings.latent, settings.dropout
         )
@@ -78,11 +77,11 @@ class PretrainedATGCM(FrozenFeatureModel):
             "weights", torch.tensor([start.get(name, 1.0) for name in self.blocks])
         )
         self.prior = Prior(self.photo.width or self.sentence.width)
-        self.can_draw = bool(recipe.picture_side and self.photo.width)
+        self.can_draw = bool(spec.picture_side and self.photo.width)
         if self.can_draw:
-            self.sketcher = Sketcher(self.template.width, recipe.picture_side)
+            self.sketcher = Sketcher(self.template.width, spec.picture_side)
 
-    def prepare(self, items: Items) -> None:
+    def prepare(self, items: ItemTensors) -> None:
         super().prepare(items)
         self.prior.fit(self._appearance(items), items["slot"], items["styled"])
         if self.settings.template:
@@ -90,7 +89,9 @@ class PretrainedATGCM(FrozenFeatureModel):
             self.template.fit(features, items["slot"])
         if self.can_draw:
             places = self.template.place(features, items["slot"])
-            self.sketcher.fit(places, items["slot"], items["pixels"], items["has_photo"])
+            # In a small catalogue a sketch can be one product's photo, which anyone may ask for.
+            drawable = items["has_photo"] & items["published"]
+            self.sketcher.fit(places, items["slot"], items["pixels"], drawable)
 
     def drawn_slots(self) -> list[int]:
         return [s for s in self.sketcher.slots.unique().tolist() if s >= 0] if self.can_draw else []
@@ -98,12 +99,12 @@ class PretrainedATGCM(FrozenFeatureModel):
     def reweigh(self, weights: Mapping[str, float]) -> None:
         self.weights *= self.weights.new_tensor([weights.get(name, 1) for name in self.blocks])
 
-    def _appearance(self, items: Items) -> Tensor:
+    def _appearance(self, items: ItemTensors) -> Tensor:
         if self.photo.width:
             return self.photo(items["photo"], items["has_photo"])
         return self.sentence(items["sentence"], items["has_text"])
 
-    def _inputs(self, items: Items) -> tuple[tuple[Tensor, Tensor], Items]:
+    def _inputs(self, items: ItemTensors) -> tuple[tuple[Tensor, Tensor], ItemTensors]:
         if self.training:
             lot = torch.rand(len(items["slot"]), device=self.device)
             both, share = items["has_photo"] & items["has_text"], self.settings.missing
@@ -113,7 +114,7 @@ class PretrainedATGCM(FrozenFeatureModel):
         photo, sentence = self.features(items).split([self.photo.width, self.sentence.width], 1)
         return (photo, sentence), items
 
-    def _members(self, items: Items) -> list[tuple[Tensor, Tensor]]:
+    def _members(self, items: ItemTensors) -> list[tuple[Tensor, Tensor]]:
         """Queries and candidates of the heads and the template, as (members, items, width)."""
         (photo, sentence), items = self._inputs(items)
         has_photo, has_text = items["has_photo"] & bool(self.photo.width), items["has_text"]
@@ -126,7 +127,9 @@ class PretrainedATGCM(FrozenFeatureModel):
             )
         return members
 
-    def _joined(self, members: list[tuple[Tensor, Tensor]], items: Items) -> tuple[Tensor, Tensor]:
+    def _joined(
+        self, members: list[tuple[Tensor, Tensor]], items: ItemTensors
+    ) -> tuple[Tensor, Tensor]:
         def side_by_side(heads: Tensor) -> list[Tensor]:
             return [half.transpose(0, 1).flatten(1) for half in heads.chunk(2, -1)]
 
@@ -143,7 +146,7 @@ class PretrainedATGCM(FrozenFeatureModel):
         weighted = [block * weight for block, weight in zip(queries, self.weights, strict=True)]
         return torch.cat(weighted, 1), torch.cat(candidates, 1)
 
-    def vectors(self, items: Items) -> tuple[Tensor, Tensor]:
+    def vectors(self, items: ItemTensors) -> tuple[Tensor, Tensor]:
         return self._joined(self._members(items), items)
 
     def forward(self, batch: Batch) -> Step:
@@ -156,6 +159,6 @@ class PretrainedATGCM(FrozenFeatureModel):
         loss = (softmax_loss(scores, batch.usable) * weight).sum(1).mean() / weight.sum()
         return Step(scores.mean(0), loss, self._joined(members, batch.items)[1])
 
-    def draw(self, template: Tensor, items: Items, wanted: int) -> Tensor:
+    def draw(self, template: Tensor, items: ItemTensors, wanted: int) -> Tensor:
         code = template.split(list(self.blocks.values()), 1)[2]
         return self.sketcher(self.template(code, wanted), wanted)

@@ -1,24 +1,41 @@
 """The settings that every model has, and reading them from `--set KEY=VALUE`."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
-from goeswith.data.directions import PAPERS_PAIR
-from goeswith.data.values import yes_or_no
-from goeswith.encoders.recipe import DEFAULT_PHOTO_ENCODER, DEFAULT_TEXT_ENCODER, Recipe
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from goeswith.catalog.directions import PAPERS_PAIR
 from goeswith.errors import InputError
+from goeswith.features.spec import (
+    DEFAULT_PHOTO_ENCODER,
+    DEFAULT_TEXT_ENCODER,
+    FeatureSpec,
+    PhotoEncoderSpec,
+    TextEncoderSpec,
+)
 
 
-def setting(default: Any, meaning: str, low: float = 0, high: float = math.inf) -> Any:
-    return field(default=default, metadata={"meaning": meaning, "range": (low, high)})
+def setting(default: Any, meaning: str, low: float = 0, high: float | None = None) -> Any:
+    if type(default) not in (int, float):
+        return Field(default, description=meaning)
+    return Field(default, description=meaning, ge=low, le=high)
 
 
-@dataclass(frozen=True)
-class Settings:
+def redefault(name: str, default: Any) -> Any:
+    """A shared setting with a model's own default."""
+    shared = Settings.model_fields[name]
+    limits = {key: getattr(rule, key) for rule in shared.metadata for key in rule.__slots__}
+    return Field(default, description=shared.description, **limits)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, str_strip_whitespace=True
+    )
+
     epochs: int = setting(20, "Passes over the training pairs.", 1)
     patience: int = setting(6, "Stop after this many epochs with no gain on validation.", 1)
     batch_size: int = setting(256, "The most pairs a step, over all processes.", 2)
@@ -35,8 +52,8 @@ class Settings:
     uniform_rules: bool = setting(False, "Weigh rules alike instead of by attention.")
     mine_rules: bool = setting(False, "With no rule file, mine rules from the outfits.")
 
-    def recipe(self) -> Recipe:
-        return Recipe()
+    def spec(self) -> FeatureSpec:
+        return FeatureSpec()
 
     def needs_photos(self) -> bool:
         return False
@@ -49,65 +66,41 @@ class Settings:
         return self
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        known = {each.name: each for each in fields(self)}
-        values = {}
-        for written, value in changes.items():
-            name = written.strip().lower().replace("-", "_")
-            if name not in known:
-                close = "".join(f" ({each}?)" for each in get_close_matches(name, known, 1))
-                raise InputError(
-                    f"this model has no setting {written!r}{close}; "
-                    "`goeswith models NAME` lists them"
-                )
-            values[name] = _parsed(name, str(value).strip(), known[name])
-        return replace(self, **values)
+        typed = {
+            written.strip().lower().replace("-", "_"): str(value).strip()
+            for written, value in changes.items()
+        }
+        try:
+            return self.model_validate(self.model_dump() | typed)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name = str(fault["loc"][0])
+            if name in (known := type(self).model_fields):
+                raise InputError(f"{name}={typed[name]}: {fault['msg'].lower()}") from None
+            close = "".join(f" ({each}?)" for each in get_close_matches(name, known, 1))
+            raise InputError(
+                f"this model has no setting {name!r}{close}; `goeswith models NAME` lists them"
+            ) from None
+
+    def explained(self) -> list[tuple[str, Any, str | None]]:
+        return [(name, value, type(self).model_fields[name].description) for name, value in self]
 
 
-def _parsed(name: str, text: str, spec: Any) -> Any:
-    if spec.type is str:
-        return text
-    low, high = spec.metadata.get("range") or _inherited(name)["range"]
-    try:
-        if spec.type is bool:
-            return yes_or_no(text)
-        if low <= (value := spec.type(text)) <= high and math.isfinite(value):
-            return value
-    except ValueError:
-        pass
-    kind = {bool: "true or false", int: "a whole number"}.get(spec.type, "a number")
-    span = f" from {low:g}" + (f" to {high:g}" if high < math.inf else "")
-    raise InputError(f"{name}={text}: give {kind}{'' if spec.type is bool else span}")
-
-
-def _inherited(name: str) -> Mapping[str, Any]:
-    """A model may give a shared setting another default without explaining it again."""
-    return Settings.__dataclass_fields__[name].metadata
-
-
-def explained(settings: Settings) -> list[tuple[str, Any, str]]:
-    return [
-        (
-            each.name,
-            getattr(settings, each.name),
-            (each.metadata or _inherited(each.name))["meaning"],
-        )
-        for each in fields(settings)
-    ]
-
-
-@dataclass(frozen=True)
 class EncoderSettings(Settings):
     """For models on frozen pretrained features."""
 
     photo_encoder: str = setting(DEFAULT_PHOTO_ENCODER, "A Transformers model or folder, or none.")
-    merge_patches: bool = setting(True, "Merge alike patches in SigLIP, for speed.")
+    merge_patches: Literal["auto"] | bool = setting(
+        "auto", "SigLIP reads fewer patches (auto), all and merges them (true) or all (false)."
+    )
     text_encoder: str = setting(DEFAULT_TEXT_ENCODER, "A sentence encoder or folder, or none.")
 
-    def recipe(self) -> Recipe:
-        return Recipe(
-            photo_encoder=_encoder(self.photo_encoder),
-            merge_patches=self.merge_patches,
-            text_encoder=_encoder(self.text_encoder),
+    def spec(self) -> FeatureSpec:
+        photo, text = _encoder(self.photo_encoder), _encoder(self.text_encoder)
+        patches: dict[Any, Any] = {"auto": "fewer", True: "merged", False: "whole"}
+        return FeatureSpec(
+            PhotoEncoderSpec(photo, patches=patches[self.merge_patches]) if photo else None,
+            TextEncoderSpec(text) if text else None,
             reads_words=True,
         )
 

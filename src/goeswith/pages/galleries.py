@@ -1,71 +1,87 @@
 """Pages of queries, sketches, matches and looks."""
 
 import random
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from goeswith.data.photos import encode
-from goeswith.data.slots import SLOTS, TOP
+from goeswith.api.results import Evaluation, Item, Look, Match
+from goeswith.api.stylist import Stylist
+from goeswith.catalog.slots import SLOTS, TOP
 from goeswith.files import write_atomically
 from goeswith.pages.rendering import data_url, render
-from goeswith.stylist.query import Query
-from goeswith.stylist.stylist import Result, Stylist
+from goeswith.readers.photos import encode
+from goeswith.search.query import Query
 
 DEMO_QUERIES = 12
+MATCHES_TITLE, LOOKS_TITLE = "What goes with this", "Looks"
+Card = dict[str, Any]
 
 
-def pictured(stylist: Stylist, cards: list[Result], query: Query | None = None) -> list[Result]:
-    own = {card["id"]: photo for card, photo, _ in query.outsiders} if query else {}
-    shelf = stylist.shelf
+def is_gallery(path: Path) -> bool:
+    """Whether `--html` wrote this file."""
+    with path.open("rb") as file:
+        start = file.read(500).decode(errors="replace")
+    return any(
+        f"<title>{title} · goeswith</title>" in start for title in (MATCHES_TITLE, LOOKS_TITLE)
+    )
+
+
+def pictured(stylist: Stylist, cards: Sequence[Item], query: Query | None = None) -> list[Card]:
+    own = {new.item["id"]: new.thumbnail for new in query.new_items} if query else {}
+    encoded = stylist.encoded
 
     def photo(item_id: str) -> bytes:
-        return own[item_id] if item_id in own else shelf.thumbnails[shelf.catalog.row(item_id)]
+        return own[item_id] if item_id in own else encoded.thumbnails[encoded.catalog.row(item_id)]
 
-    return [card | {"picture": data_url(photo(card["id"]))} for card in cards]
+    return [{**card, "picture": data_url(photo(card["id"]))} for card in cards]
 
 
-def sketch_card(stylist: Stylist, query: Query, slot: str, title: str = "Sketch") -> list[Result]:
+def sketch_card(stylist: Stylist, query: Query, slot: str, title: str = "Sketch") -> list[Card]:
     if slot not in stylist.sketchable(query):
         return []
     drawn = encode(stylist.sketch(query, slot=slot), "JPEG")
     return [{"title": title, "picture": data_url(drawn), "mark": "sketch"}]
 
 
-def _matches(stylist: Stylist, query: Query, results: list[Result], slot: str) -> list[Result]:
-    given = [card | {"mark": "query"} for card in pictured(stylist, stylist.pieces(query), query)]
+def _matches(stylist: Stylist, query: Query, results: list[Match], slot: str) -> list[Card]:
+    given = [card | {"mark": "query"} for card in pictured(stylist, stylist.items_in(query), query)]
     found = pictured(stylist, [result for result in results if result["slot"] == slot])
     return [*given, *sketch_card(stylist, query, slot), *found]
 
 
 def _write(
-    path: Path, stylist: Stylist, title: str, note: str, rows: list[tuple[str, list[Result]]]
+    path: Path, stylist: Stylist, title: str, note: str, rows: list[tuple[str, list[Card]]]
 ) -> None:
-    synthetic = stylist.shelf.catalog.is_synthetic
+    synthetic = stylist.encoded.catalog.is_synthetic
     write_atomically(
         path, render("gallery.html", title=title, note=note, rows=rows, synthetic=synthetic)
     )
 
 
-def write_matches(path: Path, stylist: Stylist, query: Query, results: list[Result]) -> None:
+def write_matches(path: Path, stylist: Stylist, query: Query, results: list[Match]) -> None:
     slots = [slot for slot in SLOTS if any(result["slot"] == slot for result in results)]
     rows = [(slot.capitalize(), _matches(stylist, query, results, slot)) for slot in slots]
     note = "The number is the share of the slot that an item beats for this query."
-    _write(path, stylist, "What goes with this", note, rows)
+    _write(path, stylist, MATCHES_TITLE, note, rows)
 
 
-def write_looks(path: Path, stylist: Stylist, query: Query, looks: list[Result]) -> None:
+def write_looks(path: Path, stylist: Stylist, query: Query, looks: list[Look]) -> None:
     rows = [
         (f"Look {number}: {look['score']:.0f} out of 100", pictured(stylist, look["items"], query))
         for number, look in enumerate(looks, 1)
     ]
     note = "The number is the share of the slot that a piece beats, given the rest of its look."
-    _write(path, stylist, "Looks", note, rows)
+    _write(path, stylist, LOOKS_TITLE, note, rows)
 
 
-def write_demo(path: Path, stylist: Stylist, figures: dict[str, Any]) -> None:
-    catalog = stylist.shelf.catalog
+def write_demo(path: Path, stylist: Stylist, figures: Evaluation) -> None:
+    catalog = stylist.encoded.catalog
     tops = [
-        row for look in stylist.shelf.styled.of("test") for row in look if catalog.slots[row] == TOP
+        row
+        for look in stylist.encoded.outfit_rows.of("test")
+        for row in look
+        if catalog.slots[row] == TOP
     ]
     rows = []
     for row in random.Random(0).sample(tops, DEMO_QUERIES):

@@ -4,22 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.data.catalog import Catalog
-from goeswith.data.lookup import Columns
-from goeswith.data.questions import members, rival_groups
-from goeswith.rules.matching import Matches
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.lookup import Columns
+from goeswith.catalog.questions import members, rival_groups
+from goeswith.rules.matching import RuleSides
 from goeswith.rules.rule_file import Rules
 
 RIVALS = 10
 
 
-def check_rules(rules: Rules, catalog: Catalog, pairs: np.ndarray) -> list[dict[str, Any]]:
+def check_rules(rules: Rules, catalog: ItemTable, pairs: np.ndarray) -> list[dict[str, Any]]:
     """`agreement` sets each styled pair against random rivals for its second item.
 
     Of the cases where just one of the two triggers the rule, it is the share that the rule
     decides as the outfits did. Chance is 0.5.
     """
-    matches = Matches.of(rules.rules, Columns(catalog.columns))
+    matches = RuleSides.of(rules.rules, Columns(catalog.columns))
     groups, random = rival_groups(catalog), np.random.default_rng(0)
     rivals = np.zeros((len(pairs), RIVALS), np.int64)
     for group, pool in enumerate(members(groups)):
@@ -45,7 +45,7 @@ def check_rules(rules: Rules, catalog: Catalog, pairs: np.ndarray) -> list[dict[
     return report
 
 
-def _why_idle(own: Matches) -> str:
+def _why_idle(own: RuleSides) -> str:
     rule, first, second = own.rules[0], own.first[:, 0], own.second[:, 0]
     for side, met in ((rule.first, first), (rule.second, second)):
         if not met.any():

@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.data.lookup import Column, Columns
+from goeswith.catalog.lookup import Column, Columns
 from goeswith.rules.rule import ANY_SLOT, Condition, Rule, Side
 
 
 @dataclass
-class Matches:
+class RuleSides:
     rules: Sequence[Rule]
     first: np.ndarray  # (items, rules)
     second: np.ndarray
     identities: dict[str, np.ndarray]  # Of the columns that rules compare.
 
     @classmethod
-    def of(cls, rules: Sequence[Rule], columns: Columns) -> "Matches":
+    def of(cls, rules: Sequence[Rule], columns: Columns) -> "RuleSides":
         shape = len(columns.cells["id"]), len(rules)
         first, second = np.zeros(shape, bool), np.zeros(shape, bool)
         for at, rule in enumerate(rules):
@@ -26,7 +26,7 @@ class Matches:
         compared = {name for rule in rules for name in rule.same + rule.different}
         return cls(rules, first, second, {name: columns[name].identities for name in compared})
 
-    def fires(self, i: Any, other: "Matches", j: Any) -> np.ndarray:
+    def fires(self, i: Any, other: "RuleSides", j: Any) -> np.ndarray:
         """(..., rules): whether our item `i` and their item `j` trigger each, either way round."""
         fired = (self.first[i] & other.second[j]) | (self.second[i] & other.first[j])
         for name, identities in self.identities.items():
@@ -38,21 +38,21 @@ class Matches:
             ]
         return fired
 
-    def rewards(self, i: Any, other: "Matches", j: Any) -> np.ndarray:
+    def rewards(self, i: Any, other: "RuleSides", j: Any) -> np.ndarray:
         """1 where a pair triggers a rule that prefers it, -1 where one that is against it."""
         signs = np.array([1 if rule.kind == "prefer" else -1 for rule in self.rules], np.int8)
         return self.fires(i, other, j) * signs
 
-    def only(self, chosen: np.ndarray) -> "Matches":
+    def only(self, chosen: np.ndarray) -> "RuleSides":
         rules = [self.rules[at] for at in chosen]
-        return Matches(rules, self.first[:, chosen], self.second[:, chosen], self.identities)
+        return RuleSides(rules, self.first[:, chosen], self.second[:, chosen], self.identities)
 
-    def take(self, rows: Any) -> "Matches":
+    def take(self, rows: Any) -> "RuleSides":
         identities = {name: values[rows] for name, values in self.identities.items()}
-        return Matches(self.rules, self.first[rows], self.second[rows], identities)
+        return RuleSides(self.rules, self.first[rows], self.second[rows], identities)
 
-    def joined(self, other: "Matches") -> "Matches":
-        return Matches(
+    def joined(self, other: "RuleSides") -> "RuleSides":
+        return RuleSides(
             self.rules,
             np.concatenate([self.first, other.first]),
             np.concatenate([self.second, other.second]),
@@ -62,7 +62,7 @@ class Matches:
             },
         )
 
-    def forbids(self, other: "Matches", rows: np.ndarray) -> np.ndarray:
+    def forbids(self, other: "RuleSides", rows: np.ndarray) -> np.ndarray:
         """Which of their `rows` trigger a rule with any of our items."""
         found = np.zeros(len(rows), bool)
         for i in range(len(self.first)):

@@ -1,18 +1,16 @@
 """Finding candidate rules in the training outfits."""
 
 import json
-import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
 from goeswith.cache import digest
-from goeswith.data.catalog import Catalog
-from goeswith.data.lookup import Columns
-from goeswith.data.slots import OTHER, SLOTS
+from goeswith.catalog.items import ItemTable, factorize
+from goeswith.catalog.lookup import Columns
+from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.rules.rule_file import Rules
 
 ATTRIBUTES = ("color", "material", "pattern", "category", "brand")
@@ -45,25 +43,7 @@ class Candidate:
     firsts: int
     seconds: int
     pairs: int
-
-    @property
-    def expected(self) -> float:
-        return self.firsts * self.seconds / self.pairs
-
-    @property
-    def strength(self) -> float:
-        """|log lift| less its standard error, so that a few pairs cannot top the list."""
-        lift = (self.together + 0.5) / (self.expected + 0.5)
-        return abs(math.log(lift)) - (max(self.together, self.expected) + 0.5) ** -0.5
-
-    def p_value(self, log_factorial: np.ndarray) -> float:
-        """Fisher's exact test, as twice the nearer tail."""
-        n, a, b = self.pairs, self.firsts, self.seconds
-        k = np.arange(max(0, a + b - n), min(a, b) + 1)
-        k = k[k >= self.together] if self.together > self.expected else k[k <= self.together]
-        margins = log_factorial[[a, n - a, b, n - b]].sum() - log_factorial[n]
-        cells = log_factorial[[k, a - k, b - k, n - a - b + k]].sum(0)
-        return min(1.0, 2 * float(np.exp(margins - cells).sum()))
+    expected: float  # By chance, pairing items only as their cohorts were paired.
 
     def as_toml(self, kind: str, p_value: float) -> str:
         sides = "".join(
@@ -77,12 +57,11 @@ class Candidate:
 
 
 def mine(
-    catalog: Catalog, pairs: np.ndarray, *, by_frequency: bool = False, limit: int = DEFAULT_LIMIT
+    catalog: ItemTable, pairs: np.ndarray, *, by_frequency: bool = False, limit: int = DEFAULT_LIMIT
 ) -> Rules:
     """Rules from distinct training pairs: by lift, or the paper's most and least frequent."""
     candidates = list(_candidates(catalog, pairs))
-    log_factorial = np.concatenate([[0], np.cumsum(np.log(np.arange(1, 2 * len(pairs) + 1)))])
-    p_values = np.array([candidate.p_value(log_factorial) for candidate in candidates])
+    p_values = fisher_p_values(candidates)
     chosen = _by_frequency(candidates) if by_frequency else _by_lift(candidates, p_values)[:limit]
     method = "frequency" if by_frequency else "lift, where it is significant"
     heading = f"# Mined from the training outfits by {method}. Read them before you rely on them.\n"
@@ -101,14 +80,45 @@ def is_as_mined(text: str) -> bool:
     return text in ("", _seal(body) + body)
 
 
+def fisher_p_values(candidates: list[Candidate]) -> np.ndarray:
+    """Fisher's exact test, as twice the nearer tail.
+
+    With several cohorts, the table's total is the one that gives the count they lead us to expect.
+    """
+    from scipy.stats import hypergeom
+
+    together, firsts, seconds, expected = _counts(candidates)
+    total = np.rint(firsts * seconds / expected)
+    is_more = together > expected
+    tail = np.empty(len(candidates))
+    tables = together - is_more, total, firsts, seconds
+    for chosen, share in ((is_more, hypergeom.sf), (~is_more, hypergeom.cdf)):
+        tail[chosen] = share(*(column[chosen] for column in tables))
+    return np.minimum(2 * tail, 1)
+
+
+def _counts(candidates: list[Candidate]) -> np.ndarray:
+    rows = [(each.together, each.firsts, each.seconds, each.expected) for each in candidates]
+    return np.array(rows, float).reshape(-1, 4).T
+
+
 def _by_lift(candidates: list[Candidate], p_values: np.ndarray) -> list[tuple[int, str]]:
-    """Those that pass Benjamini and Hochberg's test, strongest first."""
-    order = np.argsort(p_values, kind="stable")
-    bar = FALSE_DISCOVERY_RATE * np.arange(1, len(order) + 1) / max(len(order), 1)
-    passed = order[: np.flatnonzero(p_values[order] <= bar).max(initial=-1) + 1].tolist()
+    """Those that pass Benjamini and Hochberg's test, by the lift that their counts vouch for.
+
+    Pairs that never occur come last: they are as often a habit of the photo shoot as a clash.
+    """
+    from scipy.special import gammaincinv
+    from scipy.stats import false_discovery_control
+
+    together, _, _, expected = _counts(candidates)
+    is_more = together > expected
+    # The end of each count's 95% Poisson interval that is nearer to chance.
+    cautious = gammaincinv(together + ~is_more, np.where(is_more, 0.025, 0.975))
+    strength = np.log(cautious / expected) * np.where(is_more, 1, -1)
+    passed = np.flatnonzero(false_discovery_control(p_values) <= FALSE_DISCOVERY_RATE).tolist()
     return [
-        (at, "prefer" if candidates[at].together > candidates[at].expected else "avoid")
-        for at in sorted(passed, key=lambda at: -candidates[at].strength)
+        (at, "prefer" if is_more[at] else "avoid")
+        for at in sorted(passed, key=lambda at: (together[at] == 0, -strength[at]))
     ]
 
 
@@ -126,10 +136,11 @@ def _by_frequency(candidates: list[Candidate]) -> list[tuple[int, str]]:
     return chosen
 
 
-def _candidates(catalog: Catalog, pairs: np.ndarray) -> Iterator[Candidate]:
+def _candidates(catalog: ItemTable, pairs: np.ndarray) -> Iterator[Candidate]:
     in_order = catalog.slots[pairs[:, :1]] < catalog.slots[pairs[:, 1:]]
     pairs = np.unique(np.where(in_order, pairs, pairs[:, ::-1]), axis=0)
     slots, columns = catalog.slots[pairs], Columns(catalog.columns)
+    cohorts = factorize(catalog.column("cohort"))[0][pairs] @ (len(catalog), 1)
     for attribute in ATTRIBUTES:
         if not (found := list(_values(attribute, columns, np.unique(pairs)))):
             continue
@@ -137,13 +148,22 @@ def _candidates(catalog: Catalog, pairs: np.ndarray) -> Iterator[Candidate]:
         for a, b in np.unique(slots, axis=0).tolist():
             if a == b or b == OTHER:
                 continue
-            left, right = (
-                holders[rows].astype(np.float32) for rows in pairs[(slots == (a, b)).all(1)].T
-            )
+            chosen = (slots == (a, b)).all(1)
+            left, right = (holders[rows].astype(np.float32) for rows in pairs[chosen].T)
             together, firsts, seconds = left.T @ right, left.sum(0), right.sum(0)
-            for x, y in product(np.flatnonzero(firsts), np.flatnonzero(seconds)):
+            expected = _expected(left, right, cohorts[chosen])
+            for x, y in np.argwhere(expected):
                 counts = int(together[x, y]), int(firsts[x]), int(seconds[y]), len(left)
-                yield Candidate(attribute, (SLOTS[a], SLOTS[b]), (found[x], found[y]), *counts)
+                sides = (SLOTS[a], SLOTS[b]), (found[x], found[y])
+                yield Candidate(attribute, *sides, *counts, expected[x, y])
+
+
+def _expected(left: np.ndarray, right: np.ndarray, cohorts: np.ndarray) -> np.ndarray:
+    """How often each two values would meet if partners were shuffled within their cohorts."""
+    group, sizes = np.unique(cohorts, return_inverse=True, return_counts=True)[1:]
+    order, starts = np.argsort(group), np.cumsum(sizes) - sizes
+    ours, theirs = (np.add.reduceat(side[order], starts, dtype=float) for side in (left, right))
+    return (ours / sizes[:, None]).T @ theirs
 
 
 def _values(attribute: str, columns: Columns, styled: np.ndarray) -> Iterator[Value]:

@@ -1,6 +1,7 @@
 """What a rule is."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 KINDS = ("prefer", "avoid", "never")
 ANY_SLOT = "any"
@@ -36,6 +37,7 @@ class Rule:
     different: tuple[str, ...] = ()
     name: str = ""
     line: int = field(default=0, compare=False)
+    written: dict[str, Any] = field(default_factory=dict, compare=False)  # Its table in the file.
 
     def __str__(self) -> str:
         compared = [f", same {c}" for c in self.same] + [f", different {c}" for c in self.different]

@@ -1,5 +1,6 @@
 """Reading rule files, with errors that give the line and the cure."""
 
+import json
 import logging
 import re
 import tomllib
@@ -9,11 +10,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from goeswith.data.catalog import COLUMNS, SYNONYMS
-from goeswith.data.slots import SLOTS, slot_named
-from goeswith.data.tables import column_name, read_text
-from goeswith.data.words import words
+from goeswith.catalog.items import COLUMNS, SYNONYMS
+from goeswith.catalog.slots import SLOTS, slot_named
+from goeswith.catalog.words import words
 from goeswith.errors import InputError, TooLargeError
+from goeswith.readers.tables import column_name, read_text
 from goeswith.rules.rule import ANY_SLOT, KINDS, Condition, Rule, Side
 
 log = logging.getLogger(__name__)
@@ -81,14 +82,41 @@ class Rules:
     def hard(self) -> list[Rule]:
         return [rule for rule in self.rules if rule.kind == "never"]
 
-    def check_columns(self, columns: Collection[str]) -> None:
+    def keeping(self, earlier: "Rules") -> "Rules":
+        """These rules, and after them those of `earlier`'s `never` rules that they lack."""
+        if not (lacking := [rule for rule in earlier.hard if rule not in self.rules]):
+            return self
+        added = "\n# Kept from the rules that were in force before.\n" + _as_toml(lacking)
+        try:
+            return self.parse(self.text + added, self.file)
+        except InputError:  # TOML cannot add to a list that was written as never = [...].
+            return self.parse(_as_toml(self.rules) + added, self.file)
+
+    def check_columns(self, columns: Collection[str], *, only_hard: bool = False) -> None:
         """A misspelt column would switch a rule off unnoticed."""
-        for rule in self.rules:
+        for rule in self.hard if only_hard else self.rules:
             for column in sorted(rule.columns.difference(columns)):
                 fault = f"{self.file}, line {rule.line}: the catalogue has no column {column!r}"
                 if column not in COLUMNS:
                     raise InputError(f"{fault}; use one of {', '.join(columns)}")
                 log.warning("%s, so the rule sees it as empty", fault)
+
+
+def _as_toml(rules: list[Rule]) -> str:
+    def lines(table: dict[str, Any]) -> list[str]:
+        return [
+            f"{k if re.fullmatch('[a-z_]+', k) else value(k)} = {value(table[k])}" for k in table
+        ]
+
+    def value(given: Any) -> str:
+        if isinstance(given, dict):
+            return f"{{ {', '.join(lines(given))} }}"
+        if isinstance(given, list):
+            return f"[{', '.join(map(value, given))}]"
+        is_bare = isinstance(given, int | float)
+        return str(given).lower() if is_bare else json.dumps(str(given), ensure_ascii=False)
+
+    return "\n".join("\n".join([f"[[{rule.kind}]]", *lines(rule.written), ""]) for rule in rules)
 
 
 def _line_of(key: str, lines: list[str], after: int) -> int:
@@ -126,7 +154,7 @@ def _rule(kind: str, table: Any, line: int) -> Rule:
         tuple(map(_column, _texts(key, given[key]))) if key in given else ()
         for key in ("same", "different")
     )
-    return Rule(kind, sides[0], sides[1], same, different, str(given.get("name", "")), line)
+    return Rule(kind, sides[0], sides[1], same, different, str(given.get("name", "")), line, table)
 
 
 def _slot(name: str, key: str) -> str:

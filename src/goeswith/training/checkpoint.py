@@ -15,7 +15,7 @@ from goeswith.files import write_atomically
 
 
 @dataclass
-class History:
+class TrainingLog:
     epochs: list[dict[str, float]] = field(default_factory=list)
     best_epoch: int = 0
     stopped: str = ""  # Why training ended before its last epoch.
@@ -26,17 +26,19 @@ class Checkpoint:
     path: Path
     fingerprint: str  # Of the data, rules, settings and seed.
 
-    def save(self, networks: nn.Module, optimizer: torch.optim.Optimizer, history: History) -> None:
+    def save(
+        self, networks: nn.Module, optimizer: torch.optim.Optimizer, history: TrainingLog
+    ) -> None:
         tensors = {f"network/{name}": value for name, value in networks.state_dict().items()}
         for number, state in optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer/{number}/{name}": value for name, value in state.items()}
         notes = {"fingerprint": self.fingerprint, "history": json.dumps(asdict(history))}
         write_atomically(self.path, save({k: v.contiguous() for k, v in tensors.items()}, notes))
 
-    def restore(self, networks: nn.Module, optimizer: torch.optim.Optimizer) -> History:
+    def restore(self, networks: nn.Module, optimizer: torch.optim.Optimizer) -> TrainingLog:
         """Load the last finished epoch, if there was one."""
         if not self.path.exists():
-            return History()
+            return TrainingLog()
         try:
             with safe_open(self.path, "pt") as file:
                 notes = file.metadata()
@@ -58,4 +60,7 @@ class Checkpoint:
                 state.setdefault(int(place[0]), {})[place[1]] = value
         networks.load_state_dict(weights)
         optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
-        return History(**json.loads(notes["history"]))
+        for weight, moments in optimizer.state.items():
+            for name in moments.keys() - {"step"}:  # Fused AdamW needs them laid out as the weight.
+                moments[name] = torch.empty_like(weight).copy_(moments[name])
+        return TrainingLog(**json.loads(notes["history"]))

@@ -13,12 +13,12 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 from torch import nn
 
 from goeswith import hardware
-from goeswith.encoders.features import Features
 from goeswith.errors import InputError
+from goeswith.features.extraction import Features
 from goeswith.models.base import Model
 from goeswith.progress import duration, track
-from goeswith.rules.matching import Matches
-from goeswith.training.checkpoint import Checkpoint, History
+from goeswith.rules.matching import RuleSides
+from goeswith.training.checkpoint import Checkpoint, TrainingLog
 from goeswith.training.objective import Objective
 from goeswith.training.sampling import Draw, Sampler
 from goeswith.training.validation import Validation
@@ -29,43 +29,45 @@ SETTLING = 1 / 3  # Share of the epochs before one can be kept as the best.
 
 
 @dataclass
-class Course:
+class TrainingData:
     """What a model is trained on."""
 
     features: Features
     sampler: Sampler
     validation: Validation
-    soft_rules: Matches
+    soft_rules: RuleSides
     seed: int
 
 
 class Trainer:
-    def __init__(self, objective: Objective, course: Course) -> None:
-        self.course, self.settings = course, objective.model.settings
+    def __init__(self, objective: Objective, data: TrainingData) -> None:
+        self.data, self.settings = data, objective.model.settings
         self.accelerator = Accelerator(
             cpu=hardware.cpu_only(),
+            mixed_precision="no",  # We choose it: a launcher's fp16 would scale every gradient.
             kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
         )
         self.device = self.accelerator.device
         objective.to(self.device)
+        layout = hardware.convolution_layout(self.device)
         for layer in objective.modules():
             if isinstance(layer, nn.Conv2d | nn.ConvTranspose2d):
-                layer.weight.data = layer.weight.data.contiguous(memory_format=torch.channels_last)
+                layer.weight.data = layer.weight.data.contiguous(memory_format=layout)
         self.live, self.average, self.best = objective, *(copy.deepcopy(objective) for _ in "ab")
         self.optimizer = _optimizer(objective)
         self.items = {
             name: torch.as_tensor(array).to(self.device)
-            for name, array in course.features.items()
-            if name != "pixels" or objective.model.recipe.reads_pixels
+            for name, array in data.features.items()
+            if name != "pixels" or objective.model.spec.reads_pixels
         }
 
     def run(
         self, checkpoint: Checkpoint | None, resume: bool, on_epoch: Callable[[int, Model], None]
-    ) -> History:
+    ) -> TrainingLog:
         """Train until validation stops improving. The result is `self.best`."""
         networks = nn.ModuleList([self.live, self.average, self.best])
         history = (
-            checkpoint.restore(networks, self.optimizer) if checkpoint and resume else History()
+            checkpoint.restore(networks, self.optimizer) if checkpoint and resume else TrainingLog()
         )
         if len(set(hardware.from_every_process(len(history.epochs)))) > 1:
             raise InputError("--resume needs an --out folder that every machine can read")
@@ -78,11 +80,11 @@ class Trainer:
             if not all(map(math.isfinite, record.values())):
                 _stop_for_divergence(history, number)
                 break
-            auc = self.course.validation.auc(self.average.model, self.course.features)
+            auc = self.data.validation.auc(self.average.model, self.data.features)
             if (auc := hardware.from_every_process(auc)[0]) is not None:
                 record["valid_auc"] = auc
             history.epochs.append(record | {"seconds": time.monotonic() - started})
-            self._judge(history)
+            self._keep_if_best(history)
             if hardware.is_main():
                 on_epoch(number, self.average.model)
                 if checkpoint:
@@ -96,7 +98,7 @@ class Trainer:
         return history
 
     def _epoch(self, shared: nn.Module, number: int) -> dict[str, float]:
-        sampler, seed = self.course.sampler, self.course.seed
+        sampler, seed = self.data.sampler, self.data.seed
         # Seeding each epoch afresh is what lets a resumed run match an unbroken one.
         torch.manual_seed(hash((seed, number, hardware.processes()[0])))
         shared.train()
@@ -122,14 +124,14 @@ class Trainer:
         return all(hardware.from_every_process(math.isfinite(sum(totals.values()))))
 
     def step(self, shared: nn.Module, draw: Draw, epoch: int, step: int) -> dict[str, torch.Tensor]:
-        settings, steps = self.settings, self.course.sampler.steps
+        settings, steps = self.settings, self.data.sampler.steps
         done = (step + 1) / (steps * settings.epochs + 1)
         rate = settings.learning_rate * min(done / WARM_UP, (1 + math.cos(math.pi * done)) / 2)
         for group in self.optimizer.param_groups:
             group["lr"] = rate * group["factor"]
-        with hardware.fast_precision(self.device, self.live.model.recipe.reads_pixels):
+        with hardware.fast_precision(self.device, self.live.model.spec.reads_pixels):
             losses = shared(
-                self.items, draw.share(*hardware.processes()), self.course.soft_rules, epoch
+                self.items, draw.share(*hardware.processes()), self.data.soft_rules, epoch
             )
         self.optimizer.zero_grad()
         self.accelerator.backward(sum(losses.values()))
@@ -147,10 +149,10 @@ class Trainer:
         )
         torch._foreach_lerp_(average, live, share)
 
-    def _judge(self, history: History) -> None:
+    def _keep_if_best(self, history: TrainingLog) -> None:
         number, epochs = len(history.epochs), history.epochs
         if (
-            not self.course.validation.decides
+            not self.data.validation.decides
             or number <= math.ceil(self.settings.epochs * SETTLING)
             or epochs[-1]["valid_auc"] >= epochs[history.best_epoch - 1]["valid_auc"]
         ):
@@ -173,7 +175,7 @@ def _optimizer(objective: Objective) -> torch.optim.AdamW:
     )
 
 
-def _stop_for_divergence(history: History, number: int) -> None:
+def _stop_for_divergence(history: TrainingLog, number: int) -> None:
     history.stopped = f"the loss became NaN in epoch {number}"
     if not history.best_epoch:
         raise InputError(f"{history.stopped}, so no model was made; try a lower learning_rate")

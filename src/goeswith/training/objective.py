@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from goeswith.models.base import Batch, Items, Model
-from goeswith.rules.matching import Matches
+from goeswith.models.base import Batch, ItemTensors, Model
+from goeswith.rules.matching import RuleSides
 from goeswith.rules.teacher import Teacher, teacher_share
 from goeswith.training.sampling import Draw
 
@@ -21,7 +21,9 @@ class Objective(nn.Module):
                 soft_rules, width, settings.rule_strength, settings.uniform_rules, rules_are_given
             )
 
-    def forward(self, items: Items, draw: Draw, rules: Matches, epoch: int) -> dict[str, Tensor]:
+    def forward(
+        self, items: ItemTensors, draw: Draw, rules: RuleSides, epoch: int
+    ) -> dict[str, Tensor]:
         """The named losses. Their sum is what is minimised."""
         device = self.model.device
         rows, places = np.unique(

@@ -5,11 +5,11 @@ import io
 import numpy as np
 from PIL import Image
 
-from goeswith.data.photos import encode
-from goeswith.encoders.features import Features
-from goeswith.encoders.pixels import picture
+from goeswith.features.extraction import Features
+from goeswith.features.pixels import picture
 from goeswith.models.base import Model
-from goeswith.training.checkpoint import History
+from goeswith.readers.photos import encode
+from goeswith.training.checkpoint import TrainingLog
 
 EXAMPLES = 12
 
@@ -27,7 +27,7 @@ def templates(model: Model, features: Features, pairs: np.ndarray) -> bytes:
     return encode(sheet, "JPEG")
 
 
-def curves(history: History) -> bytes:
+def curves(history: TrainingLog) -> bytes:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(10, 3.6), layout="constrained")

@@ -1,62 +1,74 @@
 """From a catalogue and outfits to what the loop needs."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from goeswith.cache import digest
-from goeswith.data.album import Album
-from goeswith.data.catalog import Catalog
-from goeswith.data.outfits import Outfits
-from goeswith.data.splits import Styled
-from goeswith.encoders.features import (
-    Features,
-    content_features,
-    learn_recipe,
-    learn_vocabulary,
-    learned_features,
-)
-from goeswith.encoders.naming import named
-from goeswith.encoders.pixels import pixel_features
-from goeswith.encoders.recipe import Recipe
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.outfits import OutfitList
+from goeswith.catalog.splits import OutfitRows
 from goeswith.errors import InputError, NotApplicableError
+from goeswith.features.cached import Vectors
+from goeswith.features.describing import describe
+from goeswith.features.extraction import (
+    Features,
+    learn_spec,
+    learn_vocabulary,
+)
+from goeswith.features.history import ItemHistory
+from goeswith.features.pixels import pixel_features
+from goeswith.features.spec import FeatureSpec
 from goeswith.models.settings import Settings
-from goeswith.stylist.indexing import with_photos
+from goeswith.readers.photo_set import PhotoSet
 
 
 @dataclass
 class Prepared:
-    catalog: Catalog
-    album: Album
-    styled: Styled
-    recipe: Recipe
+    catalog: ItemTable
+    photo_set: PhotoSet
+    outfit_rows: OutfitRows
+    spec: FeatureSpec
     features: Features
+    history: ItemHistory
 
     def fingerprint(self, *rest: Any) -> str:
         sums = [zlib.crc32(np.ascontiguousarray(array).data) for array in self.features.values()]
         return digest(
-            str([sums, self.catalog.column("cohort"), self.styled.looks, self.styled.splits, rest])
+            str(
+                [
+                    sums,
+                    self.catalog.column("cohort"),
+                    self.outfit_rows.looks,
+                    self.outfit_rows.splits,
+                    rest,
+                ]
+            )
         )
 
 
-def prepare(
-    catalog: Catalog,
-    outfits: Outfits,
-    settings: Settings,
-    corrections: dict[str, str],
-    inherited: Recipe | None,
-) -> Prepared:
-    """`inherited` is the recipe of a model that training starts from."""
-    catalog = catalog.with_slots(corrections)
-    styled, problems = outfits.match(catalog)
-    if not styled.of("train"):
+def matched(catalog: ItemTable, outfits: OutfitList) -> ItemTable:
+    """The catalogue with the outfits' problems. It is refused if there is nothing to learn."""
+    outfit_rows, problems = outfits.match(catalog)
+    if not outfit_rows.of("train"):
         hint = f" ({problems[0]})" if problems else ""
         raise InputError(f"{outfits.file}: no training outfit has two items of the catalogue{hint}")
-    recipe = inherited or settings.recipe()
-    catalog, album = with_photos(replace(catalog, problems=catalog.problems + problems))
-    if settings.needs_photos() and not any(album.digests):
+    return replace(catalog, problems=catalog.problems + problems)
+
+
+def prepare(
+    catalog: ItemTable,
+    photo_set: PhotoSet,
+    outfits: OutfitList,
+    settings: Settings,
+    inherited: FeatureSpec | None = None,
+    known_photos: Callable[[FeatureSpec], Vectors] = lambda spec: {},
+) -> Prepared:
+    """`inherited` is the spec of a model that training starts from."""
+    if settings.needs_photos() and not any(photo_set.digests):
         raise NotApplicableError(
             f"{catalog.file}: this model needs photos and no item has one; use the default model"
         )
@@ -64,22 +76,18 @@ def prepare(
         raise NotApplicableError(
             f"{catalog.file}: this model needs text and no item has any; use the default model"
         )
+    spec = replace(inherited) if inherited else settings.spec()
     if not inherited:
-        learn_recipe(recipe, catalog, album)
-    features = content_features(recipe, catalog, album)
-    recipe.photo_width, recipe.sentence_width = (
-        features["photo"].shape[1],
-        features["sentence"].shape[1],
-    )
-    given = catalog
-    catalog = named(catalog, album, recipe, features["photo"])
-    if (
-        catalog.slots != given.slots
-    ).any():  # The split depends on which items are tops and bottoms.
-        styled = outfits.match(catalog)[0]
-    if recipe.reads_words and not inherited:
-        learn_vocabulary(recipe, [given.texts[row] for row in np.flatnonzero(styled.counts)])
-    features |= learned_features(recipe, given, styled) | {"slot": catalog.slots}
-    if recipe.picture_side and "pixels" not in features:
-        features["pixels"] = pixel_features(album.thumbnails, recipe.picture_side)
-    return Prepared(catalog, album, styled, recipe, features)
+        learn_spec(spec, catalog, photo_set)
+    described = describe(spec, catalog, photo_set, known_photos(spec))
+    spec.photo_width = described.content["photo"].shape[1]
+    spec.sentence_width = described.content["sentence"].shape[1]
+    # Only now, since the split depends on which items are tops and bottoms.
+    outfit_rows = outfits.match(described.catalog)[0]
+    if spec.reads_words and not inherited:
+        learn_vocabulary(spec, [catalog.texts[row] for row in np.flatnonzero(outfit_rows.counts)])
+    history = ItemHistory.of(catalog, outfit_rows, with_company=spec.reads_history)
+    features = described.features(spec, history)
+    if spec.picture_side and "pixels" not in features:
+        features["pixels"] = pixel_features(photo_set.thumbnails, spec.picture_side)
+    return Prepared(described.catalog, photo_set, outfit_rows, spec, features, history)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goeswith.data.catalog import Catalog
-from goeswith.data.directions import in_directions
-from goeswith.data.questions import rival_groups
-from goeswith.data.splits import Styled
+from goeswith.catalog.directions import in_directions
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.questions import rival_groups
+from goeswith.catalog.splits import OutfitRows
 from goeswith.errors import InputError
 from goeswith.models.settings import Settings
 
@@ -55,14 +55,14 @@ class _Pools:
 class Sampler:
     def __init__(
         self,
-        catalog: Catalog,
-        styled: Styled,
+        catalog: ItemTable,
+        outfit_rows: OutfitRows,
         directions: list[list[int]],
         described: np.ndarray,
         settings: Settings,
     ) -> None:
-        self.styled, self.settings = styled, settings
-        found = styled.occurrences("train")
+        self.outfit_rows, self.settings = outfit_rows, settings
+        found = outfit_rows.occurrences("train")
         found = found[
             in_directions(found[:, 1:], catalog, directions) & described[found[:, 1:]].all(1)
         ]
@@ -75,7 +75,7 @@ class Sampler:
         # Few outfits learn better from more and smaller steps.
         self.size = min(settings.batch_size, max(len(found) // 128, 128), max(len(found), 2))
         self.steps = max(math.ceil(len(found) / self.size), LEAST_STEPS)
-        counts = styled.counts
+        counts = outfit_rows.counts
         weights = np.where(
             counts > 0, counts**settings.popular_negatives, settings.unstyled_negatives
         )
@@ -107,5 +107,5 @@ class Sampler:
                 break
             drawn = negatives[rows] = pools.draw(partner[rows], self.settings.negatives, random)
             asker = query[rows, None]
-            usable[rows] = (self.styled.together(asker, drawn) == 0) & (drawn != asker)
+            usable[rows] = (self.outfit_rows.together(asker, drawn) == 0) & (drawn != asker)
         return Draw(query, np.hstack([partner[:, None], negatives]), usable)

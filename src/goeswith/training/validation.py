@@ -4,14 +4,14 @@ from itertools import product
 
 import numpy as np
 
-from goeswith.data.catalog import Catalog
-from goeswith.data.directions import in_directions
-from goeswith.data.questions import make_gaps, make_questions
-from goeswith.data.slots import BOTTOM, TOP
-from goeswith.data.splits import Styled
-from goeswith.encoders.features import Features
-from goeswith.evaluation.metrics import choice_metrics, padded
+from goeswith.catalog.directions import in_directions
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.questions import make_gaps, make_questions
+from goeswith.catalog.slots import BOTTOM, TOP
+from goeswith.catalog.splits import OutfitRows
+from goeswith.features.extraction import Features
 from goeswith.models.base import Model
+from goeswith.training.metrics import choice_metrics, padded
 
 NEGATIVES = 19
 MOST_OF_A_KIND = 1500
@@ -22,19 +22,23 @@ class Validation:
     """The mean AUC over three kinds of question: top to bottom, other pairs, a gap in an outfit."""
 
     def __init__(
-        self, catalog: Catalog, styled: Styled, directions: list[list[int]], any_slots: bool
+        self,
+        catalog: ItemTable,
+        outfit_rows: OutfitRows,
+        directions: list[list[int]],
+        any_slots: bool,
     ) -> None:
-        pairs = styled.pairs("valid")
+        pairs = outfit_rows.pairs("valid")
         pairs = np.random.default_rng(0).permutation(
             pairs[in_directions(pairs, catalog, directions)]
         )
         is_main = (catalog.slots[pairs] == (TOP, BOTTOM)).all(1)
         kinds = [
-            make_questions(pairs[chosen][:MOST_OF_A_KIND], catalog, styled, "valid", NEGATIVES)
+            make_questions(pairs[chosen][:MOST_OF_A_KIND], catalog, outfit_rows, "valid", NEGATIVES)
             for chosen in (is_main, ~is_main)
         ]
         if any_slots:
-            kinds.append(make_gaps(styled.of("valid")[:MOST_OF_A_KIND], catalog, NEGATIVES))
+            kinds.append(make_gaps(catalog, outfit_rows, MOST_OF_A_KIND, NEGATIVES))
         queries = [query for kind in kinds for query in kind.queries]
         self.count = len(queries)
         self.decides = self.count >= LEAST_TO_DECIDE
@@ -62,9 +66,9 @@ class Validation:
         return best
 
     def _parts(self, model: Model, features: Features) -> dict[str, np.ndarray]:
-        codes, choices = model.encode(features, self.rows), self.places[:, 1:]
+        embeddings, choices = model.encode(features, self.rows), self.places[:, 1:]
         queries = np.repeat(self.places[:, 0], choices.shape[1])
-        parts = model.scoring().parts(codes, queries, codes, choices.flatten())
+        parts = model.scoring().parts(embeddings, queries, embeddings, choices.flatten())
         starts = np.cumsum(self.sizes) - self.sizes
         return {
             name: np.add.reduceat(part.reshape(choices.shape), starts)

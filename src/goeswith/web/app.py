@@ -1,6 +1,7 @@
 """The web application: routes, errors, the app's files and the API's own documentation."""
 
 import asyncio
+import mimetypes
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -10,6 +11,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 
 from goeswith import __version__
@@ -21,10 +23,17 @@ from goeswith.web.live import Live
 from goeswith.web.styling import Styling
 
 STATIC = Path(__file__).parent / "static"
+# Windows reads these from its registry, which may call a script plain text.
+MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".html": "text/html",
+}
 
 
 def create_app(folder: Path, access: Access) -> FastAPI:
-    live = Live(folder, access.read_only)
+    live = Live(folder, access)
     styling = Styling(live)
 
     @asynccontextmanager
@@ -43,8 +52,16 @@ def create_app(folder: Path, access: Access) -> FastAPI:
     app.state.live = live
     app.include_router(styling.router)
     app.include_router(catalogue.router)
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(Guard, access=access)
+    app.add_middleware(  # Outermost: a preflight has no token, and a refusal must be readable.
+        CORSMiddleware,
+        allow_origins=access.origins,
+        allow_methods=["GET", "POST", "PUT", "DELETE"],
+        allow_headers=["Authorization", "Content-Type"],
+    )
     for kind in (InputError, RequestValidationError, ClientDisconnect, OSError):
         app.add_exception_handler(kind, _explain)
 

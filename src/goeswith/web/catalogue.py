@@ -5,10 +5,12 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 
-from goeswith.data.slots import SLOTS, slot_number
-from goeswith.data.writing import write_csv
+from goeswith.api.results import Item
+from goeswith.catalog.slots import SLOTS, slot_number
 from goeswith.errors import InputError, NotFoundError
-from goeswith.stylist.browsing import facets, search
+from goeswith.readers.writing import write_csv
+from goeswith.search.browsing import facets, search
+from goeswith.search.view import View
 from goeswith.web import schemas
 from goeswith.web.live import Live
 
@@ -39,7 +41,7 @@ async def health(request: Request) -> Json:
         "status": "stale" if live.problem else "ok",
         "model": live.stylist.trained.name,
         "version": live.version,
-        "items": len(live.stylist.shelf.catalog),
+        "items": len(live.stylist.ranker.view.rows()),
     }
 
 
@@ -50,65 +52,62 @@ def catalog(live: Model) -> Json:
     stylist = live.stylist
     about = {
         "read_only": live.read_only,
-        "aspect": stylist.trained.recipe.aspect,
+        "aspect": stylist.trained.spec.aspect,
     }
-    return facets(stylist.shelf) | about
+    return facets(stylist.ranker.view) | about
 
 
-@router.get(
-    "/items", tags=["catalogue"], summary="List and search items.", response_model_exclude_none=True
-)
-def items(live: Model, asked: Annotated[schemas.ItemsQuery, Query()]) -> schemas.Items:
-    shelf = live.stylist_for(asked.where).shelf
-    rows = search(shelf, asked.q, asked.slot, asked.where)
+@router.get("/items", tags=["catalogue"], summary="List and search items.")
+def items(live: Model, asked: Annotated[schemas.ItemsQuery, Query()]) -> schemas.ItemPage:
+    view = live.stylist.ranker.view
+    rows = search(view, asked.q, asked.slot, asked.where)
     page = rows[asked.offset : asked.offset + asked.limit].tolist()
-    return schemas.Items(total=len(rows), items=[schemas.Item(**shelf.card(row)) for row in page])
+    return {"total": len(rows), "items": list(map(view.item, page))}
 
 
-@router.get("/item", tags=["catalogue"], summary="One item.", response_model_exclude_none=True)
-def item(live: Model, id: Id) -> schemas.Item:
-    shelf = live.stylist.shelf
-    return schemas.Item(**shelf.card(shelf.catalog.row(id)))
+@router.get("/item", tags=["catalogue"], summary="One item.")
+def item(live: Model, id: Id) -> Item:
+    view = live.stylist.ranker.view
+    return view.item(view.row(id))
 
 
 @router.get("/thumbnail", tags=["catalogue"], summary="An item's photo, as a JPEG.")
 async def thumbnail(request: Request, id: Id) -> Response:
-    shelf = _live(request).stylist.shelf
-    row = shelf.catalog.row(id)
-    if not shelf.features["has_photo"][row]:
+    view = _live(request).stylist.ranker.view
+    encoded, row = view.encoded, view.row(id)
+    if not encoded.features["has_photo"][row]:
         raise NotFoundError(f"the item {id!r} has no photo")
-    headers = {"ETag": f'"{shelf.digests[row].decode()}"', "Cache-Control": "private, max-age=60"}
+    headers = {"ETag": f'"{encoded.digests[row].decode()}"', "Cache-Control": "private, max-age=60"}
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)
-    return Response(shelf.thumbnails[row], media_type="image/jpeg", headers=headers)
+    return Response(encoded.thumbnails[row], media_type="image/jpeg", headers=headers)
 
 
-@router.put(
-    "/slot",
-    tags=["yours"],
-    summary="Correct an item's slot.",
-    dependencies=WRITES,
-    response_model_exclude_none=True,
-)
-def correct(live: Model, correction: schemas.Correction) -> schemas.Item:
-    live.stylist.shelf.catalog.row(correction.id)
+@router.put("/slot", tags=["yours"], summary="Correct an item's slot.", dependencies=WRITES)
+def correct(live: Model, correction: schemas.Correction) -> Item:
+    live.stylist.encoded.catalog.row(correction.id)
     live.user.correct(correction.id, SLOTS[slot_number(correction.slot)])
     live.refresh()
     return item(live, correction.id)
 
 
+def _saved_looks(live: Live, view: View) -> dict[str, Json]:
+    """The public is not shown a look with a hidden piece, which even its name could give away."""
+    saved = live.user.looks().items()
+    return {k: look for k, look in saved if not view.is_public or all(map(view.has, look["items"]))}
+
+
 @router.get("/looks", tags=["yours"], summary="Saved looks, newest first.")
 def looks(live: Model) -> Json:
-    shelf = live.stylist.shelf
-    row_of = shelf.catalog.row_of
+    view = live.stylist.ranker.view
     saved = [
         {
             "id": key,
             "name": look["name"],
-            "items": [shelf.card(row_of[each]) for each in look["items"] if each in row_of],
-            "missing": [each for each in look["items"] if each not in row_of],
+            "items": [view.item(view.row(each)) for each in look["items"] if view.has(each)],
+            "missing": [each for each in look["items"] if not view.has(each)],
         }
-        for key, look in reversed(live.user.looks().items())
+        for key, look in reversed(_saved_looks(live, view).items())
     ]
     return {"looks": saved}
 
@@ -116,7 +115,7 @@ def looks(live: Model) -> Json:
 @router.post("/looks", tags=["yours"], summary="Save a look.", dependencies=WRITES, status_code=201)
 def save_look(live: Model, look: schemas.NewLook) -> Json:
     ids = list(dict.fromkeys(look.items))
-    if len(list(map(live.stylist.shelf.catalog.row, ids))) < 2:
+    if len(list(map(live.stylist.encoded.catalog.row, ids))) < 2:
         raise InputError("a look needs two different items or more")
     return {"id": live.user.save_look(ids, look.name)}
 
@@ -135,7 +134,8 @@ def delete_look(live: Model, look: str) -> None:
 @router.get("/looks.csv", tags=["yours"], summary="Saved looks as an outfits file for training.")
 def download_looks(live: Model) -> Response:
     file = io.StringIO()
-    rows = ((key, each) for key, look in live.user.looks().items() for each in look["items"])
+    saved = _saved_looks(live, live.stylist.ranker.view)
+    rows = ((key, each) for key, look in saved.items() for each in look["items"])
     write_csv(file, ("outfit", "item"), rows)
     headers = {"Content-Disposition": 'attachment; filename="outfits.csv"'}
     return Response(file.getvalue(), media_type="text/csv", headers=headers)

@@ -14,6 +14,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from goeswith.errors import InputError
+from goeswith.readers.tables import column_name
 
 MAX_UPLOAD_BYTES = 20_000_000
 MAX_JSON_BYTES = 100_000
@@ -22,12 +23,6 @@ _HEADERS = {
     "frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Vary": "Origin",
-}
-_PREFLIGHT = {
-    "Access-Control-Allow-Methods": "GET, POST, PUT, DELETE",
-    "Access-Control-Allow-Headers": "Authorization, Content-Type",
-    "Access-Control-Max-Age": "600",
 }
 
 
@@ -66,8 +61,12 @@ class Access:
     hosts: Sequence[str] = ()
     origins: Sequence[str] = ()
     read_only: bool = False
+    public_columns: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        if self.public_columns and not self.read_only:
+            raise InputError("--public-column needs --read-only; without it, nothing is private")
+        self.public_columns = list(map(column_name, self.public_columns))
         for host in self.hosts:
             if not _host_name(host):
                 raise InputError(
@@ -121,7 +120,6 @@ class Guard:
             await self.app(scope, receive, send)
             return
         request = Request(scope)
-        origin = request.headers.get("origin", "")
         limit = MAX_UPLOAD_BYTES if scope["path"].endswith("/photo") else MAX_JSON_BYTES
         too_large = f"the request is over the limit of {limit:,} bytes"
         received = 0
@@ -136,10 +134,7 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
-                if _origin(origin) in self.access.origins:
-                    headers["Access-Control-Allow-Origin"] = origin
+                MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
         stated = request.headers.get("content-length", "")
@@ -165,8 +160,6 @@ class Guard:
             )
         if is_stranger:
             return refusal(403, "this Origin is not allowed; start the server with --allow-origin")
-        if request.method == "OPTIONS":
-            return Response(status_code=204, headers=_PREFLIGHT)
         # The app's own files hold no data, and must load so that they can ask for the token.
         is_shell = request.scope["path"] == "/" or request.scope["path"].startswith("/static/")
         if not is_shell and not access.admits(request):

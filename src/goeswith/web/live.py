@@ -2,40 +2,37 @@
 
 import logging
 import threading
-from collections.abc import Sequence
 from pathlib import Path
 
 from goeswith import layout
-from goeswith.data.slots import SLOTS
+from goeswith.api.stylist import Stylist
+from goeswith.catalog.slots import SLOTS
 from goeswith.errors import InputError
-from goeswith.stylist import versions
-from goeswith.stylist.filters import columns_in
-from goeswith.stylist.stylist import Stylist
-from goeswith.stylist.user_data import CORRECTIONS, UserData
+from goeswith.store import versions
+from goeswith.store.user_data import CORRECTIONS, UserData
+from goeswith.web.guard import Access
 
 log = logging.getLogger(__name__)
 POLL_SECONDS = 0.5
 
 
 class Live:
-    def __init__(self, folder: Path, read_only: bool) -> None:
-        self.read_only = read_only
+    def __init__(self, folder: Path, access: Access) -> None:
+        self.read_only = access.read_only
+        self.public_columns = access.public_columns if access.read_only else None
         self.folder, self.user = folder, UserData(folder)
         self.problem = ""
         self._lock = threading.Lock()
         self._stamp = self._current_stamp()
         self.stylist = self._load()
+        columns = [name for name in self.stylist.encoded.catalog.columns if name != "published"]
+        for name in access.public_columns:
+            if name not in columns:
+                raise InputError(f"--public-column {name}: use one of {', '.join(columns)}")
 
     @property
     def version(self) -> str:
         return self._stamp[0]
-
-    def stylist_for(self, where: Sequence[str]) -> Stylist:
-        """A read-only server may face the public, who must not filter for what is unpublished."""
-        stylist = self.stylist
-        if self.read_only and "published" in columns_in(where, stylist.shelf.columns):
-            raise InputError("a read-only server takes no filter on 'published'")
-        return stylist
 
     def refresh(self) -> None:
         """Requests under way keep the stylist they began with. A failed load changes nothing."""
@@ -56,6 +53,7 @@ class Live:
 
     def _load(self) -> Stylist:
         stylist = Stylist.load(self.folder)
+        stylist.public_columns = self.public_columns
         for slot in range(len(SLOTS)):  # So that no request waits for these.
             stylist.ranker.vectors(slot, "candidate")
             stylist.ranker.passing((), slot)

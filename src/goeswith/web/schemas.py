@@ -3,6 +3,9 @@
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import TypedDict
+
+from goeswith.api.results import Item, Look, Match
 
 Short = Annotated[str, Field(max_length=1000)]
 Shorts = Annotated[list[Short], Field(max_length=30)]
@@ -56,61 +59,18 @@ class NewLook(Request):
     name: Annotated[str, Field(max_length=200)] = ""
 
 
-class Item(BaseModel):
-    id: str
-    slot: str
-    title: str
-    has_photo: bool
-    color: str | None = None
-    price: float | None = None
-    in_stock: bool | None = None
-    handle: str | None = None
-    skus: list[str] | None = None
-
-
-class Items(BaseModel):
+class ItemPage(TypedDict):
     total: int
     items: list[Item]
 
 
-class FiredRule(BaseModel):
-    rule: str
-    kind: str
-    confidence: float
+class Recommendations(TypedDict):
+    """`sketches` are the slots that can be sketched for this query."""
 
-
-class Match(Item):
-    score: float
-    percentile: float = Field(description="The share of its slot, 0 to 100, that the item beats.")
-    reasons: list[str]
-    shares: dict[str, float] = Field(description="The parts that add up to the score.")
-    rules: list[FiredRule]
-
-
-class Matches(BaseModel):
     results: list[Match]
     query: list[Item]
-    sketches: list[str] = Field(description="The slots that can be sketched for this query.")
+    sketches: list[str]
 
 
-class Piece(Item):
-    percentile: float
-
-
-class Look(BaseModel):
-    items: list[Piece]
-    score: float = Field(description="The mean of its pieces' percentiles.")
-    weakest: str
-
-
-class Looks(BaseModel):
+class Looks(TypedDict):
     outfits: list[Look]
-
-
-class Swap(Match):
-    outfit_score: float
-
-
-class Verdict(Look):
-    swap: Swap | None
-    faults: list[str]

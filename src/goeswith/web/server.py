@@ -24,11 +24,12 @@ def serve(
     hosts: Sequence[str],
     origins: Sequence[str],
     read_only: bool,
+    public_columns: Sequence[str] = (),
 ) -> None:
     if token and not re.fullmatch(r"[\w.~+/=-]+", token, re.ASCII):
         raise InputError("the token may hold only ASCII letters, digits and . _ ~ + / = -")
     made = "" if token or is_loopback(host) else secrets.token_urlsafe(24)
-    app = create_app(folder, Access(token or made, hosts, origins, read_only))
+    app = create_app(folder, Access(token or made, hosts, origins, read_only, public_columns))
     listener = socket.create_server(
         (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
     )

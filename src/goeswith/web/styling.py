@@ -11,10 +11,11 @@ from PIL import Image
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
-from goeswith.data import photos
+from goeswith.api.results import Verdict
+from goeswith.api.stylist import Stylist
 from goeswith.errors import InputError
-from goeswith.stylist.query import Query as Encoded
-from goeswith.stylist.stylist import Stylist
+from goeswith.readers import photos
+from goeswith.search.query import Query as Encoded
 from goeswith.web import schemas
 from goeswith.web.guard import MAX_UPLOAD_BYTES
 from goeswith.web.live import Live
@@ -39,7 +40,11 @@ def recommend(stylist: Stylist, query: Encoded, asked: schemas.RecommendQuery) -
     """Rank what goes with the query, and say why."""
     results = stylist.recommend(query, slot=asked.slot, k=asked.k, where=asked.where)
     return JSONResponse(
-        {"results": results, "query": stylist.pieces(query), "sketches": stylist.sketchable(query)}
+        {
+            "results": results,
+            "query": stylist.items_in(query),
+            "sketches": stylist.sketchable(query),
+        }
     )
 
 
@@ -84,9 +89,9 @@ class Styling:
         # Encoding has a lane of its own, so that queries by id never queue behind it.
         self.encoding, self.ranking = anyio.CapacityLimiter(1), anyio.CapacityLimiter(2)
         self.router = APIRouter(prefix="/api", tags=["styling"])
-        self._add(recommend, schemas.RecommendQuery, schemas.Matches)
+        self._add(recommend, schemas.RecommendQuery, schemas.Recommendations)
         self._add(outfit, schemas.OutfitQuery, schemas.Looks)
-        self._add(score, schemas.Filtered, schemas.Verdict)
+        self._add(score, schemas.Filtered, Verdict)
         self._add(sketch, schemas.SketchQuery, None)
 
     async def warm_up(self) -> None:
@@ -94,11 +99,11 @@ class Styling:
         stylist = self.live.stylist
 
         def work() -> None:
-            recipe = stylist.trained.recipe
+            spec = stylist.trained.spec
             try:
-                if recipe.photo_encoder or recipe.reads_pixels:
+                if spec.photo_encoder or spec.reads_pixels:
                     stylist.query(images=Image.new("RGB", (32, 32)), slot="top")
-                if recipe.text_encoder:
+                if spec.text_encoder:
                     stylist.query(texts="shirt")
             except InputError as error:
                 log.warning("Queries by photo or text may not work: %s", error)
@@ -121,11 +126,11 @@ class Styling:
     async def _answer(
         self, answer: Answer, asked: schemas.Asked, upload: Request | None
     ) -> Response:
-        stylist = self.live.stylist_for(getattr(asked, "where", []))
+        stylist = self.live.stylist
 
         def work(images: list[bytes]) -> Response:
             for image in images:
-                photos.decode(image, 8, MAX_UPLOAD_PIXELS)
+                photos.check_upload(image, MAX_UPLOAD_PIXELS, from_stranger=self.live.read_only)
             return answer(
                 stylist, stylist.query(asked.item, images, asked.text, asked.query_slot), asked
             )

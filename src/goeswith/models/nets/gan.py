@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.func import functional_call
 
-from goeswith.data.slots import SLOTS
+from goeswith.catalog.slots import SLOTS
 from goeswith.models.nets import images
 
 RESIDUAL_BLOCKS = 6
@@ -103,10 +103,10 @@ def discriminator_loss(real: Tensor, fake: Tensor) -> Tensor:
 
 
 def adversarial_losses(
-    judge: Discriminator, real: Tensor, fake: Tensor, slots: Tensor
+    discriminator: Discriminator, real: Tensor, fake: Tensor, slots: Tensor
 ) -> tuple[Tensor, Tensor]:
     """The generator's and the discriminator's loss. Each reaches only its own player's weights."""
-    frozen = {name: weight.detach() for name, weight in judge.named_parameters()}
-    fooled = generator_loss(functional_call(judge, frozen, (fake, slots)))
-    verdicts = judge(torch.cat([real, fake.detach()]), slots.repeat(2))
+    frozen = {name: weight.detach() for name, weight in discriminator.named_parameters()}
+    fooled = generator_loss(functional_call(discriminator, frozen, (fake, slots)))
+    verdicts = discriminator(torch.cat([real, fake.detach()]), slots.repeat(2))
     return fooled, discriminator_loss(*verdicts.chunk(2))

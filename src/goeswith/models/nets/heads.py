@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from goeswith.data.slots import SLOTS
+from goeswith.catalog.slots import SLOTS
+from goeswith.models.pretrained_numpy import TEMPERATURE
 
 WORD_WIDTH = 32
-TEMPERATURE = 0.15
 
 
 def dropped(values: Tensor, share: float, training: bool) -> Tensor:

@@ -3,11 +3,13 @@
 import torch
 from torch import Tensor, nn
 
+from goeswith.hardware import convolution_layout
+
 SHRINK = 8  # A code map's side is the picture's divided by this.
 
 
 def as_input(pixels: Tensor) -> Tensor:
-    return (pixels / 127.5 - 1).contiguous(memory_format=torch.channels_last)
+    return (pixels / 127.5 - 1).contiguous(memory_format=convolution_layout(pixels.device))
 
 
 def down(inputs: int, outputs: int, norm: bool = True) -> nn.Sequential:

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from goeswith.data.slots import SLOTS
+from goeswith.catalog.slots import SLOTS
 
 RIDGE = 200
 
@@ -30,7 +30,7 @@ class Prior(nn.Module):
             own, counts = features[slots == slot], styled[slots == slot]
             self.typical[slot], self.centre[slot] = counts.median(), own.mean(0)
             own = own - own.mean(0)
-            spread = own.T @ own + RIDGE * torch.eye(own.shape[1])
+            spread = own.T @ own + RIDGE * torch.eye(own.shape[1], device=own.device)
             self.slope[slot] = torch.linalg.solve(spread, own.T @ counts.log())
 
     def forward(self, features: Tensor, slots: Tensor, styled: Tensor) -> Tensor:

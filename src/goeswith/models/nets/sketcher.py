@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from goeswith.data.slots import BOTTOM, OTHER, SLOTS
+from goeswith.catalog.slots import BOTTOM, OTHER, SLOTS
 
 PROTOTYPES = [44 if slot == BOTTOM else 2 if slot == OTHER else 18 for slot in range(len(SLOTS))]
 LEAST_GARMENTS = 8  # In a prototype, where the slot has that many to spare.

@@ -1,0 +1,1 @@
+"""What `goeswith` exports. The command line and the server are thin callers of it."""

@@ -1,0 +1,69 @@
+"""Applying a trained model to a catalogue."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from goeswith import hardware
+from goeswith.api.building import Build, loaded
+from goeswith.api.inputs import Catalog, Tabular
+from goeswith.api.stylist import Stylist
+from goeswith.catalog.items import ItemTable
+from goeswith.errors import ConflictError, InputError
+from goeswith.features.describing import describe
+from goeswith.store import contents
+from goeswith.training.trained import STARTER
+
+log = logging.getLogger(__name__)
+
+
+def index(
+    catalog: Catalog | Tabular,
+    out: str | Path | None = None,
+    *,
+    source: Stylist | str | Path | None = None,
+    photo_hosts: str | Sequence[str] = (),
+) -> Stylist:
+    """Put a catalogue under a model, with no training. Only new photos are encoded.
+
+    Args:
+        catalog: A `Catalog`, or anything that `Catalog.read` takes.
+        out: The model folder to write. With none, nothing is saved.
+        source: A model folder, a `Stylist` or `"starter"`. With none, the starter is used, and
+            an `out` that holds a trained model is refused.
+        photo_hosts: Loopback or private hosts that photos may be fetched from.
+    """
+    items = catalog if isinstance(catalog, Catalog) else Catalog.read(catalog)
+    while True:
+        build = Build(out, loaded("source", source))
+        if source is None:
+            _refuse_to_replace_training(build)
+        try:
+            return _index(build, items, photo_hosts)
+        except ConflictError:
+            is_refresh = build.folder and build.source and build.source.version_in(build.folder)
+            if not is_refresh or isinstance(source, Stylist) or hardware.processes()[1] > 1:
+                raise
+            log.info("%s was trained meanwhile; indexing again with its new weights", out)
+
+
+def _index(build: Build, given: ItemTable, photo_hosts: str | Sequence[str]) -> Stylist:
+    parent = build.source.trained if build.source else contents.starter()
+    trained = replace(parent, spec=replace(parent.spec))  # Its encoders may yet be pinned.
+    catalog, photo_set = build.with_photos(build.corrected(given), photo_hosts)
+    described = describe(trained.spec, catalog, photo_set, build.known_photos(trained.spec))
+    features = described.features(trained.spec, trained.history)
+    stylist = build.encode(trained, described.catalog, photo_set, features)
+    return build.publish(stylist, may_follow_index=True)
+
+
+def _refuse_to_replace_training(build: Build) -> None:
+    if build.destination and build.destination.name is not None:
+        folder = build.destination.folder
+        if not (build.held and build.held.trained.facts.get("is_starter")):
+            holds = "a trained model" if build.held else "a damaged model"
+            keep = f"--from {folder} to keep that model, or " * bool(build.held)
+            raise InputError(
+                f"{folder}: it holds {holds}; add {keep}--from {STARTER} to replace it"
+            )

@@ -1,0 +1,19 @@
+"""The types of results, as `goeswith` exports them."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from goeswith.evaluation.results import Evaluation
+from goeswith.search.results import Item, Look, Match, Score, Verdict
+
+__all__ = ["Evaluation", "Item", "ItemEmbeddings", "Look", "Match", "Score", "Verdict"]
+
+
+class ItemEmbeddings(TypedDict):
+    """A row an item. `query[i] @ candidate[j]` scores item j as a partner for item i."""
+
+    ids: list[str]
+    slots: list[str]
+    query: np.ndarray
+    candidate: np.ndarray

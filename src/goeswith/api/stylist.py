@@ -1,0 +1,331 @@
+"""A model over a catalogue. The command line and the server are thin callers of this class."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from goeswith.api.arguments import as_list, as_path, as_text, as_texts, as_whole_number
+from goeswith.api.inputs import DataFrame
+from goeswith.api.pairs import as_pairs, score_pairs
+from goeswith.api.results import Evaluation, Item, ItemEmbeddings, Look, Match, Score, Verdict
+from goeswith.catalog.slots import SLOTS, slot_number
+from goeswith.errors import InputError, TooLargeError
+from goeswith.rules.rule_file import Rules
+from goeswith.search.looks import LookBuilder, RatedLook, faults, missing_slots
+from goeswith.search.query import NOT_IN_CATALOG, Query
+from goeswith.search.ranking import Ranker, Where
+from goeswith.search.reasons import Explainer
+from goeswith.search.results import Piece, Swap
+from goeswith.search.view import View
+from goeswith.store import contents
+from goeswith.store.contents import Version
+from goeswith.store.encoded import EncodedCatalog
+from goeswith.store.publishing import Destination, replace_rules, rules_in, rules_to_keep
+from goeswith.store.user_data import UserData
+from goeswith.training.trained import TrainedModel
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Texts: TypeAlias = str | Sequence[str]
+Photos: TypeAlias = "str | Path | bytes | Image | Sequence[str | Path | bytes | Image]"
+Ids: TypeAlias = Texts | Query
+
+MAX_QUERY_ITEMS = 30
+MAX_LOOKS = 50
+PER_SLOT, PER_MISSING_SLOT = 10, 3
+
+
+class Stylist:
+    """A model over a catalogue, from `train`, `index` or `Stylist.load`."""
+
+    def __init__(
+        self, trained: TrainedModel, encoded: EncodedCatalog, rules: Rules | None = None
+    ) -> None:
+        self.trained, self.encoded, self.rules = trained, encoded, rules
+        self.folder: Path | None = None
+        self.version: str | None = None  # The one in `folder` that this was read from or saved as.
+        self.public_columns: Collection[str] | None = None  # Set before the first query.
+
+    @classmethod
+    def load(cls, folder: str | Path, *, rules: str | Path | None = None) -> "Stylist":
+        """Open a model folder of this or an earlier release.
+
+        Args:
+            folder: What `train` or `index` wrote.
+            rules: A file whose `never` rules stand in for the folder's own.
+        """
+        folder = as_path("folder", folder)
+        version = contents.load(folder)
+        encoded = version.encoded.corrected(UserData(folder).corrections(), version.trained)
+        given = None if rules is None else Rules.read(as_path("rules", rules))
+        in_force = rules_to_keep(encoded.catalog, given, None if given else rules_in(folder))
+        stylist = cls(version.trained, encoded, in_force)
+        stylist.folder, stylist.version = folder, version.name
+        return stylist
+
+    def save(self, folder: str | Path) -> None:
+        """Write a new version. The folder keeps its saved looks, corrections and `never` rules.
+
+        Args:
+            folder: A model folder, or a new or empty one. If this stylist came from it and
+                another command has changed it since, it is refused.
+        """
+        folder = as_path("folder", folder)
+        destination = Destination(folder, self.version_in(folder))
+        held = destination.held.encoded.corrections if destination.held else {}
+        self.encoded = self.encoded.corrected(held | self.encoded.corrections, self.trained)
+        self.version, self.rules = destination.publish(self.trained, self.encoded, self.rules, None)
+        self.folder = folder
+        vars(self).pop("ranker", None)
+
+    def version_in(self, folder: Path) -> Version | None:
+        if self.folder and self.version and self.folder.resolve() == folder.resolve():
+            return Version(self.version, self.trained, self.encoded)
+        return None
+
+    @cached_property
+    def ranker(self) -> Ranker:
+        view = View(self.encoded, self.public_columns)
+        return Ranker(self.trained, view, self.rules.hard if self.rules else [])
+
+    def query(
+        self, items: Ids = (), images: Photos = (), texts: Texts = (), slot: str | None = None
+    ) -> Query:
+        """Encode once what several calls will ask about.
+
+        Args:
+            items: Catalogue ids, or what `query` returned.
+            images: New photos, as paths, bytes or Pillow images.
+            texts: Garments in words.
+            slot: That of the photos and texts. With none, it is guessed.
+        """
+        photos, texts = as_list(images), as_texts("texts", texts)
+        if isinstance(items, Query):
+            query = items
+        else:
+            rows = map(self.ranker.view.row, as_texts("items", items))
+            query = self.ranker.query(list(dict.fromkeys(rows)))
+        if len(query) + len(photos) + len(texts) > MAX_QUERY_ITEMS:
+            raise TooLargeError(f"a query holds at most {MAX_QUERY_ITEMS} items")
+        for row in query.rows:
+            if row != NOT_IN_CATALOG and not self.encoded.described[row]:
+                item_id = self.encoded.catalog.ids[row]
+                raise InputError(f"{item_id!r} has neither a photo nor text; add one")
+        if photos or texts:
+            from goeswith.search.new_items import as_query, photo_bytes
+
+            for photo in photos:
+                query += as_query(self.ranker, photo_bytes(photo), "", _slot(slot))
+            for text in texts:
+                query += as_query(self.ranker, b"", text, _slot(slot))
+        if not len(query):
+            raise InputError("say what to match: give an item's id, a photo or some text")
+        return query
+
+    def recommend(
+        self,
+        items: Ids = (),
+        *,
+        images: Photos = (),
+        texts: Texts = (),
+        slot: str | None = None,
+        k: int | None = None,
+        where: Texts = (),
+    ) -> list[Match]:
+        """Rank what goes with one or more garments, best first, and say why.
+
+        Args:
+            items: Catalogue ids, or what `query` returned.
+            images: New photos, as paths, bytes or Pillow images.
+            texts: Garments in words.
+            slot: The slot to rank. With none, each slot that the query lacks.
+            k: Results a slot: 10, or 3 with no `slot`.
+            where: Filters, such as `"price<80"`. All must hold.
+        """
+        query, filters = self.query(items, images, texts), self._filters(where)
+        usual = PER_SLOT if slot else PER_MISSING_SLOT
+        count = usual if k is None else as_whole_number("k", k, 1)
+        explainer, results = Explainer(self.ranker), []
+        for each in self._wanted(query, _slot(slot)):
+            results += explainer.results(query, each, self.ranker.top(query, each, count, filters))
+        return sorted(results, key=lambda result: -result["score"])
+
+    def outfit(
+        self,
+        items: Ids = (),
+        *,
+        images: Photos = (),
+        texts: Texts = (),
+        k: int = 3,
+        where: Texts = (),
+        without: Texts = (),
+    ) -> list[Look]:
+        """Complete one or more garments into distinct looks, best first.
+
+        Args:
+            items: Catalogue ids, or what `query` returned.
+            images: New photos, as paths, bytes or Pillow images.
+            texts: Garments in words.
+            k: The most looks, up to 50.
+            where: Filters, such as `"price<80"`. All must hold.
+            without: Slots to leave out.
+        """
+        count, query = as_whole_number("k", k, 1, MAX_LOOKS), self.query(items, images, texts)
+        left_out = list(map(slot_number, as_texts("without", without)))
+        looks = LookBuilder(self.ranker).complete(query, count, self._filters(where), left_out)
+        return [self._look(look) for look in looks]
+
+    def judge(
+        self, items: Ids = (), *, images: Photos = (), texts: Texts = (), where: Texts = ()
+    ) -> Verdict:
+        """Score a given outfit from 0 to 100, and name its weakest item and the best swap.
+
+        Args:
+            items: Catalogue ids, or what `query` returned.
+            images: New photos, as paths, bytes or Pillow images.
+            texts: Garments in words.
+            where: Filters that the swap must pass.
+        """
+        query, filters = self.query(items, images, texts), self._filters(where)
+        if len(query) < 2:
+            raise InputError("an outfit to judge needs two items or more")
+        builder = LookBuilder(self.ranker)
+        look = builder.judge(query)
+        rest, slot = query.without(look.weakest), query.slots[look.weakest]
+        best = self.ranker.top(rest, slot, 1, filters)
+        swap: Swap | None = None
+        if len(best.rows) and best.percentiles[0] > look.percentiles[look.weakest]:
+            after = builder.judge(rest + self.ranker.query(best.rows.tolist())).score
+            match = Explainer(self.ranker).results(rest, slot, best)[0]
+            swap = {**match, "outfit_score": round(after, 1)}
+        return {**self._look(look), "swap": swap, "faults": faults(query, self.ranker.view)}
+
+    def sketch(
+        self, items: Ids = (), *, images: Photos = (), texts: Texts = (), slot: str | None = None
+    ) -> "Image":
+        """Draw the template that the score compares a slot's candidates with.
+
+        Args:
+            items: Catalogue ids, or what `query` returned.
+            images: New photos, as paths, bytes or Pillow images.
+            texts: Garments in words.
+            slot: The slot to draw. With none, a bottom, or else the first slot that is lacking.
+        """
+        from goeswith.search.sketching import sketch
+
+        return sketch(self.ranker, self.query(items, images, texts), _slot(slot))
+
+    def sketchable(self, query: Query) -> list[str]:
+        return [SLOTS[s] for s in np.flatnonzero(self.trained.scoring.drawable[query.slots].any(0))]
+
+    def score(
+        self, pairs: Iterable[tuple[Texts, str]] | Iterable[Mapping[str, Any]] | DataFrame
+    ) -> list[Score]:
+        """Score given pairs, in their order. Filters and rules play no part.
+
+        Args:
+            pairs: `(query, candidate)` tuples, or a DataFrame or dicts with those two columns.
+                A query is an id, a list of ids, or ids joined by spaces.
+        """
+        return score_pairs(self.ranker, as_pairs(pairs))
+
+    def embeddings(self) -> ItemEmbeddings:
+        """Every item's vectors as float32, for a search engine of your own.
+
+        For the default model, `query[i] @ candidate[j]` is the whole score. The other models
+        score so in the direction that they learned, and `atgcm` then adds its template's distance.
+        """
+        catalog, stored = self.encoded.catalog, self.encoded.embeddings
+        return {
+            "ids": list(catalog.ids),
+            "slots": list(catalog.columns["slot"]),
+            "query": stored.query.astype(np.float32),
+            "candidate": stored.candidate.astype(np.float32),
+        }
+
+    def evaluate(self, questions: str | Path | None = None) -> Evaluation:
+        """Measure the model beside popularity, with 95% intervals.
+
+        Args:
+            questions: A file of questions. With none, they are made from the test outfits.
+        """
+        from goeswith.evaluation.evaluate import evaluate
+
+        return evaluate(self.ranker, None if questions is None else as_path("questions", questions))
+
+    def export(self, path: str | Path, k: int = PER_SLOT, where: Texts = ()) -> None:
+        """Write every item's best matches in each slot that it lacks.
+
+        Args:
+            path: A .csv, .tsv, .jsonl or .parquet file. Only an earlier export is replaced.
+            k: Matches an item and slot.
+            where: Filters, such as `"price<80"`. All must hold.
+        """
+        from goeswith.search.export import export
+
+        export(self.ranker, as_path("path", path), as_whole_number("k", k, 1), self._filters(where))
+
+    def correct(self, item: str, slot: str) -> None:
+        """Move an item to another slot, from now on and after every later index or training.
+
+        Args:
+            item: Its id.
+            slot: Its right slot.
+        """
+        self.ranker.view.row(as_text("item", item))
+        slot = SLOTS[slot_number(as_text("slot", slot))]
+        self.encoded = self.encoded.corrected({item: slot}, self.trained)
+        vars(self).pop("ranker", None)
+        if self.folder:
+            UserData(self.folder).correct(item, slot)
+
+    def set_rules(self, path: str | Path) -> None:
+        """Replace the `never` rules at once, in the folder too. Soft rules change by training.
+
+        Args:
+            path: A rule file.
+        """
+        rules = Rules.read(as_path("path", path))
+        rules.check_columns(self.encoded.catalog.columns)
+        if self.folder:
+            replace_rules(self.folder, rules, self.version)
+        self.rules = rules
+        vars(self).pop("ranker", None)
+
+    def items_in(self, query: Query) -> list[Item]:
+        return [
+            query.new_item(at).item if row == NOT_IN_CATALOG else self.ranker.view.item(row)
+            for at, row in enumerate(query.rows)
+        ]
+
+    def _look(self, look: RatedLook) -> Look:
+        rated = zip(self.items_in(look.pieces), look.percentiles, strict=True)
+        pieces: list[Piece] = [{**item, "percentile": round(rank, 2)} for item, rank in rated]
+        weakest = pieces[look.weakest]["id"]
+        pieces.sort(key=lambda piece: SLOTS.index(piece["slot"]))
+        return {"items": pieces, "score": round(look.score, 1), "weakest": weakest}
+
+    def _filters(self, where: Texts) -> Where:
+        filters = tuple(as_texts("where", where))
+        self.ranker.passing(filters, 0)  # A bad filter fails even when there is nothing to rank.
+        return filters
+
+    def _wanted(self, query: Query, slot: int | None) -> list[int]:
+        scoring = self.trained.scoring
+        related = scoring.partners_of(query.slots)
+        if not related or slot not in (None, *related):
+            learned = ", ".join(f"{SLOTS[a]} with {SLOTS[b]}" for a, b in scoring.directions)
+            raise InputError(
+                f"this model has only learned {learned}; for other slots, "
+                "train the default model, or this one with --set pairs=all"
+            )
+        slots = missing_slots(query.slots) if slot is None else [slot]
+        return [each for each in slots if each in related]
+
+
+def _slot(given: str | None) -> int | None:
+    return None if given is None or not as_text("slot", given) else slot_number(given)

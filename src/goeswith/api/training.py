@@ -1,0 +1,117 @@
+"""Training, from files to a saved stylist."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from goeswith import hardware, layout
+from goeswith.api.arguments import as_mapping, as_path, as_text, as_whole_number
+from goeswith.api.building import Build, loaded
+from goeswith.api.inputs import Catalog, Outfits, Tabular
+from goeswith.api.stylist import Stylist
+from goeswith.errors import ConflictError, InputError
+from goeswith.models.registry import DEFAULT_MODEL, entry
+from goeswith.models.settings import Settings
+from goeswith.rules.rule_file import Rules
+from goeswith.store import contents
+from goeswith.training.fitting import fit
+from goeswith.training.preparation import matched, prepare
+from goeswith.training.trained import TrainedModel
+
+MAX_SEED = 2**64 - 1
+
+
+def train(
+    catalog: Catalog | Tabular,
+    outfits: Outfits | Tabular,
+    out: str | Path | None = None,
+    *,
+    model: str = DEFAULT_MODEL,
+    rules: Rules | str | Path | None = None,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+    resume: bool = False,
+    start_from: str | Path | None = None,
+    photo_hosts: str | Sequence[str] = (),
+) -> Stylist:
+    """Learn what goes together from styled outfits.
+
+    Args:
+        catalog: A `Catalog`, or anything that `Catalog.read` takes.
+        outfits: `Outfits`, or one source that `Outfits.read` takes.
+        out: The model folder to write. With none, nothing is saved.
+        model: A name that `goeswith models` lists.
+        rules: A rule file. Its soft rules are taught, and its `never` rules join those in force.
+        seed: Of the first weights and of the batches.
+        settings: Changes to the model's settings, as in `{"epochs": 5}`.
+        resume: Continue the run that was stopped in `out`.
+        start_from: A model folder or `"starter"`, whose weights, encoders, `never` rules and
+            corrections are taken over.
+        photo_hosts: Loopback or private hosts that photos may be fetched from.
+    """
+    seed = as_whole_number("the seed", seed, 0, MAX_SEED)
+    if rules is not None and not isinstance(rules, Rules):
+        rules = Rules.read(as_path("rules", rules))
+    build = Build(out, loaded("start_from", start_from), rules)
+    parent = build.source.trained if build.source else contents.starter() if start_from else None
+    chosen = _settings(as_text("model", model), parent, as_mapping("settings", settings))
+    outfits = outfits if isinstance(outfits, Outfits) else Outfits.read(outfits)
+    items = build.corrected(catalog if isinstance(catalog, Catalog) else Catalog.read(catalog))
+    items, photo_set = build.with_photos(matched(items, outfits), photo_hosts)
+    inherited = parent.spec if parent else None
+    data = prepare(items, photo_set, outfits, chosen, inherited, build.known_photos)
+    with _workspace(build.folder) as workspace:
+        trained = fit(model, chosen, data, rules, seed, workspace, resume, parent)
+        trained.facts["started_from"] = Path(start_from).name if parent and start_from else ""
+        stylist = build.encode(trained, data.catalog, photo_set, data.features)
+        try:
+            return build.publish(stylist)
+        except ConflictError as error:
+            aside = Path(tempfile.mkdtemp(prefix=layout.SET_ASIDE, dir=build.folder))
+            stylist.save(aside)
+            raise ConflictError(
+                f"{error}. The trained model is in {aside}; put it to use with "
+                f"`goeswith index CATALOG --from {aside} --out {build.folder}`"
+            ) from None
+
+
+def _settings(model: str, parent: TrainedModel | None, changes: Mapping[str, Any]) -> Settings:
+    usual = entry(model).settings(hardware.device().type)
+    if parent is None:
+        return usual.changed(changes)
+    if parent.name != model:
+        raise InputError(f"the model to start from is {parent.name}; add --model {parent.name}")
+    # At the full rate, a few outfits would overwrite what it knows.
+    inherited = usual.changed(parent.settings | {"learning_rate": usual.learning_rate / 5})
+    chosen = inherited.changed(changes)
+    if chosen.spec() != inherited.spec():
+        raise InputError(
+            "a model that starts from another keeps its encoders and sizes; leave those out"
+        )
+    return chosen
+
+
+@contextmanager
+def _workspace(folder: Path | None) -> Iterator[Path]:
+    """Where the checkpoint is kept. It stays behind only if the run does not end well."""
+    if folder is None:
+        with tempfile.TemporaryDirectory() as scratch:
+            yield Path(scratch)
+    elif not hardware.is_main():
+        yield folder / layout.UNFINISHED
+    else:
+        layout.claim(folder)
+        try:
+            lock = FileLock(folder / layout.TRAINING_LOCK).acquire(timeout=0)
+        except Timeout:
+            raise ConflictError(
+                f"{folder}: it is being trained already; wait for that run"
+            ) from None
+        with lock:
+            yield folder / layout.UNFINISHED
+            shutil.rmtree(folder / layout.UNFINISHED, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""Training and comparing many models on the same questions."""

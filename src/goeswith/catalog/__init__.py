@@ -1,0 +1,1 @@
+"""What things are: items, slots, outfits, splits, questions and words."""

@@ -1,0 +1,83 @@
+"""Testing a catalogue's cells, at a cost per distinct value rather than per item."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from goeswith.cache import digest
+from goeswith.catalog import values
+from goeswith.catalog.items import factorize
+from goeswith.catalog.words import words
+from goeswith.errors import InputError
+
+
+def _phrase(text: str) -> str:
+    return " ".join(words(text))
+
+
+class Column:
+    def __init__(self, cells: Iterable[str]) -> None:
+        self.codes, self.values = factorize(cells)
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        return [_phrase(value) for value in self.values]
+
+    @cached_property
+    def _holders(self) -> dict[str, list[int]]:
+        holders = defaultdict(list)
+        for code, phrase in enumerate(self.phrases):
+            for word in set(phrase.split()):
+                holders[word].append(code)
+        return dict(holders)
+
+    def has(self, alternatives: Iterable[str]) -> np.ndarray:
+        """Which items hold one of the alternatives as whole words."""
+        found = np.zeros(len(self.values), bool)
+        for phrase in filter(None, map(_phrase, alternatives)):
+            codes = min((self._holders.get(word, []) for word in phrase.split()), key=len)
+            found[[code for code in codes if f" {phrase} " in f" {self.phrases[code]} "]] = True
+        return found[self.codes]
+
+    def has_start(self, start: str) -> np.ndarray:
+        found = np.zeros(len(self.values), bool)
+        found[
+            [c for word, codes in self._holders.items() if word.startswith(start) for c in codes]
+        ] = True
+        return found[self.codes]
+
+    def equals(self, alternatives: Iterable[str]) -> np.ndarray:
+        wanted = set(map(_phrase, alternatives))
+        return np.array([phrase in wanted for phrase in self.phrases], bool)[self.codes]
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """NaN where a cell is no number, which fails every comparison."""
+        mark = values.decimal_mark(self.values) or "."
+
+        def read(value: str) -> float:
+            try:
+                return values.number(value, mark)
+            except InputError:
+                return np.nan
+
+        return np.array([read(value) for value in self.values])[self.codes]
+
+    @cached_property
+    def identities(self) -> np.ndarray:
+        """Equal for equal values, also across catalogues; zero for an empty cell."""
+        numbers = [int(digest(phrase)[:15], 16) if phrase else 0 for phrase in self.phrases]
+        return np.array(numbers, np.int64)[self.codes]
+
+
+class Columns(dict[str, Column]):
+    """A catalogue's columns, each prepared when it is first asked for."""
+
+    def __init__(self, cells: dict[str, list[str]]) -> None:
+        self.cells = cells
+
+    def __missing__(self, name: str) -> Column:
+        self[name] = Column(self.cells.get(name) or [""] * len(self.cells["id"]))
+        return self[name]

@@ -1,0 +1,98 @@
+"""Styled outfits as a file gives them, and matching them to a catalogue."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import product
+from typing import NamedTuple
+
+from goeswith.catalog.items import SKU_SEPARATOR, ItemTable
+from goeswith.catalog.problems import Problem
+from goeswith.catalog.splits import OutfitRows, split_outfits
+from goeswith.catalog.values import whole_id
+from goeswith.catalog.words import fold, words
+
+MAX_ITEMS = 30
+
+
+class Piece(NamedTuple):
+    row: int
+    reference: str  # An id, a SKU or a product's handle.
+    name: str = ""  # An order line's product name, for when its SKU is unknown.
+
+
+@dataclass
+class Outfit:
+    pieces: list[Piece]
+    split: str = ""
+    file: str = "outfits"
+
+
+@dataclass
+class OutfitList:
+    outfits: list[Outfit] = field(default_factory=list)
+    file: str = "outfits"
+
+    def __len__(self) -> int:
+        return len(self.outfits)
+
+    def match(self, catalog: ItemTable) -> tuple[OutfitRows, list[Problem]]:
+        """The outfits as catalogue rows, split where the file gives no split."""
+        finder = _Finder(catalog)
+        looks, splits, origins, problems = [], [], [], []
+        for number, outfit in enumerate(self.outfits):
+            found = [finder.rows(piece) for piece in outfit.pieces]
+            # A pair of whole products, such as a cross-sell, holds for each of their colours.
+            is_pair = len(found) == 2 and not any(piece.name for piece in outfit.pieces)
+            usable = [rows for rows in found if len(rows) == 1 or (rows and is_pair)]
+            for piece, rows in zip(outfit.pieces, found, strict=True):
+                if rows not in usable:
+                    fault = "could be several colours" if rows else "is not in the catalogue"
+                    message = f"this item {fault}, so it is left out of its outfit; check its id"
+                    problems.append(
+                        Problem(outfit.file, piece.row, piece.reference or piece.name, message)
+                    )
+            size = len({row for rows in usable for row in rows})
+            if size < 2 or len(usable) < 2 or (size > MAX_ITEMS and not is_pair):
+                message = f"an outfit needs 2 to {MAX_ITEMS} known items; this one is left out"
+                problems.append(Problem(outfit.file, outfit.pieces[0].row, "", message))
+                continue
+            for look in product(*usable):
+                looks.append(sorted(set(look)))
+                splits.append(outfit.split)
+                origins.append(number)
+        if not any(splits):
+            splits = split_outfits(looks, origins, catalog)
+        return OutfitRows(looks, [split or "train" for split in splits], len(catalog)), problems
+
+
+class _Finder:
+    def __init__(self, catalog: ItemTable) -> None:
+        self.catalog = catalog
+        self.by_reference: dict[str, list[int]] = defaultdict(list)
+        self.by_title: dict[str, list[int]] = defaultdict(list)
+        for row in range(len(catalog)):
+            skus = catalog.column("skus")[row].split(SKU_SEPARATOR)
+            for reference in {catalog.column("handle")[row], catalog.column("sku")[row], *skus}:
+                if reference:
+                    self.by_reference[reference].append(row)
+            self.by_title[fold(catalog.column("title")[row])].append(row)
+
+    def rows(self, piece: Piece) -> list[int]:
+        for reference in (
+            piece.reference,
+            piece.reference.replace("\\", "/"),
+            whole_id(piece.reference),
+        ):
+            if reference in self.catalog.row_of:
+                return [self.catalog.row_of[reference]]
+        return self.by_reference.get(piece.reference) or self._named(fold(piece.name))
+
+    def _named(self, name: str) -> list[int]:
+        """Shopify names a line `Title - Option / Option`."""
+        parts = name.split(" - ") if name else []
+        for cut in range(len(parts), 0, -1):
+            if rows := self.by_title.get(" - ".join(parts[:cut])):
+                options = [words(option) for option in " - ".join(parts[cut:]).split(" / ")]
+                colors = self.catalog.column("color")
+                return [row for row in rows if words(colors[row]) in options] or rows
+        return []

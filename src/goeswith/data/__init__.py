@@ -1,1 +1,0 @@
-"""Reading catalogues, outfits, questions and photos."""

@@ -1,0 +1,1 @@
+"""A drawn sample wardrobe, and a model trained on it."""

@@ -1,0 +1,93 @@
+"""A benchmark's data: one catalogue, one split and the same questions for every model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from goeswith.cache import digest
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.outfits import OutfitList
+from goeswith.catalog.problems import report
+from goeswith.catalog.questions import Questions, make_questions, outfits_behind, top_to_bottom
+from goeswith.catalog.splits import OutfitRows
+from goeswith.errors import InputError
+from goeswith.features.naming import named
+from goeswith.features.spec import FeatureSpec
+from goeswith.readers.catalogs import read_catalog
+from goeswith.readers.outfits import read_outfits
+from goeswith.readers.photo_set import PhotoSet, with_photos
+from goeswith.readers.questions import HEADERS, read_questions
+from goeswith.readers.tables import read_table
+from goeswith.training.preparation import matched
+
+PAPERS_AUC_NEGATIVES = 3
+
+
+@dataclass
+class BenchmarkData:
+    name: str
+    catalog: ItemTable
+    outfits: OutfitList
+    outfit_rows: OutfitRows
+    photo_set: PhotoSet
+    questions: dict[str, Questions]
+
+    @classmethod
+    def read(cls, folder: Path, photo_hosts: Sequence[str] = ()) -> "BenchmarkData":
+        outfits = OutfitList(read_outfits(folder / "outfits.csv"), str(folder / "outfits.csv"))
+        catalog = matched(read_catalog(folder / "items.csv", {}), outfits)
+        catalog, photo_set = with_photos(catalog, photo_hosts)
+        # Every model must see the same slots, whichever encoder it has.
+        slots = named(catalog, photo_set, FeatureSpec(), np.empty(0)).columns["slot"]
+        catalog = catalog.with_columns(slot=slots)
+        outfit_rows = outfits.match(catalog)[0]
+        questions = {}
+        for path in sorted(folder.glob("questions/*.csv")):
+            is_for_tuning = path.stem.lower().startswith(("train", "val", "dev"))
+            if not is_for_tuning and not (table := read_table(path, HEADERS)).has("label"):
+                questions[path.stem] = read_questions(table, catalog)
+                report(questions[path.stem].problems)
+        if not questions:
+            made = make_questions(
+                top_to_bottom(outfit_rows.pairs("test"), catalog), catalog, outfit_rows, "test"
+            )
+            if not made:
+                raise InputError(
+                    f"{outfits.file}: it has no test pairs; add outfits, or questions/"
+                )
+            questions["test"] = replace(made, auc_negatives=PAPERS_AUC_NEGATIVES)
+        return cls(folder.resolve().name, catalog, outfits, outfit_rows, photo_set, questions)
+
+    @cached_property
+    def outfits_behind(self) -> dict[str, np.ndarray]:
+        """For each set of questions, which of them come from one outfit."""
+        rows = self.catalog, self.outfit_rows
+        return {name: outfits_behind(each, *rows) for name, each in self.questions.items()}
+
+    def fingerprint(self) -> str:
+        asked = [(name, each.queries, each.choices) for name, each in self.questions.items()]
+        cells = [self.catalog.column(name) for name in ("id", "slot", "cohort")]
+        return digest(
+            str(
+                [
+                    cells,
+                    self.catalog.texts,
+                    self.photo_set.digests,
+                    self.outfit_rows.looks,
+                    self.outfit_rows.splits,
+                    asked,
+                ]
+            )
+        )
+
+    @property
+    def pictured(self) -> str:
+        """The questions that the report's pictures come from: single queries, if any."""
+        return min(reversed(self.questions), key=lambda name: len(self.questions[name].queries[0]))
+
+    def examples(self, count: int = 8) -> list[int]:
+        total = len(self.questions[self.pictured])
+        return list(range(0, total, max(total // count, 1)))[:count]

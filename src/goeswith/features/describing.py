@@ -1,0 +1,32 @@
+"""From a catalogue and its photos to all that a model reads of it."""
+
+from dataclasses import dataclass
+
+from goeswith.catalog.items import ItemTable
+from goeswith.features.cached import Vectors
+from goeswith.features.extraction import Features, content_features, learned_features, pin_encoders
+from goeswith.features.history import ItemHistory
+from goeswith.features.naming import named
+from goeswith.features.spec import FeatureSpec
+from goeswith.readers.photo_set import PhotoSet
+
+
+@dataclass
+class DescribedCatalog:
+    stated: ItemTable  # Models read this one, so that a guess is never taken for the user's text.
+    catalog: ItemTable  # With empty slots and colours guessed.
+    photo_set: PhotoSet
+    content: Features
+
+    def features(self, spec: FeatureSpec, history: ItemHistory) -> Features:
+        learned = learned_features(spec, self.stated, history)
+        return self.content | learned | {"slot": self.catalog.slots}
+
+
+def describe(
+    spec: FeatureSpec, catalog: ItemTable, photo_set: PhotoSet, known_photos: Vectors
+) -> DescribedCatalog:
+    pin_encoders(spec, catalog, photo_set)
+    content = content_features(spec, catalog, photo_set, known_photos)
+    guessed = named(catalog, photo_set, spec, content["photo"])
+    return DescribedCatalog(catalog, guessed, photo_set, content)

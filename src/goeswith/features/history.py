@@ -1,0 +1,72 @@
+"""What the outfits say of an item: how often it was styled, and in what company."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.splits import OutfitRows
+
+COMPANY_WIDTH = 96
+DENSE_UP_TO = 500
+
+
+@dataclass
+class ItemHistory:
+    """The outfits that a model was given, by id, so that they outlive any catalogue."""
+
+    looks: list[list[str]] = field(default_factory=list)
+    splits: list[str] = field(default_factory=list)
+    styled_ids: list[str] = field(default_factory=list)  # The rows of `company`.
+    company: np.ndarray = field(default_factory=lambda: np.zeros((0, COMPANY_WIDTH), np.float16))
+
+    @classmethod
+    def of(cls, catalog: ItemTable, outfit_rows: OutfitRows, with_company: bool) -> "ItemHistory":
+        looks = [[catalog.ids[row] for row in look] for look in outfit_rows.looks]
+        if not with_company or not len(outfit_rows.pairs("train")):
+            return cls(looks, outfit_rows.splits)
+        rows, company = _company(outfit_rows)
+        return cls(looks, outfit_rows.splits, [catalog.ids[row] for row in rows], company)
+
+    def rows_in(self, catalog: ItemTable) -> OutfitRows:
+        """The outfits over this catalogue, less the items that it lacks."""
+        row_of = catalog.row_of if self.looks else {}
+        looks = [[row_of[each] for each in look if each in row_of] for look in self.looks]
+        kept = [at for at, look in enumerate(looks) if look]
+        return OutfitRows(
+            [looks[at] for at in kept], [self.splits[at] for at in kept], len(catalog)
+        )
+
+    def features(self, catalog: ItemTable) -> dict[str, np.ndarray]:
+        rows = np.array([catalog.row_of.get(each, -1) for each in self.styled_ids], np.int64)
+        company = np.zeros((len(catalog), COMPANY_WIDTH), np.float16)
+        company[rows[rows >= 0]] = self.company[rows >= 0]
+        return {"styled": self.rows_in(catalog).counts.astype(np.float32), "company": company}
+
+
+def _company(outfit_rows: OutfitRows) -> tuple[np.ndarray, np.ndarray]:
+    """The styled rows, and vectors whose product is high for partners and partners' partners.
+
+    They are the leading eigenvectors of the graph of training pairs.
+    """
+    from scipy.sparse import csr_array
+    from scipy.sparse.linalg import eigsh
+
+    pairs = outfit_rows.pairs("train")
+    rows, edges = np.unique(pairs, return_inverse=True)
+    edges = edges.reshape(pairs.shape)
+    weights = np.log1p(outfit_rows.together(*pairs.T))
+    degree = np.bincount(edges[:, 0], weights)
+    degree += degree.mean()  # Or small cliques of rare items would take every direction.
+    weights /= np.sqrt(degree[edges].prod(1))
+    graph = csr_array((weights, tuple(edges.T)), shape=(len(rows), len(rows)))
+    if len(rows) <= DENSE_UP_TO:
+        strengths, vectors = np.linalg.eigh(graph.toarray())
+    else:
+        strengths, vectors = eigsh(graph, COMPANY_WIDTH, which="LA", tol=1e-4, rng=0)
+    strengths, vectors = strengths[-COMPANY_WIDTH:].clip(0), vectors[:, -COMPANY_WIDTH:]
+    # Scaled so that the products of styled pairs are about 1, whatever the graph's size.
+    scale = weights.sum() / max(float(np.square(strengths).sum()), 1e-9)
+    company = np.zeros((len(rows), COMPANY_WIDTH), np.float16)
+    company[:, : len(strengths)] = vectors * np.sqrt(strengths * scale)
+    return rows, company

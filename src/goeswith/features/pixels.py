@@ -1,0 +1,36 @@
+"""Small square pictures for the models that read or draw pixels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from goeswith.readers.photos import decode, encode, square_pixels
+
+EDGE_CONTRAST = 10
+
+
+def pixel_features(thumbnails: Sequence[bytes], side: int, crop: bool = False) -> np.ndarray:
+    """(items, 3, side, side) bytes; white where an item has no photo."""
+    pixels = np.full((len(thumbnails), 3, side, side), 255, np.uint8)
+    for row, small in enumerate(thumbnails):
+        if small:
+            pixels[row] = square_pixels(cropped_to_garment(small) if crop else small, side)
+    return pixels
+
+
+def cropped_to_garment(content: bytes) -> bytes:
+    """Cut away the margin that has no edges in it. A studio backdrop shades, but smoothly."""
+    photo = decode(content, 96)
+    grey = np.asarray(photo.convert("L"), np.float32)
+    edges = np.hypot(*np.gradient(grey)) > EDGE_CONTRAST / 2 if min(grey.shape) > 1 else grey < 0
+    rows, columns = np.flatnonzero(edges.sum(1) > 1), np.flatnonzero(edges.sum(0) > 1)
+    if len(rows) < 4 or len(columns) < 4:
+        return content
+    return encode(photo.crop((columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)), "BMP")
+
+
+def picture(pixels: np.ndarray, aspect: float, height: int = 384) -> Image.Image:
+    """Enlarge a model's square drawing to the shape of the catalogue's photos."""
+    size = round(height * min(max(aspect, 0.5), 2)), height
+    return Image.fromarray(pixels.transpose(1, 2, 0)).resize(size, Image.Resampling.LANCZOS)

@@ -1,0 +1,82 @@
+"""The default model's trained layers in NumPy, so that only training waits for PyTorch.
+
+It mirrors `PretrainedATGCM.vectors`, and a test holds the two together.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from goeswith.features.activation import gelu
+
+TEMPERATURE = 0.15
+Arrays = Mapping[str, np.ndarray]
+
+
+def vectors(weights: Arrays, settings: Mapping[str, Any], items: Arrays) -> list[np.ndarray]:
+    """Each item as a query and as a candidate."""
+    photo, sentence = (
+        (items[name] - weights[f"{name}.mean"]) @ weights[f"{name}.basis"] * items[has][:, None]
+        for name, has in (("photo", "has_photo"), ("sentence", "has_text"))
+    )
+    has_photo, slot = items["has_photo"] & bool(photo.shape[1]), items["slot"]
+    appearance = photo if photo.shape[1] else sentence
+    queries, candidates = _heads(weights, photo, sentence, has_photo, items)
+    if settings["template"]:
+        guide = sentence if settings["template_text"] else sentence * ~has_photo[:, None]
+        queries.append(_template_code(weights, np.hstack([photo, guide]), slot))
+        candidates.append(_template_match(weights, appearance, slot))
+    popularity = _prior(weights, appearance, slot, items["styled"])[:, None]
+    queries += [items["company"], np.ones_like(popularity)]
+    candidates += [items["company"], popularity]
+    weighted = [block * weight for block, weight in zip(queries, weights["weights"], strict=True)]
+    return [np.hstack(weighted), np.hstack(candidates)]
+
+
+def _heads(
+    weights: Arrays, photo: np.ndarray, sentence: np.ndarray, has_photo: np.ndarray, items: Arrays
+) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    def weight(name: str) -> np.ndarray:
+        return weights[f"heads.{name}.weight"]
+
+    def by_head(values: np.ndarray) -> np.ndarray:
+        return np.stack(np.split(values, heads, axis=1))
+
+    def side_by_side(values: np.ndarray) -> list[np.ndarray]:
+        values = values / np.linalg.norm(values, axis=-1, keepdims=True).clip(1e-4)
+        return [np.hstack(list(half)) for half in np.split(values, 2, axis=-1)]
+
+    heads, slot, has_text = len(weight("query")), items["slot"], items["has_text"][:, None]
+    words = items["words"] * has_text
+    bag = by_head((weight("words")[words] * (words > 0)[..., None]).sum(1))
+    text = np.concatenate([np.stack([sentence] * heads), bag], -1)
+    seen = gelu(photo @ weight("photo") + by_head(weight("photo_slot")[slot])) * has_photo[:, None]
+    read = gelu(text @ weight("text") + by_head(weight("text_slot")[slot])) * has_text
+    candidate = np.concatenate([seen @ weight("photo_out"), read @ weight("text_out")], -1)
+    queries = side_by_side((seen + read) @ weight("query"))
+    return (
+        [half / (TEMPERATURE * heads) for half in queries],
+        side_by_side(candidate * (1 + by_head(weight("gate")[slot]))),
+    )
+
+
+def _template_code(weights: Arrays, inputs: np.ndarray, slot: np.ndarray) -> np.ndarray:
+    hidden = inputs @ weights["template.read.weight"][0] + weights["template.slot.weight"][slot]
+    return gelu(hidden) @ weights["template.write.weight"].T + weights["template.write.bias"]
+
+
+def _template_match(weights: Arrays, appearance: np.ndarray, slot: np.ndarray) -> np.ndarray:
+    centre = weights["template.centre"][slot]
+    width = centre.shape[1]
+    leading = np.pad(appearance, [(0, 0), (0, width)])[:, :width]
+    place = (leading - centre) * leading.any(1, keepdims=True)
+    return (place[:, None] @ weights["template.towards"][slot])[:, 0] / width**0.5
+
+
+def _prior(
+    weights: Arrays, appearance: np.ndarray, slot: np.ndarray, styled: np.ndarray
+) -> np.ndarray:
+    centred = appearance - weights["prior.centre"][slot]
+    estimate = (centred * weights["prior.slope"][slot]).sum(1) * appearance.any(1)
+    return np.where(styled > 0, np.log(styled.clip(1) / weights["prior.typical"][slot]), estimate)

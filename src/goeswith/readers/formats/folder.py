@@ -1,0 +1,29 @@
+"""A folder of photos. An item's id is its path within the folder."""
+
+import os
+from pathlib import Path
+
+from goeswith.catalog.slots import slot_named
+from goeswith.errors import InputError
+from goeswith.layout import is_model_folder
+from goeswith.readers.photos import SUFFIXES
+from goeswith.readers.tables import Table
+
+
+def read_folder(folder: Path) -> Table:
+    rows = []
+    for parent, children, names in os.walk(folder):
+        # A model folder kept among the photos holds sketches, which are not clothes.
+        children[:] = sorted(
+            child
+            for child in children
+            if not child.startswith((".", "__MACOSX")) and not is_model_folder(Path(parent, child))
+        )
+        for name in sorted(names):
+            if not name.startswith(".") and Path(name).suffix.lower() in SUFFIXES:
+                path = Path(parent, name).relative_to(folder)
+                slot = next(filter(None, map(slot_named, reversed(path.parts[:-1]))), "")
+                rows.append((0, {"id": path.as_posix(), "image": str(path), "slot": slot}))
+    if not rows:
+        raise InputError(f"{folder}: there are no photos in it; give a folder of photos or a table")
+    return Table(str(folder), {name: name for name in ("id", "slot", "image")}, rows)

@@ -1,0 +1,64 @@
+"""MANGO's release for the UPC Datathon 2023."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from goeswith.catalog.slots import slot_from_text
+from goeswith.catalog.words import words
+from goeswith.readers.formats.release import Release, find
+from goeswith.readers.tables import read_table
+
+ID, SHADE = "cod_modelo_color", "des_color_specification_esp"
+# Model-labelled: Spanish shades whose English group misleads.
+_SHADES = {
+    "black": "negro", "gold": "oro dorado", "silver": "plata", "navy": "marino navy noche",
+    "beige": "beige arena piedra", "khaki": "khaki kaki caqui oliva", "brown": "camel",
+}  # fmt: skip
+_COLOR_OF = {word: color for color, shades in _SHADES.items() for word in shades.split()}
+_FABRICS = {
+    "p": "woven",
+    "k": "jersey",
+    "t": "knit",
+    "j": "denim",
+    "l": "leather",
+    "o": "faux leather",
+}
+
+
+def read(folder: Path) -> Release:
+    path = find(folder, "product_data.csv")
+    products = read_table(path, [ID])
+    products.require(ID, SHADE, "des_product_type", "des_filename")
+    release = Release()
+    for _, row in products.rows:
+        shade, kind = row[SHADE].lower(), row["des_product_type"]
+        group = row.get("des_agrup_color_eng", "").lower()
+        color = next((_COLOR_OF[word] for word in words(shade) if word in _COLOR_OF), group)
+        material = _FABRICS.get(row.get("des_fabric", "").partition("-")[0].lower(), "")
+        photo = (
+            path.parent.parent
+            / "images"
+            / row["des_filename"].replace("\\", "/").rpartition("/")[2]
+        )
+        family, at_home = (
+            row.get("des_product_family", ""),
+            row.get("des_line", "").upper() == "HOME",
+        )
+        slot = None if at_home else slot_from_text(f"{family} > {kind}", kind)
+        release.items[row[ID]] = {
+            "slot": slot or "other",
+            "title": " ".join(filter(None, (color, material, kind.lower()))),
+            "category": kind,
+            "color": color,
+            "shade": shade,
+            "material": material,
+            "gender": row.get("des_sex", ""),
+            "cohort": photo.name[:4],
+            "image": str(photo) if photo.is_file() else "",
+        }
+    table, looks = read_table(find(folder, "outfit_data.csv"), [ID]), defaultdict(list)
+    table.require("cod_outfit", ID)
+    for _, row in table.rows:
+        looks[row["cod_outfit"]].append(row[ID])
+    release.outfits = [(look, "") for look in looks.values()]
+    return release

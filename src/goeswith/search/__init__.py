@@ -1,0 +1,1 @@
+"""Ranking, filters, looks, reasons and export."""

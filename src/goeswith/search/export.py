@@ -1,0 +1,155 @@
+"""Every item's best matches in each slot that it lacks, a block of items at a time."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from goeswith.catalog.slots import OTHER, SLOTS
+from goeswith.files import check_replaceable
+from goeswith.progress import track
+from goeswith.readers.writing import write_table, written_header
+from goeswith.search.approximate import reduction
+from goeswith.search.looks import missing_slots
+from goeswith.search.query import suits
+from goeswith.search.ranking import Ranked, Ranker, Where, spread
+
+BLOCK = 256
+EXACT_UP_TO = 4000  # In a larger slot, shorter vectors pick the leaders that are scored exactly.
+REDUCED_WIDTH = 64
+SAMPLE = 4000
+HEADER = ["query", "slot", "rank", "candidate", "title", "score", "percentile"]
+
+
+def is_export(path: Path) -> bool:
+    return written_header(path)[: len(HEADER)] == HEADER
+
+
+def export(ranker: Ranker, path: Path, count: int, where: Where) -> None:
+    check_replaceable(path, "an earlier export", is_export)
+    catalog = ranker.encoded.catalog
+    shop = [name for name in ("handle", "skus") if name in catalog.columns]
+    header = HEADER + [f"{side}_{name}" for side in ("query", "candidate") for name in shop]
+    titles = [ranker.view.item(row)["title"] for row in range(len(catalog))]
+    ids, extras = catalog.ids, [catalog.columns[name] for name in shop]
+    ranker.passing(where, 0)  # A bad filter fails here, even if nothing would be ranked.
+
+    def lines() -> Iterator[list[Any]]:
+        for row, slot, ranked in _matches(ranker, count, where):
+            scores, ranks = ranked.scores.astype(float).round(5), ranked.percentiles.round(2)
+            found = zip(ranked.rows.tolist(), scores.tolist(), ranks.tolist(), strict=True)
+            for rank, (match, score, percentile) in enumerate(found, 1):
+                references = [cells[each] for each in (row, match) for cells in extras]
+                yield [
+                    ids[row],
+                    SLOTS[slot],
+                    rank,
+                    ids[match],
+                    titles[match],
+                    score,
+                    percentile,
+                    *references,
+                ]
+
+    write_table(path, header, lines())
+
+
+def _matches(ranker: Ranker, count: int, where: Where) -> Iterator[tuple[int, int, Ranked]]:
+    rows_of = ranker.encoded.rows_of
+    starts = [(own, at) for own in range(OTHER) for at in range(0, len(rows_of[own]), BLOCK)]
+    pairings: list[_Pairing] = []
+    for own, at in track(starts, len(starts), "Ranking"):
+        if at == 0:
+            slots = (s for s in missing_slots([own]) if ranker.scoring.related[own, s])
+            pairings = [_Pairing(ranker, own, slot) for slot in slots if len(rows_of[slot])]
+        rows = rows_of[own][at : at + BLOCK]
+        ranked = [list(pairing.rank(rows, count, where)) for pairing in pairings]
+        for place, row in enumerate(rows.tolist()):
+            for pairing, found in zip(pairings, ranked, strict=True):
+                yield row, pairing.slot, found[place]
+
+
+def leaders(scores: np.ndarray, count: int) -> np.ndarray:
+    """Each row's `count` highest places, in no order.
+
+    They lie in the `count` groups with the highest maxima, and maxima are far cheaper than a
+    partition of everything.
+    """
+    rows, width = scores.shape
+    size = math.isqrt(width // count)
+    groups = width // size
+    maxima = scores[:, : size * groups].reshape(rows, size, groups).max(1)
+    best = np.argpartition(maxima, -count, axis=1)[:, -count:]
+    inside = (best[:, None] + groups * np.arange(size)[:, None]).reshape(rows, -1)
+    places = np.hstack([inside, np.tile(np.arange(size * groups, width), (rows, 1))])
+    order = np.argpartition(np.take_along_axis(scores, places, 1), -count, axis=1)[:, -count:]
+    return np.take_along_axis(places, order, 1)
+
+
+class _Pairing:
+    """Ranks one slot for the items of another."""
+
+    def __init__(self, ranker: Ranker, own: int, slot: int) -> None:
+        self.ranker, self.slot, self.members = ranker, slot, ranker.encoded.rows_of[slot]
+        self.in_blocks = ranker.is_exact(slot) and not ranker.scoring.template_weight
+        self.reduced = None
+        if self.in_blocks:
+            ours, theirs = (
+                ("candidate", "query")
+                if ranker.scoring.swapped[own, slot]
+                else ("query", "candidate")
+            )
+            self.queries, self.candidates = (
+                getattr(ranker.encoded.embeddings, ours),
+                ranker.vectors(slot, theirs),
+            )
+            if len(self.members) > EXACT_UP_TO:
+                centred = self.candidates - self.candidates.mean(0)
+                askers = self.queries[spread(ranker.encoded.rows_of[own], SAMPLE)]
+                maps = reduction(
+                    askers, centred[spread(np.arange(len(centred)), SAMPLE)], REDUCED_WIDTH
+                )
+                self.reduced = maps[0], centred @ maps[1]
+
+    def rank(self, rows: np.ndarray, count: int, where: Where) -> Iterator[Ranked]:
+        """Take each query's leaders, then filter. One left with too few is ranked on its own."""
+        ranker, size = self.ranker, len(self.members)
+
+        def alone(row: int) -> Ranked:
+            return ranker.top(ranker.query([row]), self.slot, count, where)
+
+        if not self.in_blocks:
+            yield from map(alone, rows)
+            return
+        depth = min(4 * count + 20, size)
+        places, scores = self._leaders(rows, depth)
+        found = self.members[places]
+        allowed = ranker.passing(where, self.slot)[places]
+        allowed &= suits(ranker.lines[rows, None], ranker.lines[found])
+        allowed &= ~ranker.hard.fires(rows[:, None], ranker.hard, found).any(-1)
+        # What ties with the last leader may tie with items beyond it too.
+        allowed &= (scores > scores[:, -1:]) | (depth == size)
+        for at, row in enumerate(rows):
+            kept = np.flatnonzero(allowed[at])[:count]
+            if len(kept) < count and depth < size:
+                yield alone(row)
+            else:
+                unbeaten = np.searchsorted(-scores[at], -scores[at, kept], "right")
+                yield Ranked(found[at, kept], scores[at, kept], 100 * (1 - unbeaten / size))
+
+    def _leaders(self, rows: np.ndarray, depth: int) -> tuple[np.ndarray, np.ndarray]:
+        """Places in the slot and their exact scores, best first."""
+        queries = self.queries[rows].astype(np.float32)
+        if self.reduced:
+            places = np.sort(leaders(queries @ self.reduced[0] @ self.reduced[1].T, depth), axis=1)
+            scores = np.stack(
+                [self.candidates[own] @ q for own, q in zip(places, queries, strict=True)]
+            )
+        else:
+            every = queries @ self.candidates.T
+            places = np.sort(leaders(every, depth), axis=1)
+            scores = np.take_along_axis(every, places, 1)
+        order = np.argsort(-scores, axis=1, kind="stable")
+        return np.take_along_axis(places, order, 1), np.take_along_axis(scores, order, 1)

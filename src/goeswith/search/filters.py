@@ -1,0 +1,64 @@
+"""`--where` filters, and the items that may be shown at all."""
+
+import operator
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from goeswith.catalog import values
+from goeswith.catalog.items import COLUMNS, SYNONYMS
+from goeswith.catalog.lookup import Columns
+from goeswith.catalog.slots import SLOTS, slot_number
+from goeswith.errors import InputError
+from goeswith.readers.tables import column_name
+from goeswith.search.view import View
+
+_EXPRESSION = re.compile(r"([^<>=!]+)(<=|>=|!=|==|=|<|>)(?![<>=])(.*)", re.DOTALL)
+_COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_AVAILABILITY = ("in_stock", "published")
+
+
+def passing(view: View, where: Sequence[str]) -> np.ndarray:
+    """Out-of-stock and unpublished items fail, unless a filter speaks of that column."""
+    columns, parsed = view.encoded.columns, [_parse(expression, view) for expression in where]
+    spoken_of = {name for name, _, _ in parsed}
+    parsed += [(name, "=", "true") for name in _AVAILABILITY if name not in spoken_of]
+    return np.logical_and.reduce([_test(columns, *each) for each in parsed])
+
+
+def _parse(expression: str, view: View) -> tuple[str, str, str]:
+    if not (found := _EXPRESSION.fullmatch(expression)):
+        raise InputError(
+            f"{expression!r} is not a filter; write color=black, color!=red or price<80"
+        )
+    offered = list(filter(view.shows, view.encoded.catalog.columns))
+    name = column_name(found[1])
+    name = name if name in offered else SYNONYMS.get(name, name)
+    if name not in offered and not (name in _AVAILABILITY and view.shows(name)):
+        lacks = "this catalogue has no" if name in COLUMNS else "there is no"
+        lacks = "this read-only server filters by no" if view.is_public else lacks
+        raise InputError(
+            f"{expression!r}: {lacks} column {name!r}; use one of {', '.join(offered)}"
+        )
+    return name, found[2], found[3].strip().strip("\"'")
+
+
+def _test(columns: Columns, name: str, sign: str, text: str) -> np.ndarray:
+    column = columns[name]
+    if sign in _COMPARE:
+        return _COMPARE[sign](column.numbers, values.number(text))
+    wanted = text.split("|")
+    if name in _AVAILABILITY:
+        available = ~column.equals(["false"])
+        states = [True, False] if text.lower() == "any" else list(map(values.yes_or_no, wanted))
+        equal = np.where(available, True in states, False in states)
+    elif name == "price" and text:
+        equal = np.isin(column.numbers, [values.number(each) for each in wanted])
+    elif name == "slot":
+        equal = column.equals(SLOTS[slot_number(each)] for each in wanted)
+    elif name == "id":
+        equal = np.array([value in wanted for value in column.values])[column.codes]
+    else:
+        equal = column.equals(map(values.gender, wanted) if name == "gender" else wanted)
+    return ~equal if sign == "!=" else equal

@@ -1,0 +1,122 @@
+"""Encoding a photo or a line of text that is not in the catalogue. Nothing of it is kept."""
+
+import io
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from goeswith.catalog import values
+from goeswith.catalog.items import DESCRIPTIVE, ItemTable
+from goeswith.catalog.lookup import Column, Columns
+from goeswith.catalog.slots import SLOTS, slot_from_text
+from goeswith.catalog.words import words
+from goeswith.errors import InputError
+from goeswith.features.extraction import Features, content_features, learned_features
+from goeswith.features.history import ItemHistory
+from goeswith.features.naming import name_photos, naming_encoder
+from goeswith.features.pixels import pixel_features
+from goeswith.readers import photos
+from goeswith.readers.photo_set import PhotoSet
+from goeswith.rules.matching import RuleSides
+from goeswith.search.query import LINES, NOT_IN_CATALOG, NewItem, Query
+from goeswith.search.ranking import Ranker
+from goeswith.search.view import as_item
+from goeswith.store.encoded import EncodedCatalog
+
+NEIGHBOURS_PER_SLOT = 200
+MAX_TEXT = 1000
+
+
+def photo_bytes(image: str | Path | bytes | Image.Image) -> bytes:
+    if isinstance(image, bytes):
+        return image
+    if isinstance(image, Image.Image):
+        image.save(buffer := io.BytesIO(), "TIFF", exif=image.getexif())
+        return buffer.getvalue()
+    if not isinstance(image, str | os.PathLike):
+        given = type(image).__name__
+        raise InputError(f"each of images must be a path, bytes or a Pillow image, not {given}")
+    try:
+        content = photos.read_photo(Path(image))
+        photos.decode(content, 8)
+    except InputError as error:
+        raise type(error)(f"{image}: {error}") from error
+    return content
+
+
+def as_query(ranker: Ranker, photo: bytes, text: str, slot: int | None) -> Query:
+    trained, spec = ranker.trained, ranker.trained.spec
+    if photo and not (spec.photo_encoder or spec.reads_pixels):
+        raise InputError("this model reads no photos; ask by an item's id or by text")
+    if not photo and (not words(text) or len(text) > MAX_TEXT):
+        raise InputError(
+            f"describe the garment in 1 to {MAX_TEXT} characters, as in 'red wool sweater'"
+        )
+    photo_set = PhotoSet.of_uploads([photo])
+    cells = {"id": "photo" if photo else "text", "title": text, "gender": values.gender(text)}
+    catalog = ItemTable({name: [cell] for name, cell in cells.items()})
+    features = content_features(spec, catalog, photo_set, keep=False)
+    features |= learned_features(spec, catalog, ItemHistory())
+    if not photo and not (spec.text_encoder or features["words"].any()):
+        raise InputError(
+            f"this model knows none of the words in {text!r}; use the catalogue's words, or a photo"
+        )
+    cells["slot"], cells["color"] = slot_from_text("", text) or "", values.color_in(text)
+    if photo and (encoder := naming_encoder(spec)):
+        cells["slot"], cells["category"], cells["color"] = name_photos(encoder, features["photo"])[
+            0
+        ]
+    if slot is not None and cells["slot"] != SLOTS[slot]:
+        cells["slot"], cells["category"] = SLOTS[slot], ""
+    cells["slot"] = cells["slot"] or _nearest_slot(
+        ranker.encoded, features, photo_set.thumbnails[0]
+    )
+    features["slot"] = np.array([SLOTS.index(cells["slot"])])
+    item = as_item({name: cell for name, cell in cells.items() if cell}, bool(photo))
+    # A typed line, or a photo's name, has no columns, so rules look for their words in all of it.
+    columns = Columns({name: [cell] for name, cell in cells.items()})
+    searched = _Searched([item["title"]], columns)
+    return Query(
+        [NOT_IN_CATALOG],
+        trained.encode(features),
+        np.array([LINES[cells["gender"]]]),
+        RuleSides.of(ranker.hard.rules, searched),
+        RuleSides.of(ranker.soft.rules, searched),
+        [NewItem(item, photo_set.thumbnails[0], features)],
+    )
+
+
+class _Searched(Columns):
+    def __init__(self, text: Sequence[str], exact: Columns) -> None:
+        super().__init__(exact.cells)
+        for name in DESCRIPTIVE:
+            self[name] = _Described(text, exact[name])
+
+
+class _Described(Column):
+    """Has whatever the description has; equals another item only by its own value."""
+
+    def __init__(self, text: Sequence[str], exact: Column) -> None:
+        super().__init__(text)
+        self.identities = exact.identities
+
+    equals = Column.has
+
+
+def _nearest_slot(encoded: EncodedCatalog, features: Features, thumbnail: bytes) -> str:
+    """The slot of the likest catalogue item, for what neither words nor SigLIP could name."""
+    usable = encoded.features["has_photo" if thumbnail else "has_text"]
+    rows = np.concatenate([r[usable[r]][:NEIGHBOURS_PER_SLOT] for r in encoded.rows_of])
+    name = "photo" if thumbnail else "sentence"
+    if not len(rows) or not (thumbnail or features[name].size):
+        raise InputError("cannot tell what kind of garment that is; name it, or give --query-slot")
+    if features[name].size:
+        ours, theirs = features[name].astype(np.float32), encoded.features[name][rows]
+    else:
+        small = pixel_features([thumbnail, *(encoded.thumbnails[row] for row in rows)], 16)
+        shapes = np.abs(small - np.median(small[..., :1, :], (2, 3), keepdims=True)).max(1) > 20
+        ours, theirs = np.split(shapes.reshape(len(small), -1).astype(np.float32), [1])
+    return SLOTS[encoded.embeddings.slot[rows[np.square(theirs - ours).sum(1).argmin()]]]

@@ -1,0 +1,69 @@
+"""What is asked about: catalogue items, new photos and typed text, alike once encoded."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from goeswith.models.embeddings import Embeddings
+from goeswith.rules.matching import RuleSides
+from goeswith.search.results import Item
+
+NOT_IN_CATALOG = -1
+LINES = {"": 0, "women": 1, "men": 2}
+
+
+def suits(line: Any, others: np.ndarray) -> np.ndarray:
+    """False only between the women's and the men's line."""
+    return (line | others) != LINES["women"] | LINES["men"]
+
+
+class NewItem(NamedTuple):
+    """A photo or a line of text that is not in the catalogue."""
+
+    item: Item
+    thumbnail: bytes
+    features: dict[str, np.ndarray]
+
+
+@dataclass
+class Query:
+    rows: list[int]
+    embeddings: Embeddings
+    lines: np.ndarray  # Women's, men's or neither.
+    hard: RuleSides
+    soft: RuleSides
+    new_items: list[NewItem]  # One for each row that is NOT_IN_CATALOG, in order.
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def slots(self) -> list[int]:
+        return self.embeddings.slot.tolist()
+
+    def __add__(self, other: "Query") -> "Query":
+        return Query(
+            self.rows + other.rows,
+            Embeddings.joined([self.embeddings, other.embeddings]),
+            np.concatenate([self.lines, other.lines]),
+            self.hard.joined(other.hard),
+            self.soft.joined(other.soft),
+            self.new_items + other.new_items,
+        )
+
+    def new_item(self, at: int) -> NewItem:
+        return self.new_items[self.rows[:at].count(NOT_IN_CATALOG)]
+
+    def take(self, places: list[int]) -> "Query":
+        return Query(
+            [self.rows[at] for at in places],
+            self.embeddings.take(places),
+            self.lines[places],
+            self.hard.take(places),
+            self.soft.take(places),
+            [self.new_item(at) for at in places if self.rows[at] == NOT_IN_CATALOG],
+        )
+
+    def without(self, place: int) -> "Query":
+        return self.take([at for at in range(len(self)) if at != place])

@@ -1,0 +1,208 @@
+"""Ranking a slot for a query: exactly where the slot is small, from a shortlist where not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+import numpy as np
+
+from goeswith.models.embeddings import Embeddings
+from goeswith.rules.matching import RuleSides
+from goeswith.rules.rule import Rule
+from goeswith.search import approximate
+from goeswith.search.filters import passing
+from goeswith.search.query import LINES, Query, suits
+from goeswith.search.view import View
+from goeswith.training.trained import TrainedModel
+
+EXACT_WITH_TEMPLATES = 4000  # Each pixel template's distance reads a whole code map.
+PERCENTILE_SAMPLE = 2000
+SHORTLIST = 2500
+SCORED_AT_ONCE = 256  # Small enough to stay in the processor's cache.
+RIVALS = 48  # A fixed sample that stands for a slot's typical item.
+
+Where = tuple[str, ...]
+
+
+@dataclass
+class Ranked:
+    rows: np.ndarray
+    scores: np.ndarray
+    percentiles: np.ndarray
+
+
+def best_first(scores: np.ndarray, count: int) -> np.ndarray:
+    """Places of the `count` highest. Ties keep the catalogue's order."""
+    if count < len(scores):
+        places = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+    else:
+        places = np.arange(len(scores))
+    return places[np.argsort(-scores[places], kind="stable")[:count]]
+
+
+def percentiles(scores: np.ndarray, among: np.ndarray) -> np.ndarray:
+    return 100 * np.searchsorted(np.sort(among), scores) / max(len(among), 1)
+
+
+class Ranker:
+    def __init__(self, trained: TrainedModel, view: View, hard_rules: Sequence[Rule]) -> None:
+        self.view, encoded = view, view.encoded
+        self.trained, self.encoded, self.scoring = trained, encoded, trained.scoring
+        self.hard = RuleSides.of(hard_rules, encoded.columns)
+        self.soft = RuleSides.of(trained.soft_rules.soft, encoded.columns)
+        self.exact_up_to = (
+            EXACT_WITH_TEMPLATES if self.scoring.template_weight else approximate.EXACT_UP_TO
+        )
+        self.reference, self.vectors = cache(self._reference), cache(self._vectors)
+        self.index, self.typical = cache(self._index), cache(self._typical)
+        self.rivals = cache(lambda slot: spread(encoded.rows_of[slot], RIVALS))
+        self.passing = lru_cache(32)(self._passing)
+        self.passing_anywhere = lru_cache(4)(lambda where: passing(view, where))
+
+    @cached_property
+    def lines(self) -> np.ndarray:
+        column = self.encoded.columns["gender"]
+        return np.array([LINES[value] for value in column.values], np.int8)[column.codes]
+
+    def query(self, rows: Sequence[int]) -> Query:
+        rows = list(rows)
+        embeddings = self.encoded.embeddings.take(rows)
+        return Query(
+            rows, embeddings, self.lines[rows], self.hard.take(rows), self.soft.take(rows), []
+        )
+
+    def is_exact(self, slot: int) -> bool:
+        return len(self.encoded.rows_of[slot]) <= self.exact_up_to
+
+    def voters(self, query: Query, slot: int) -> np.ndarray:
+        """The query's items whose slot the model has learned to match with this one."""
+        related = np.flatnonzero(self.scoring.related[query.embeddings.slot, slot])
+        return related if len(related) else np.arange(len(query))
+
+    def parts(self, query: Query, slot: int, rows: np.ndarray) -> dict[str, np.ndarray]:
+        """The shares of each row's score, which is a mean over the query's items."""
+        voters = self.voters(query, slot)
+        i, j = np.repeat(voters, len(rows)), np.tile(rows, len(voters))
+        parts = self.scoring.parts(query.embeddings, i, self.encoded.embeddings, j)
+        return {
+            name: part.reshape(len(voters), -1).sum(0) / len(voters) for name, part in parts.items()
+        }
+
+    def typical_parts(self, query: Query, slot: int) -> dict[str, float]:
+        """The shares of the score of the slot's average item."""
+        if self.scoring.template_weight:  # A distance to the mean is not the mean distance.
+            rivals = self.parts(query, slot, self.rivals(slot))
+            return {name: float(part.mean()) for name, part in rivals.items()}
+        voters = self.voters(query, slot)
+        parts = self.scoring.parts(query.embeddings, voters, self.typical(slot), 0 * voters)
+        return {name: float(part.sum()) / len(voters) for name, part in parts.items()}
+
+    def scores(self, query: Query, slot: int, rows: np.ndarray) -> np.ndarray:
+        return np.sum(list(self.parts(query, slot, rows).values()), 0)
+
+    def reference_scores(self, query: Query, slot: int) -> np.ndarray:
+        """The scores that percentiles count: the whole slot's, or a fixed sample's."""
+        if self.scoring.template_weight:
+            return self.scores(query, slot, self.reference(slot))
+        halves = self._halves(query, slot).items()
+        return np.sum([self.vectors(slot, side) @ vector for side, vector in halves], 0)
+
+    def lead(self, query: Query, row: int) -> float:
+        """How far an item's score is above a typical one's in its slot."""
+        stored = self.encoded.embeddings
+        slot = int(stored.slot[row])
+        rows = np.append(self.rivals(slot), row)
+        if self.scoring.template_weight:
+            scores = self.scores(query, slot, rows)
+        else:
+            halves = self._halves(query, slot).items()
+            scores = np.sum(
+                [approximate.widened(getattr(stored, s)[rows]) @ v for s, v in halves], 0
+            )
+        return float(scores[-1] - scores[:-1].mean())
+
+    def rate(self, query: Query, slot: int, rows: np.ndarray) -> Ranked:
+        """Scores and percentiles of given items, the same as `top` would give them."""
+        among, reference = self.reference_scores(query, slot), self.reference(slot)
+        if self.is_exact(slot) and self.encoded.described[rows].all():
+            scores = among[np.searchsorted(reference, rows)]
+        else:
+            scores = self.scores(query, slot, rows)
+        return Ranked(rows, scores, percentiles(scores, among))
+
+    def allowed(self, query: Query, slot: int, where: Where) -> np.ndarray:
+        """Which of the slot's items pass the filters and hard rules, and suit the query's line."""
+        rows = self.encoded.rows_of[slot]
+        allowed = self.passing(where, slot).copy()
+        for row in query.rows:
+            if (at := np.searchsorted(rows, row)) < len(rows) and rows[at] == row:
+                allowed[at] = False
+        if len(lines := set(query.lines.tolist()) - {0}) == 1:
+            allowed &= suits(lines.pop(), self.lines[rows])
+        if self.hard.rules:
+            allowed &= ~query.hard.forbids(self.hard, rows)
+        return allowed
+
+    def top(self, query: Query, slot: int, count: int, where: Where = ()) -> Ranked:
+        allowed, rows = self.allowed(query, slot, where), self.encoded.rows_of[slot]
+        among = self.reference_scores(query, slot)
+        if self.is_exact(slot):
+            rows, scores = rows[allowed], among[allowed]
+        else:
+            rows = self._shortlist(query, slot, allowed, count)
+            scores = self.scores(query, slot, rows)
+        best = best_first(scores, count)
+        return Ranked(rows[best], scores[best], percentiles(scores[best], among))
+
+    def _shortlist(self, query: Query, slot: int, allowed: np.ndarray, count: int) -> np.ndarray:
+        """The rows that lead on the inner product: `count`, or more if a template re-ranks them."""
+        halves, rows = self._halves(query, slot), self.encoded.rows_of[slot]
+        wide = max(SHORTLIST, 3 * count)
+        if approximate.needs_index(len(rows)) and list(halves) == ["candidate"]:
+            rows = rows[np.sort(self.index(slot).search(halves["candidate"], allowed, wide))]
+        else:
+            rows = rows[allowed]
+        scores = np.zeros(len(rows), np.float32)
+        for side, vector in halves.items():
+            for start in range(0, len(rows), SCORED_AT_ONCE):
+                span = slice(start, start + SCORED_AT_ONCE)
+                stored = getattr(self.encoded.embeddings, side).take(rows[span], 0)
+                scores[span] += approximate.widened(stored) @ vector
+        return np.sort(rows[best_first(scores, wide if self.scoring.template_weight else count)])
+
+    def _halves(self, query: Query, slot: int) -> dict[str, np.ndarray]:
+        """The query as a vector for each stored side that it is multiplied with."""
+        voters = self.voters(query, slot)
+        swap = self.scoring.swapped[query.embeddings.slot[voters], slot]
+        sides = {
+            "candidate": query.embeddings.query[voters[~swap]],
+            "query": query.embeddings.candidate[voters[swap]],
+        }
+        return {side: v.sum(0, np.float32) / len(voters) for side, v in sides.items() if len(v)}
+
+    def _reference(self, slot: int) -> np.ndarray:
+        rows = self.encoded.rows_of[slot]
+        return rows if self.is_exact(slot) else spread(rows, PERCENTILE_SAMPLE)
+
+    def _typical(self, slot: int) -> Embeddings:
+        arrays = self.encoded.embeddings.take(spread(self.encoded.rows_of[slot], 256)).arrays()
+        means = {name: array.mean(0, np.float32, keepdims=True) for name, array in arrays.items()}
+        return Embeddings(**means | {"slot": np.array([slot])})
+
+    def _vectors(self, slot: int, side: str) -> np.ndarray:
+        return approximate.widened(getattr(self.encoded.embeddings, side)[self.reference(slot)])
+
+    def _passing(self, where: Where, slot: int) -> np.ndarray:
+        return self.passing_anywhere(where)[self.encoded.rows_of[slot]]
+
+    def _index(self, slot: int) -> approximate.SlotIndex:
+        if slot in self.encoded.search_indexes:
+            return approximate.SlotIndex.from_bytes(self.encoded.search_indexes[slot])
+        return approximate.SlotIndex.build(self.encoded.embeddings, self.encoded.rows_of[slot])
+
+
+def spread(rows: np.ndarray, count: int) -> np.ndarray:
+    """A fixed sample."""
+    if len(rows) <= count:
+        return rows
+    return np.sort(np.random.default_rng(0).choice(rows, count, replace=False))

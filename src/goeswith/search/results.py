@@ -1,0 +1,68 @@
+"""The shapes of results. They are plain dictionaries, and the HTTP API's schemas come from them."""
+
+from typing import NotRequired
+
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
+
+
+class Item(TypedDict):
+    """An item. A key is left out where the catalogue has no value for it."""
+
+    id: str
+    slot: str
+    title: str
+    has_photo: bool
+    color: NotRequired[str]
+    price: NotRequired[float]
+    in_stock: NotRequired[bool]
+    handle: NotRequired[str]
+    skus: NotRequired[list[str]]
+    details: NotRequired[dict[str, str]]
+
+
+class Score(TypedDict):
+    """`percentile` is the share of its slot, 0 to 100, that the candidate beats."""
+
+    score: float
+    percentile: float
+
+
+class FiredRule(TypedDict):
+    rule: str
+    kind: str
+    confidence: float
+
+
+class Match(Item, Score):
+    """`percentile` is the share of its slot that it beats, and `shares` add up to `score`."""
+
+    reasons: list[str]
+    shares: dict[str, float]
+    rules: list[FiredRule]
+
+
+class Piece(Item):
+    """`percentile` is the share of its slot that it beats, given the rest of its look."""
+
+    percentile: float
+
+
+class Look(TypedDict):
+    """`score` is the mean of its pieces' percentiles, and `weakest` the id of the lowest."""
+
+    items: list[Piece]
+    score: float
+    weakest: str
+
+
+class Swap(Match):
+    """`outfit_score` is the look's score with this item in the weakest one's place."""
+
+    outfit_score: float
+
+
+class Verdict(Look):
+    """`faults` say why the pieces cannot be worn together."""
+
+    swap: Swap | None
+    faults: list[str]

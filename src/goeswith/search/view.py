@@ -1,0 +1,65 @@
+"""What those who ask may see of a catalogue: all of it, or only what a shop shows its customers."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from goeswith.catalog.items import DESCRIPTIVE, SKU_SEPARATOR, no_such_item
+from goeswith.rules.rule import Rule
+from goeswith.search.results import Item
+from goeswith.store.encoded import EncodedCatalog
+
+CUSTOMER_FACING = {"id", "slot", "gender", "price", "in_stock", "handle", "skus", *DESCRIPTIVE}
+
+
+class View:
+    def __init__(self, encoded: EncodedCatalog, public_columns: Collection[str] | None) -> None:
+        """With `public_columns`, even none, all else but the customer-facing ones is hidden."""
+        self.encoded, self.is_public = encoded, public_columns is not None
+        self.details = [name for name in public_columns or () if name != "published"]
+        self.shown = CUSTOMER_FACING.union(self.details)
+
+    def shows(self, column: str) -> bool:
+        return not self.is_public or column in self.shown
+
+    def may_quote(self, rule: Rule) -> bool:
+        """That a rule fired tells what is in its columns."""
+        return all(map(self.shows, rule.columns))
+
+    def rows(self) -> np.ndarray:
+        catalog = self.encoded.catalog
+        return np.flatnonzero(catalog.published) if self.is_public else np.arange(len(catalog))
+
+    def has(self, item_id: str) -> bool:
+        catalog = self.encoded.catalog
+        row = catalog.row_of.get(item_id)
+        return row is not None and (not self.is_public or bool(catalog.published[row]))
+
+    def row(self, item_id: str) -> int:
+        if not self.has(item_id):
+            raise no_such_item(item_id)
+        return self.encoded.catalog.row_of[item_id]
+
+    def item(self, row: int) -> Item:
+        cells = self.encoded.catalog.item(row)
+        item = as_item(cells, bool(self.encoded.features["has_photo"][row]))
+        if self.details:
+            item["details"] = {name: cells[name] for name in self.details if name in cells}
+        return item
+
+
+def as_item(cells: Mapping[str, str], has_photo: bool) -> Item:
+    guessed = f"{cells.get('color', '')} {cells.get('category', cells['slot'])}".strip()
+    title = cells.get("title", guessed)
+    item = Item(id=cells["id"], slot=cells["slot"], title=title, has_photo=has_photo)
+    if "color" in cells:
+        item["color"] = cells["color"]
+    if "handle" in cells:
+        item["handle"] = cells["handle"]
+    if "price" in cells:
+        item["price"] = float(cells["price"])
+    if "in_stock" in cells:
+        item["in_stock"] = cells["in_stock"] == "true"
+    if "skus" in cells:
+        item["skus"] = cells["skus"].split(SKU_SEPARATOR)
+    return item

@@ -1,0 +1,1 @@
+"""The model folder: versions, migrations, the user's data, and publishing."""

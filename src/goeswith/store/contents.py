@@ -1,0 +1,119 @@
+"""A model and its catalogue as the files of a version, and back."""
+
+import io
+import json
+from dataclasses import asdict, astuple, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.slots import SLOTS
+from goeswith.errors import DamagedError, InputError
+from goeswith.features.history import ItemHistory
+from goeswith.features.spec import FeatureSpec
+from goeswith.models.embeddings import Embeddings, Scoring
+from goeswith.readers.writing import write_csv
+from goeswith.store import versions
+from goeswith.store.card import model_card
+from goeswith.store.encoded import EncodedCatalog, Thumbnails
+from goeswith.store.migrations import FORMAT_VERSION
+from goeswith.training.trained import STARTER, WEIGHTS, TrainedModel
+
+CONFIG, ITEMS, OUTFITS = "config.json", "items.json", "outfits.json"
+CARD, PROBLEMS = "README.md", "problems.csv"
+STARTER_FOLDER = Path(__file__).parent.parent / STARTER
+
+
+@dataclass
+class Version:
+    name: str
+    trained: TrainedModel
+    encoded: EncodedCatalog
+
+
+def as_files(trained: TrainedModel, encoded: EncodedCatalog) -> dict[str, bytes | np.ndarray]:
+    problems, history = io.StringIO(), trained.history
+    write_csv(problems, ("file", "row", "id", "problem"), map(astuple, encoded.catalog.problems))
+    outfits = {"looks": history.looks, "splits": history.splits, "styled_ids": history.styled_ids}
+    texts = {
+        CONFIG: config_text(trained),
+        ITEMS: json.dumps({"columns": encoded.catalog.columns, "corrections": encoded.corrections}),
+        OUTFITS: json.dumps(outfits),
+        CARD: model_card(trained, encoded.catalog),
+        PROBLEMS: problems.getvalue(),
+    }
+    groups = {
+        "embeddings": encoded.embeddings.arrays(),
+        "features": encoded.features,
+        "outfits": {"company": history.company},
+        "photos": vars(encoded.thumbnails) | {"digests": encoded.digests},
+        "search": {str(slot): index for slot, index in encoded.search_indexes.items()},
+    }
+    return {
+        **trained.files,
+        **{name: text.encode(errors="replace") for name, text in texts.items()},
+        **{f"{group}/{name}.npy": a for group, own in groups.items() for name, a in own.items()},
+    }
+
+
+def config_text(trained: TrainedModel) -> str:
+    config = {
+        "format_version": FORMAT_VERSION,
+        "model": trained.name,
+        "slots": SLOTS,
+        "settings": trained.settings,
+        "facts": trained.facts,
+        "scoring": asdict(trained.scoring),
+        "features": asdict(trained.spec),
+    }
+    return json.dumps(config, indent=1)
+
+
+def load(folder: Path) -> Version:
+    """The current version, even if another process replaces it meanwhile."""
+    while True:
+        name = versions.current(folder)
+        try:
+            return load_version(folder, name)
+        except DamagedError:
+            if versions.current(folder) == name:
+                raise
+
+
+def load_version(folder: Path, name: str) -> Version:
+    files, arrays = versions.read(folder, name)
+
+    def group(name: str) -> dict[str, np.ndarray]:
+        return {key.split("/")[1]: a for key, a in arrays.items() if key.startswith(f"{name}/")}
+
+    items, outfits = json.loads(files.pop(ITEMS)), json.loads(files.pop(OUTFITS))
+    del files[CARD], files[PROBLEMS]
+    trained = _trained(files, ItemHistory(**outfits, company=arrays["outfits/company"]), folder)
+    catalog, photos = ItemTable(items["columns"], str(folder)), group("photos")
+    encoded = EncodedCatalog(
+        catalog,
+        trained.history.rows_in(catalog),
+        Embeddings(**group("embeddings")),
+        group("features"),
+        photos.pop("digests"),
+        Thumbnails(**photos),
+        items["corrections"],
+        {int(slot): index for slot, index in group("search").items()},
+    )
+    return Version(name, trained, encoded)
+
+
+def starter() -> TrainedModel:
+    files = {name: (STARTER_FOLDER / name).read_bytes() for name in (CONFIG, WEIGHTS)}
+    return _trained(files, ItemHistory(), STARTER_FOLDER)
+
+
+def _trained(files: dict[str, bytes], history: ItemHistory, folder: Path) -> TrainedModel:
+    config = json.loads(files.pop(CONFIG))
+    if config["slots"] != list(SLOTS):  # Weights and vectors know a slot by its number.
+        raise InputError(f"{folder}: this model has other slots than ours; upgrade goeswith")
+    spec, scoring = FeatureSpec.from_dict(config["features"]), Scoring(**config["scoring"])
+    return TrainedModel(
+        config["model"], config["settings"], spec, scoring, config["facts"], files, history
+    )

@@ -1,1 +1,0 @@
-"""The trained thing: search, filters, looks, reasons and saving."""

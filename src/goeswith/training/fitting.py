@@ -1,0 +1,154 @@
+"""From prepared data to a trained model."""
+
+import json
+import logging
+import shutil
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors.torch import save
+
+from goeswith import hardware, layout
+from goeswith.catalog.directions import directions_to_learn
+from goeswith.catalog.lookup import Columns
+from goeswith.catalog.questions import top_to_bottom
+from goeswith.errors import InputError
+from goeswith.files import write_atomically
+from goeswith.models.base import Model, as_items
+from goeswith.models.registry import entry
+from goeswith.models.settings import Settings
+from goeswith.rules.matching import RuleSides
+from goeswith.rules.mining import mine
+from goeswith.rules.rule_file import Rules
+from goeswith.training import pictures
+from goeswith.training.checkpoint import Checkpoint, TrainingLog
+from goeswith.training.loop import Trainer, TrainingData
+from goeswith.training.objective import Objective
+from goeswith.training.preparation import Prepared
+from goeswith.training.sampling import Sampler
+from goeswith.training.trained import ATTENTION, SOFT_RULES, STARTER, WEIGHTS, TrainedModel
+from goeswith.training.validation import Validation
+
+log = logging.getLogger(__name__)
+
+
+def build_trainer(
+    name: str,
+    settings: Settings,
+    data: Prepared,
+    rules: Rules | None,
+    seed: int,
+    parent: TrainedModel | None = None,
+) -> tuple[Trainer, Rules]:
+    """A trainer with fresh or inherited weights, and the rules that it teaches."""
+    catalog, features = data.catalog, data.features
+    directions = directions_to_learn(settings.pairs, catalog, data.outfit_rows)
+    sampler = Sampler(
+        catalog,
+        data.outfit_rows,
+        directions,
+        features["has_photo"] | features["has_text"],
+        settings,
+    )
+    are_given = rules is not None
+    if settings.mine_rules and not are_given:
+        rules = mine(catalog, sampler.pairs)
+        log.info("Mined %d rules from the training outfits", len(rules.rules))
+    rules = rules or Rules()
+    torch.manual_seed(seed)
+    network = entry(name).model_class()(settings, data.spec, directions)
+    if parent:
+        try:
+            network.load_state_dict(parent.network.state_dict())
+        except RuntimeError as error:
+            raise InputError(
+                "a model that starts from another keeps its sizes; leave those settings out"
+            ) from error
+    else:
+        seen = features | {"published": catalog.published}
+        network.prepare(as_items(seen, np.unique(sampler.pairs), network.device))
+    soft = RuleSides.of(rules.soft, Columns(catalog.columns))
+    inputs = TrainingData(
+        features,
+        sampler,
+        Validation(catalog, data.outfit_rows, directions, network.any_slots),
+        soft,
+        seed,
+    )
+    return Trainer(Objective(network, len(rules.soft), are_given), inputs), rules
+
+
+def fit(
+    name: str,
+    settings: Settings,
+    data: Prepared,
+    rules: Rules | None,
+    seed: int,
+    workspace: Path,
+    resume: bool = False,
+    parent: TrainedModel | None = None,
+) -> TrainedModel:
+    """Run the loop. `workspace` holds the checkpoint and the template pictures meanwhile."""
+    trainer, rules = build_trainer(name, settings, data, rules, seed, parent)
+    if not resume and hardware.is_main():
+        shutil.rmtree(workspace, ignore_errors=True)
+    pairs = trainer.data.sampler.pairs
+    pairs = pairs[np.isin(data.catalog.slots[pairs[:, 1]], trainer.live.model.drawn_slots())]
+    shown = top_to_bottom(pairs, data.catalog)
+
+    def draw(epoch: int, model: Model) -> None:
+        if len(shown):
+            drawn = pictures.templates(model, data.features, shown)
+            write_atomically(workspace / "templates" / f"epoch-{epoch:03}.jpg", drawn)
+
+    identity = data.fingerprint(name, settings, rules.text, seed, parent and parent.facts)
+    history = trainer.run(Checkpoint(workspace / layout.CHECKPOINT, identity), resume, draw)
+    model, teacher = trainer.best.model, trainer.best.teacher
+    weights = trainer.data.validation.calibrate(model, data.features)
+    files = {
+        WEIGHTS: _as_bytes(model),
+        "history.json": json.dumps(asdict(history), indent=1).encode(),
+        "curves.png": pictures.curves(history),
+    }
+    if hardware.is_main():
+        files |= {
+            f"templates/{path.name}": path.read_bytes()
+            for path in workspace.glob("templates/*.jpg")
+        }
+    if teacher:
+        files |= {
+            SOFT_RULES: rules.text.encode(),
+            ATTENTION: _as_bytes(teacher.weights),
+        }
+    facts = _facts(data, history) | {
+        "seed": seed,
+        "block_weights": weights,
+        "rules": Path(rules.file).name if teacher else "",
+        "started_from": "",
+        STARTER: bool(parent and parent.facts[STARTER]),
+    }
+    return TrainedModel(
+        name, settings.model_dump(), data.spec, model.scoring(), facts, files, data.history
+    )
+
+
+def _as_bytes(network: torch.nn.Module) -> bytes:
+    return save({name: value.cpu().contiguous() for name, value in network.state_dict().items()})
+
+
+def _facts(data: Prepared, history: TrainingLog) -> dict[str, Any]:
+    return {
+        "catalog": Path(data.catalog.file).name,
+        "items": len(data.catalog),
+        "outfits": dict(Counter(data.outfit_rows.splits)),
+        "epochs": len(history.epochs),
+        "best_epoch": history.best_epoch,
+        "stopped": history.stopped,
+        "valid_auc": history.epochs[history.best_epoch - 1].get("valid_auc"),
+        "training_seconds": round(sum(epoch["seconds"] for epoch in history.epochs), 1),
+        "synthetic": data.catalog.is_synthetic,
+    }

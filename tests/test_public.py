@@ -1,0 +1,120 @@
+"""What a read-only server gives away."""
+
+import json
+from pathlib import Path
+
+import pytest
+from helpers import client, ids, serving, shop_rows
+
+from goeswith import InputError, train
+from goeswith.store.user_data import UserData
+from goeswith.web.app import create_app
+from goeswith.web.guard import Access
+
+RULES = """
+[[prefer]]
+top = {}
+bottom = { cost = { above = 5 } }
+[[prefer]]
+top = {}
+bottom = { color = "black" }
+[[never]]
+top = {}
+bag = { cost = { above = 5 } }
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(shop, tiny, tmp_path_factory):
+    folder, rows = tmp_path_factory.mktemp("public"), shop_rows(shop)
+    draft = {"id": "draft", "title": "Secret jeans", "color": "puce", "published": "no"}
+    rows = [row | {"cost": "7", "season": "winter"} for row in [*rows, rows[0] | draft]]
+    (folder / "rules.toml").write_text(RULES)
+    model = folder / "model"
+    train(rows, shop / "outfits.csv", model, rules=folder / "rules.toml", settings=tiny)
+    UserData(model).save_look(["007", "draft"], "With the secret jeans")
+    UserData(model).save_look(["007", "red dress"], "Friday")
+    return model
+
+
+@pytest.fixture(scope="module")
+def public(folder):
+    with serving(folder, read_only=True, public_columns=["Season"]) as at, client(at) as own:
+        yield own
+
+
+@pytest.mark.parametrize("route", ["items?q=", "recommend?item=007", "outfit?item=007"])
+def test_a_private_column_is_like_one_that_does_not_exist(public, route):
+    def ask(where):
+        answer = public.get(f"/api/{route}&where={where}")
+        return answer.status_code, answer.text
+
+    status, text = ask("absent<9")
+    assert (status, "cost" in text, "cohort" in text, "season" in text) == (400, False, False, True)
+    for column in ("cost", "cohort"):
+        assert ask(f"{column}<9") == (400, text.replace("absent", column))
+    assert [ask(where)[0] for where in ("published=any", "price<90", "season=winter")] == [
+        400,
+        200,
+        200,
+    ]
+
+
+def test_only_named_columns_are_shown(public):
+    assert public.get("/api/item?id=007").json()["details"] == {"season": "winter"}
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("item?id={}", "thumbnail?id={}", "score?item=007&item={}"),
+        *(f"{route}?item={{}}" for route in ("recommend", "outfit", "sketch")),
+    ],
+)
+def test_an_unpublished_product_is_like_one_that_does_not_exist(public, path):
+    hidden, absent = (public.get(f"/api/{path.format(name)}") for name in ("draft", "absent"))
+    assert (hidden.status_code, hidden.text) == (404, absent.text.replace("absent", "draft"))
+
+
+def test_no_list_or_count_tells_of_an_unpublished_product(public, shop):
+    for path in ("catalog", "looks", "looks.csv", "items?q=secret&where=in_stock=any"):
+        text = public.get(f"/api/{path}").text.lower()
+        assert not [word for word in ("draft", "secret", "puce") if word in text]
+    assert [look["name"] for look in public.get("/api/looks").json()["looks"]] == ["Friday"]
+    counts = public.get("/api/catalog").json()["slots"].values()
+    assert public.get("/api/health").json()["items"] == sum(counts) == len(shop_rows(shop))
+
+
+def test_rules_on_private_columns_hold_and_are_not_quoted(public, folder):
+    paths = [
+        "recommend?item=007&k=99",
+        "score?item=007&item=red bag",
+        "outfit?item=007&item=red bag",
+    ]
+    matches, verdict, refusal = (public.get(f"/api/{path}").json() for path in paths)
+    assert "cost" not in json.dumps([matches, verdict, refusal])
+    assert "color black" in json.dumps(matches)
+    assert ("red bag" in ids(matches["results"]), verdict["faults"]) == (
+        False,
+        ["it breaks a house rule"],
+    )
+    with serving(folder) as address, client(address) as own:
+        assert all("cost" in own.get(f"/api/{path}").text for path in paths)
+        assert own.get("/api/thumbnail?id=draft").status_code == 200
+
+
+def test_a_public_column_must_exist_and_needs_read_only(folder):
+    with pytest.raises(InputError, match="needs --read-only"):
+        Access(public_columns=["season"])
+    for name in ("seasno", "published"):
+        with pytest.raises(InputError, match=f"--public-column {name}"):
+            create_app(folder, Access(read_only=True, public_columns=[name]))
+
+
+def test_strangers_heic_waits_for_a_mended_decoder(public, monkeypatch):
+    heic = (Path(__file__).parent / "fixtures" / "red.heic").read_bytes()
+    for safe, status in (((99,), 400), ((0,), 200)):
+        monkeypatch.setattr("goeswith.readers.photos.SAFE_LIBHEIF", safe)
+        assert (
+            public.post("/api/recommend/photo?query_slot=top", content=heic).status_code == status
+        )

@@ -123,12 +123,12 @@ def test_bprs_gradient_reaches_the_generator():
 
 def test_each_player_trains_only_its_own_weights():
     model = build()
-    assert reached(model(batch()).other_losses["discriminator"], model) == {"partner_judge"}
+    assert reached(model(batch()).other_losses["discriminator"], model) == {"partner_discriminator"}
     model = build()
     assert "generator.decoder" in (
         found := reached(model(batch()).other_losses["generator"], model)
     )
-    assert "partner_judge" not in found
+    assert "partner_discriminator" not in found
 
 
 def test_stored_codes_score_as_training_does_in_both_directions():
@@ -156,7 +156,7 @@ def test_the_sketch_decodes_the_code_that_scores():
     ("name", "absent"),
     [
         ("atgcm-no-cycle", "inverse"),
-        ("atgcm-no-cycle", "query_judge"),
+        ("atgcm-no-cycle", "query_discriminator"),
         ("atgcm-no-template", "generator"),
         ("atgcm-text", "encoder"),
     ],

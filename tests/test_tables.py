@@ -205,7 +205,8 @@ def test_a_query_cell_splits_into_ids_that_may_hold_spaces():
     ("encoding", "title"),
     [
         ("cp1252", "Men’s crème shirt – £25"),
-        ("cp1252", "Camisa niño añil, Größe M"),
+        ("cp1252", "Camisa de niño, color añil"),
+        ("cp1252", "Weiße Bluse in Größe M"),
         ("cp1251", "Рубашка в полоску, синяя"),
         ("gbk", "蓝色条纹衬衫"),
     ],

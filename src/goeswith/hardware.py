@@ -1,12 +1,14 @@
 """The device, its number format, and this process's place among several."""
 
 import os
+import sys
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     import torch
 
 T = TypeVar("T")
+_GPU_DEVICES = ("/dev/nvidiactl", "/dev/nvmap", "/dev/kfd", "/dev/dxg")
 
 
 def processes() -> tuple[int, int]:
@@ -26,6 +28,9 @@ def threads() -> int:
 
 
 def cpu_only() -> bool:
+    # Linux has a device file for each maker's GPU, which is quicker to ask than PyTorch.
+    if sys.platform == "linux" and not any(map(os.path.exists, _GPU_DEVICES)):
+        return True
     import torch
 
     has_mps = torch.backends.mps.is_available() and processes()[1] == 1

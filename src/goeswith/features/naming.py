@@ -34,7 +34,7 @@ COLOR_CAPTIONS = ("a photo of a {} piece of clothing.", "the color {}")
 CAPTIONS = [form.format(kind) for _, kind in KINDS for form in KIND_CAPTIONS]
 CAPTIONS += [form.format(color) for color in COLORS for form in COLOR_CAPTIONS]
 SHARPNESS = 100
-SURE = 0.85
+SURE = 0.7
 _IN_SLOT = np.array([[slot == its for its, _ in KINDS] for slot in _KINDS])
 
 

@@ -36,7 +36,9 @@ class Prepared:
     history: ItemHistory
 
     def fingerprint(self, *rest: Any) -> str:
-        sums = [zlib.crc32(np.ascontiguousarray(array).data) for array in self.features.values()]
+        # Company follows from the outfits, but its last bits also from the number of threads.
+        arrays = [array for name, array in self.features.items() if name != "company"]
+        sums = [zlib.crc32(np.ascontiguousarray(array).data) for array in arrays]
         return digest(
             str(
                 [

@@ -94,7 +94,7 @@ class _Tower:
         product = self.rounded(self.op("Div", rotated, scale), weight)
         return self.op("Add", self.op("Mul", product, scale), bias)
 
-    def attention(self, query: Value, key: str, value: str) -> str:
+    def attention(self, query: str, key: str, value: str) -> str:
         heads = self.config["num_attention_heads"]
         return self.op("MultiHeadAttention", query, key, value, num_heads=heads, domain=RUNTIME)
 
@@ -114,14 +114,17 @@ class _Tower:
         return tokens
 
     def pooled(self, tokens: str) -> str:
-        """SigLIP's head: one learned query attends to every patch."""
-        weights, biases = (
-            np.split(self.weight(f"head.attention.in_proj_{part}"), 3)
-            for part in ("weight", "bias")
-        )
-        query = self.weight("head.probe") @ weights[0].T + biases[0]
-        key, value = (self.exact(tokens, weights[at], biases[at]) for at in (1, 2))
-        mixed = self.attention(query, key, value)
+        """SigLIP's head. Its one query is a constant, so keys and values need not be made."""
+        heads = self.config["num_attention_heads"]
+        query, key, value = np.split(self.weight("head.attention.in_proj_weight"), 3)
+        query_bias, _, value_bias = np.split(self.weight("head.attention.in_proj_bias"), 3)
+        width = len(query)
+        probe = (self.weight("head.probe") @ query.T + query_bias).reshape(heads, 1, -1)
+        sought = (probe @ key.reshape(heads, -1, width))[:, 0] / (width / heads) ** 0.5
+        shares = self.op("Softmax", self.op("MatMul", tokens, sought.T), axis=1)
+        means = self.op("MatMul", self.op("Transpose", shares, perm=[2, 0, 1]), tokens)
+        mixed = self.op("MatMul", means, value.reshape(heads, -1, width).mT)
+        mixed = self.op("Add", self.op("Reshape", mixed, np.array([1, width])), value_bias)
         pooled = self.exact(mixed, *self.layer("head.attention.out_proj"))
         hidden = self.exact(self.norm(pooled, "head.layernorm"), *self.layer("head.mlp.fc1"))
         hidden = self.op("FastGelu", hidden, domain=RUNTIME)

@@ -36,6 +36,7 @@ def split(looks):
     "text",
     [
         "outfit,item,split\n1,i0,train\n2,i3,Validation\n1,i1,train\n2,i4,valid\n",
+        "outfit,item,split\n１,i0,train\n1,i1,\n2,i3,valid\n2.0,i4,\n",
         "Look;SKU;Split\n1;i0;train\n;i1;\n2;i3;val\n;i4;\n",
         "My looks\n\nTops,Bottom ID,shoes,split\ni0,i1,,\ni3,i4,n/a,dev\n",
     ],

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from unicodedata import normalize
 
 from goeswith.catalog.outfits import Outfit, Piece
 from goeswith.catalog.slots import SLOTS, slot_named
@@ -49,7 +50,7 @@ def _from_table(table: Table) -> list[Outfit]:
     name = ""
     for number, row in table.rows:
         # Merged cells leave an outfit's name on its first row only.
-        name = (whole_id(row[str(key)]) or name) if is_long else str(number)
+        name = (whole_id(normalize("NFKC", row[str(key)])) or name) if is_long else str(number)
         outfit = outfits[name]
         cells = [row[column] for column in ([str(item)] if is_long else slots)]
         outfit.pieces += [Piece(number, without_guard(c)) for c in cells if not is_blank(c)]

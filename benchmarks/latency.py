@@ -48,6 +48,11 @@ report(
 most = [encoded.catalog.ids[row] for row in encoded.rows_of[ACCESSORY][:30]]
 report(job="20 looks around 30 items", seconds=timed(lambda: stylist.outfit(most, k=20)))
 
+dead_ends = '[[never]]\nshoes = {}\nbottom.color = { not = "gold" }\n'
+rules = Rules.parse(dead_ends + '[[never]]\nany = {}\nbag = "red"\nsame = "color"\n' * 99)
+strict = Stylist(stylist.trained, encoded, rules)
+report(job="the same under 100 rules", seconds=timed(lambda: strict.outfit(most, k=20)))
+
 source = Catalog.read(sys.argv[2])
 columns = {
     name: [cells[n % len(source)] for n in range(100_000)] for name, cells in source.columns.items()

@@ -76,11 +76,11 @@ def make_gaps(catalog: ItemTable, outfit_rows: OutfitRows, count: int, negatives
     groups, random, questions = rival_groups(catalog), np.random.default_rng(0), Questions()
     pools = members(groups)
     for look in looks:
-        unlearned = [row for row in look if len(partners[row].intersection(look)) == 1]
-        if not unlearned:
+        answer, *rest = random.permutation(look).tolist()
+        # Choosing another item instead would fill the questions with rarely styled answers.
+        if not partners[answer].isdisjoint(rest):
             continue
-        answer = int(random.choice(unlearned))
-        rest, pool = [row for row in look if row != answer], pools[groups[answer]]
+        pool = pools[groups[answer]]
         known = {answer}.union(*(partners[row] for row in rest))
         drawn = random.choice(pool, min(len(pool), negatives + len(known)), replace=False)
         if wrong := [row for row in drawn.tolist() if row not in known][:negatives]:

@@ -73,10 +73,10 @@ class Settings(BaseModel):
         try:
             return self.model_validate(self.model_dump() | typed)
         except ValidationError as error:
-            fault = error.errors()[0]
-            name = str(fault["loc"][0])
+            name = str(error.errors()[0]["loc"][0])
             if name in (known := type(self).model_fields):
-                raise InputError(f"{name}={typed[name]}: {fault['msg'].lower()}") from None
+                causes = (each["msg"].lower() for each in error.errors() if each["loc"][0] == name)
+                raise InputError(f"{name}={typed[name]}: {', or '.join(causes)}") from None
             close = "".join(f" ({each}?)" for each in get_close_matches(name, known, 1))
             raise InputError(
                 f"this model has no setting {name!r}{close}; `goeswith models NAME` lists them"

@@ -32,10 +32,12 @@ class RuleSides:
         for name, identities in self.identities.items():
             ours, theirs = identities[i][..., None], other.identities[name][j][..., None]
             known = (ours != 0) & (theirs != 0)
-            fired &= (known & (ours == theirs)) | [name not in rule.same for rule in self.rules]
-            fired &= (known & (ours != theirs)) | [
-                name not in rule.different for rule in self.rules
-            ]
+            fired &= (known & (ours == theirs)) | np.array(
+                [name not in rule.same for rule in self.rules], bool
+            )
+            fired &= (known & (ours != theirs)) | np.array(
+                [name not in rule.different for rule in self.rules], bool
+            )
         return fired
 
     def rewards(self, i: Any, other: "RuleSides", j: Any) -> np.ndarray:
@@ -62,13 +64,13 @@ class RuleSides:
             },
         )
 
-    def forbids(self, other: "RuleSides", rows: np.ndarray) -> np.ndarray:
-        """Which of their `rows` trigger a rule with any of our items."""
-        found = np.zeros(len(rows), bool)
-        for i in range(len(self.first)):
-            if len(live := np.flatnonzero(self.first[i] | self.second[i])):
-                found |= self.only(live).fires(i, other.only(live), rows).any(-1)
-        return found
+    def forbids(self, i: int, other: "RuleSides", rows: np.ndarray) -> np.ndarray:
+        """Which of their `rows` trigger a rule with our item `i`."""
+        ours, theirs = self.take([i]), other.take(rows)
+        live = np.flatnonzero(
+            (ours.first[0] & theirs.second.any(0)) | (ours.second[0] & theirs.first.any(0))
+        )
+        return ours.only(live).fires(0, theirs.only(live), slice(None)).any(-1)
 
 
 def meets(side: Side, columns: Columns) -> np.ndarray:

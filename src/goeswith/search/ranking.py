@@ -11,7 +11,7 @@ from goeswith.rules.matching import RuleSides
 from goeswith.rules.rule import Rule
 from goeswith.search import approximate
 from goeswith.search.filters import passing
-from goeswith.search.query import LINES, Query, suits
+from goeswith.search.query import LINES, NOT_IN_CATALOG, Query, suits
 from goeswith.search.view import View
 from goeswith.training.trained import TrainedModel
 
@@ -57,6 +57,10 @@ class Ranker:
         self.index, self.typical = cache(self._index), cache(self._typical)
         self.rivals = cache(lambda slot: spread(encoded.rows_of[slot], RIVALS))
         self.passing = lru_cache(32)(self._passing)
+        # Completing a look asks about the same pieces at every step.
+        self.forbidden = lru_cache(256)(
+            lambda row, slot: self.hard.forbids(row, self.hard, encoded.rows_of[slot])
+        )
         self.passing_anywhere = lru_cache(4)(lambda where: passing(view, where))
 
     @cached_property
@@ -140,7 +144,11 @@ class Ranker:
         if len(lines := set(query.lines.tolist()) - {0}) == 1:
             allowed &= suits(lines.pop(), self.lines[rows])
         if self.hard.rules:
-            allowed &= ~query.hard.forbids(self.hard, rows)
+            for at, row in enumerate(query.rows):
+                is_new = row == NOT_IN_CATALOG
+                allowed &= ~(
+                    query.hard.forbids(at, self.hard, rows) if is_new else self.forbidden(row, slot)
+                )
         return allowed
 
     def top(self, query: Query, slot: int, count: int, where: Where = ()) -> Ranked:

@@ -95,7 +95,7 @@ class Styling:
         self._add(sketch, schemas.SketchQuery, None)
 
     async def warm_up(self) -> None:
-        """Load the encoders now, so that the first photo does not wait for them."""
+        """Load the networks now, so that the first photo or sketch does not wait for them."""
         stylist = self.live.stylist
 
         def work() -> None:
@@ -105,6 +105,8 @@ class Styling:
                     stylist.query(images=Image.new("RGB", (32, 32)), slot="top")
                 if spec.text_encoder:
                     stylist.query(texts="shirt")
+                if stylist.trained.scoring.drawn_slots:
+                    stylist.trained.network.eval()
             except InputError as error:
                 log.warning("Queries by photo or text may not work: %s", error)
 

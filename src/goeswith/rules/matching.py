@@ -70,7 +70,7 @@ class RuleSides:
         live = np.flatnonzero(
             (ours.first[0] & theirs.second.any(0)) | (ours.second[0] & theirs.first.any(0))
         )
-        return ours.only(live).fires(0, theirs.only(live), slice(None)).any(-1)
+        return np.asarray(ours.only(live).fires(0, theirs.only(live), slice(None)).any(-1))
 
 
 def meets(side: Side, columns: Columns) -> np.ndarray:

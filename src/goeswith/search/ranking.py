@@ -144,10 +144,12 @@ class Ranker:
         if len(lines := set(query.lines.tolist()) - {0}) == 1:
             allowed &= suits(lines.pop(), self.lines[rows])
         if self.hard.rules:
-            for at, row in enumerate(query.rows):
+            for piece, row in enumerate(query.rows):
                 is_new = row == NOT_IN_CATALOG
                 allowed &= ~(
-                    query.hard.forbids(at, self.hard, rows) if is_new else self.forbidden(row, slot)
+                    query.hard.forbids(piece, self.hard, rows)
+                    if is_new
+                    else self.forbidden(row, slot)
                 )
         return allowed
 

@@ -79,6 +79,7 @@ WRONG = {
     "the seed": lambda s: train(ROWS, ROWS, seed=1.5),
     "settings": lambda s: train(ROWS, ROWS, settings="epochs=1"),
     "model": lambda s: train(ROWS, ROWS, model=["pop"]),
+    "start_from": lambda s: train(ROWS, ROWS, start_from=s),
     "rules": lambda s: train(ROWS, ROWS, rules={}),
 }
 

@@ -57,6 +57,7 @@ def train(
     seed = as_whole_number("the seed", seed, 0, MAX_SEED)
     if rules is not None and not isinstance(rules, Rules):
         rules = Rules.read(as_path("rules", rules))
+    started_from = "" if start_from is None else as_path("start_from", start_from).name
     build = Build(out, loaded("start_from", start_from), rules)
     parent = build.source.trained if build.source else contents.starter() if start_from else None
     chosen = _settings(as_text("model", model), parent, as_mapping("settings", settings))
@@ -67,7 +68,7 @@ def train(
     data = prepare(items, photo_set, outfits, chosen, inherited, build.known_photos)
     with _workspace(build.folder) as workspace:
         trained = fit(model, chosen, data, rules, seed, workspace, resume, parent)
-        trained.facts["started_from"] = Path(start_from).name if parent and start_from else ""
+        trained.facts["started_from"] = started_from
         stylist = build.encode(trained, data.catalog, photo_set, data.features)
         try:
             return build.publish(stylist)

@@ -31,6 +31,7 @@ def test_quick_commands_import_nothing_heavy(model, shop):
     Stylist.load(model).correct("card", "bag")
     assert imported("recommend", model, "--item", "007") == {"numpy"}
     photo = next(shop.glob("photos/top-*"))
+    Stylist.load(model).query(images=photo)  # Only the default encoder's captions are shipped.
     assert imported("recommend", model, "--text", "red tee", "--image", photo) == {"numpy", "PIL"}
 
 

@@ -15,7 +15,6 @@ from goeswith.readers.photo_set import PhotoSet
 class DescribedCatalog:
     stated: ItemTable  # Models read this one, so that a guess is never taken for the user's text.
     catalog: ItemTable  # With empty slots and colours guessed.
-    photo_set: PhotoSet
     content: Features
 
     def features(self, spec: FeatureSpec, history: ItemHistory) -> Features:
@@ -29,4 +28,4 @@ def describe(
     pin_encoders(spec, catalog, photo_set)
     content = content_features(spec, catalog, photo_set, known_photos)
     guessed = named(catalog, photo_set, spec, content["photo"])
-    return DescribedCatalog(catalog, guessed, photo_set, content)
+    return DescribedCatalog(catalog, guessed, content)

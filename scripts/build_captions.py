@@ -3,8 +3,8 @@
 from safetensors.numpy import save_file
 
 from goeswith.features.cached import SHIPPED_CAPTIONS, caption_key
+from goeswith.features.describing.captions import CAPTIONS
 from goeswith.features.encoders.choosing import caption_encoder
-from goeswith.features.naming import CAPTIONS
 from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, PhotoEncoderSpec
 
 spec = PhotoEncoderSpec(DEFAULT_PHOTO_ENCODER)

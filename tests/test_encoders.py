@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from goeswith.features.naming import CAPTIONS
 from helpers import shop_rows
 from safetensors.numpy import load_file
 
@@ -26,7 +27,6 @@ from goeswith.features.encoders.general import (
     TransformersTexts,
 )
 from goeswith.features.encoders.siglip import Int8Photos
-from goeswith.features.naming import CAPTIONS
 from goeswith.features.spec import PhotoEncoderSpec, TextEncoderSpec
 from goeswith.readers.photos import square_pixels
 

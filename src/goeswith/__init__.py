@@ -6,13 +6,23 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from goeswith.api.indexing import index
     from goeswith.api.inputs import Catalog, Outfits
-    from goeswith.api.results import Evaluation, Item, ItemEmbeddings, Look, Match, Score, Verdict
+    from goeswith.api.results import (
+        Description,
+        Evaluation,
+        Item,
+        ItemEmbeddings,
+        Look,
+        Match,
+        Score,
+        Verdict,
+    )
     from goeswith.api.stylist import Stylist
     from goeswith.api.training import train
     from goeswith.errors import InputError
 
 __all__ = [
     "Catalog",
+    "Description",
     "Evaluation",
     "InputError",
     "Item",
@@ -30,6 +40,7 @@ __version__ = "0.2.0"
 
 _HOMES = {
     "Catalog": "api.inputs",
+    "Description": "api.results",
     "Evaluation": "api.results",
     "InputError": "errors",
     "Item": "api.results",

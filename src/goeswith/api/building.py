@@ -8,6 +8,7 @@ import numpy as np
 from goeswith import hardware
 from goeswith.api.arguments import as_path, as_texts
 from goeswith.api.stylist import Stylist
+from goeswith.catalog.corrections import corrected, merged
 from goeswith.catalog.items import ItemTable
 from goeswith.features.cached import Vectors
 from goeswith.features.extraction import Features
@@ -38,16 +39,17 @@ class Build:
         self.carried_rules = source.rules if source and not own else None
         self.earlier: list[Version | Stylist] = [each for each in (self.held, source) if each]
         self.rules: Rules | None = None
-        self.corrections: dict[str, str] = {}
-        for earlier in reversed(self.earlier):
-            self.corrections |= earlier.encoded.corrections
-        self.corrections |= UserData(self.folder).corrections() if self.folder else {}
+        self.corrections = merged(
+            *(earlier.encoded.corrections for earlier in reversed(self.earlier)),
+            UserData(self.folder).corrections() if self.folder else {},
+        )
 
     def corrected(self, catalog: ItemTable) -> ItemTable:
         """The catalogue with its corrections. A rule that does not fit it fails now."""
         own = rules_in(self.folder) if self.folder else None
+        catalog = corrected(catalog, self.corrections)
         self.rules = rules_to_keep(catalog, self.given_rules, own, self.carried_rules)
-        return catalog.with_slots(self.corrections)
+        return catalog
 
     def with_photos(
         self, catalog: ItemTable, photo_hosts: str | Sequence[str]
@@ -79,6 +81,7 @@ class Build:
     def encode(
         self, trained: TrainedModel, catalog: ItemTable, photo_set: PhotoSet, features: Features
     ) -> Stylist:
+        catalog = corrected(catalog, self.corrections)  # A field that was emptied stays so.
         encoded = encode_catalog(trained, catalog, photo_set, features)
         encoded.corrections = self.corrections
         return Stylist(trained, encoded, self.rules)

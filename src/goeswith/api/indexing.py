@@ -11,7 +11,7 @@ from goeswith.api.inputs import Catalog, Tabular
 from goeswith.api.stylist import Stylist
 from goeswith.catalog.items import ItemTable
 from goeswith.errors import ConflictError, InputError
-from goeswith.features.describing import describe
+from goeswith.features.describing.described import describe
 from goeswith.store import contents
 from goeswith.training.trained import STARTER
 

@@ -1,6 +1,7 @@
 """What a model is given: a catalogue, and outfits."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
@@ -20,22 +21,31 @@ Tabular: TypeAlias = str | Path | DataFrame | Iterable[Mapping[str, Any]]
 
 
 class Catalog(ItemTable):
-    """Items, one a row. `ids`, `columns` and `problems` hold what was read."""
+    """Items, one a row. `ids`, `columns`, `problems` and `notes` hold what was read."""
 
     @classmethod
-    def read(cls, path: Tabular, columns: Mapping[str, str] | None = None) -> "Catalog":
+    def read(
+        cls,
+        path: Tabular,
+        columns: Mapping[str, str] | None = None,
+        inventory: Tabular | None = None,
+    ) -> "Catalog":
         """Read a catalogue. No photo is opened or fetched yet.
 
         Args:
             path: A table, a shop's export or a folder of photos; or a DataFrame or a list of
                 dicts, whose photo paths are relative to the working directory.
             columns: Our column names to yours, as in `{"id": "sku"}`.
+            inventory: Shopify's inventory export, for a shop with several locations.
         """
+        from goeswith.features.describing.offline import settled
         from goeswith.readers.catalogs import read_catalog
 
         given = as_mapping("columns", columns).items()
         mapping = {ours: as_text("each value of columns", theirs) for ours, theirs in given}
-        return cls(**vars(read_catalog(as_source("the catalogue", path), mapping)))
+        stock = None if inventory is None else as_source("the inventory", inventory)
+        table = settled(read_catalog(as_source("the catalogue", path), mapping, stock))
+        return cls(**{each.name: getattr(table, each.name) for each in fields(table)})
 
 
 class Outfits(OutfitList):
@@ -46,11 +56,15 @@ class Outfits(OutfitList):
         """Read outfits, and join them if there are several sources.
 
         Args:
-            paths: Outfit tables, Shopify orders or WooCommerce exports with cross-sells; each a
-                path, a DataFrame or a list of dicts.
+            paths: Outfit tables, Shopify orders or product exports with ready-made pairs; each
+                a path, a DataFrame or a list of dicts.
         """
         from goeswith.readers.outfits import read_outfits
 
-        sources = [as_source("the outfits", path) for path in paths]
-        outfits = [outfit for source in sources for outfit in read_outfits(source)]
-        return cls(outfits, ", ".join(map(str, sources)))
+        lists = [read_outfits(as_source("the outfits", path)) for path in paths]
+        return cls(
+            [outfit for each in lists for outfit in each.outfits],
+            ", ".join(each.file for each in lists),
+            [problem for each in lists for problem in each.problems],
+            [note for each in lists for note in each.notes],
+        )

@@ -5,9 +5,18 @@ from typing import TypedDict
 import numpy as np
 
 from goeswith.evaluation.results import Evaluation
-from goeswith.search.results import Item, Look, Match, Score, Verdict
+from goeswith.search.results import Description, Item, Look, Match, Score, Verdict
 
-__all__ = ["Evaluation", "Item", "ItemEmbeddings", "Look", "Match", "Score", "Verdict"]
+__all__ = [
+    "Description",
+    "Evaluation",
+    "Item",
+    "ItemEmbeddings",
+    "Look",
+    "Match",
+    "Score",
+    "Verdict",
+]
 
 
 class ItemEmbeddings(TypedDict):

@@ -7,13 +7,25 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from goeswith.api.arguments import as_list, as_path, as_text, as_texts, as_whole_number
+from goeswith.api.arguments import as_list, as_mapping, as_path, as_text, as_texts, as_whole_number
 from goeswith.api.inputs import DataFrame
 from goeswith.api.pairs import as_pairs, score_pairs
-from goeswith.api.results import Evaluation, Item, ItemEmbeddings, Look, Match, Score, Verdict
+from goeswith.api.results import (
+    Description,
+    Evaluation,
+    Item,
+    ItemEmbeddings,
+    Look,
+    Match,
+    Score,
+    Verdict,
+)
+from goeswith.catalog.corrections import as_cells, merged
 from goeswith.catalog.slots import SLOTS, slot_number
 from goeswith.errors import InputError, TooLargeError
+from goeswith.readers.headers import own_name
 from goeswith.rules.rule_file import Rules
+from goeswith.search.descriptions import descriptions
 from goeswith.search.looks import LookBuilder, RatedLook, faults, missing_slots
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker, Where
@@ -77,7 +89,7 @@ class Stylist:
         folder = as_path("folder", folder)
         destination = Destination(folder, self.version_in(folder))
         held = destination.held.encoded.corrections if destination.held else {}
-        self.encoded = self.encoded.corrected(held | self.encoded.corrections, self.trained)
+        self.encoded = self.encoded.corrected(merged(held, self.encoded.corrections), self.trained)
         self.version, self.rules = destination.publish(self.trained, self.encoded, self.rules, None)
         self.folder = folder
         vars(self).pop("ranker", None)
@@ -269,19 +281,39 @@ class Stylist:
 
         export(self.ranker, as_path("path", path), as_whole_number("k", k, 1), self._filters(where))
 
-    def correct(self, item: str, slot: str) -> None:
-        """Move an item to another slot, from now on and after every later index or training.
+    def items(self, where: Texts = ()) -> list[Description]:
+        """Every item as it was understood, hidden ones too.
+
+        Args:
+            where: Filters, such as `"guessed=slot"`. All must hold.
+        """
+        return descriptions(self.ranker.view, as_texts("where", where))
+
+    def correct(
+        self, item: str, slot: str | None = None, fields: Mapping[str, Any] | None = None
+    ) -> None:
+        """Mend an item, from now on and after every later index or training.
 
         Args:
             item: Its id.
             slot: Its right slot.
+            fields: Any others, as in `{"gender": "men", "warmth": 0.8}`.
         """
         self.ranker.view.row(as_text("item", item))
-        slot = SLOTS[slot_number(as_text("slot", slot))]
-        self.encoded = self.encoded.corrected({item: slot}, self.trained)
+        columns = self.encoded.catalog.columns
+        typed = {
+            own_name(name, columns): "" if value is None else str(value)
+            for name, value in as_mapping("fields", fields).items()
+        }
+        if slot is not None:
+            typed["slot"] = as_text("slot", slot)
+        if not typed:
+            raise InputError("say what to correct: give --slot SLOT or --set FIELD=VALUE")
+        cells = as_cells(typed, columns)
+        self.encoded = self.encoded.corrected({item: cells}, self.trained)
         vars(self).pop("ranker", None)
         if self.folder:
-            UserData(self.folder).correct(item, slot)
+            UserData(self.folder).correct(item, cells)
 
     def set_rules(self, path: str | Path) -> None:
         """Replace the `never` rules at once, in the folder too. Soft rules change by training.

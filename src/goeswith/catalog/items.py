@@ -1,31 +1,30 @@
 """A catalogue: one item a row, every cell text."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from goeswith.catalog.problems import Problem
+from goeswith.catalog.sizes import is_letter_size
 from goeswith.catalog.slots import SLOTS
 from goeswith.errors import NotFoundError
 
 # What a model may read. Ids, file names, cohorts and unknown columns are never features.
 DESCRIPTIVE = ("title", "category", "color", "shade", "material", "pattern", "brand", "description")
-COLUMNS = {"id", "slot", "image", "gender", "cohort", "price", "in_stock", *DESCRIPTIVE}
-SYNONYMS = {
-    "item_id": "id",
-    "colour": "color",
-    "name": "title",
-    "photo": "image",
-    "image_url": "image",
-    "image_path": "image",
-    "instock": "in_stock",
-    "stock": "in_stock",
-}
-SKU_SEPARATOR = "|"
+# What every item is given, by the shop or by a guess.
+FIELDS = (
+    *("slot", "gender", "age", "kind", "category", "color", "pattern", "material"),
+    *("warmth", "formality"),
+)
+COLUMNS = {"id", "image", "cohort", "price", "in_stock", "sizes", "url", *FIELDS, *DESCRIPTIVE}
+GUESSED = "guessed"  # Lists the fields that nobody stated.
+UNSURE = "unsure"  # Stands among them where an item is `other` only for want of evidence.
+LIST_SEPARATOR = "|"
 MAX_TEXT = 400
+PART = 8192
 
 
 @dataclass
@@ -35,6 +34,7 @@ class ItemTable:
     row_numbers: list[int] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     photos_outside: int = 0  # How many photo paths leave the table's folder.
+    notes: list[str] = field(default_factory=list)  # How the file was read.
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -69,21 +69,55 @@ class ItemTable:
             return readings[len(parts)]
         return [self.row(parts[max(readings)] if parts else cell)]
 
+    def heirs(self, ids: Iterable[str]) -> dict[str, list[int]]:
+        """Each id's item, or else the items of its product that have taken its place.
+
+        An id grows when its product gains an option, and shrinks when a colour proves to be a size.
+        """
+        found = {each: [self.row_of[each]] if each in self.row_of else [] for each in ids}
+        lost = {each for each, rows in found.items() if not rows and "handle" in self.columns}
+        for row, item_id in enumerate(self.ids if lost else ()):
+            while item_id := item_id.rpartition(":")[0]:
+                if item_id in lost:
+                    found[item_id].append(row)
+        for each in lost:
+            shorter, _, size = each.rpartition(":")
+            if is_letter_size(size) and shorter in self.row_of:
+                found[each] = [self.row_of[shorter]]
+        return found
+
     def with_columns(self, **columns: list[str]) -> "ItemTable":
         return replace(self, columns=self.columns | columns)
 
-    def with_slots(self, slots: Mapping[str, str]) -> "ItemTable":
-        pairs = zip(self.ids, self.column("slot"), strict=True)
-        return self.with_columns(slot=[slots.get(item_id, slot) for item_id, slot in pairs])
+    def in_parts(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, "ItemTable"]]:
+        """These rows and their items, so few at a time that arrays over them stay small."""
+        for start in range(0, len(rows), PART):
+            part = rows[start : start + PART]
+            listed = part.tolist()
+            yield part, ItemTable({n: [c[row] for row in listed] for n, c in self.columns.items()})
+
+    def is_guessed(self, name: str) -> np.ndarray:
+        codes, cells = factorize(self.column(GUESSED))
+        return np.array([name in cell.split(LIST_SEPARATOR) for cell in cells], bool)[codes]
+
+    def with_guessed(self, **flags: Iterable[bool]) -> "ItemTable":
+        """With these fields marked as guessed, or as stated, for each item."""
+        names = (*FIELDS, UNSURE)
+        marks = [np.fromiter(flags[n], bool) if n in flags else self.is_guessed(n) for n in names]
+        bits = (2 ** np.arange(len(names)) @ np.array(marks)).tolist()
+        cells = {
+            each: LIST_SEPARATOR.join(name for at, name in enumerate(names) if each >> at & 1)
+            for each in set(bits)
+        }
+        return self.with_columns(**{GUESSED: [cells[each] for each in bits]})
 
     def problem(self, row: int, message: str) -> Problem:
         number = self.row_numbers[row] if self.row_numbers else None
         return Problem(self.file, number or None, self.ids[row], message)
 
     def slot_counts(self) -> dict[str, int]:
-        """Items per slot. Those whose slot only the photo can tell are `unknown`."""
-        pairs = zip(self.column("slot"), self.texts, strict=True)
-        counts = Counter(slot or ("other" if text else "unknown") for slot, text in pairs)
+        """Items per slot. Those whose slot the encoders have yet to tell are `unknown`."""
+        counts = Counter(slot or "unknown" for slot in self.column("slot"))
         return {slot: counts[slot] for slot in (*SLOTS, "unknown") if counts[slot]}
 
     @cached_property

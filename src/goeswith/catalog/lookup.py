@@ -1,5 +1,6 @@
 """Testing a catalogue's cells, at a cost per distinct value rather than per item."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -51,6 +52,15 @@ class Column:
     def equals(self, alternatives: Iterable[str]) -> np.ndarray:
         wanted = set(map(_phrase, alternatives))
         return np.array([phrase in wanted for phrase in self.phrases], bool)[self.codes]
+
+    def lists(self, alternatives: Iterable[str], separators: str) -> np.ndarray:
+        """Which items have one of the alternatives as a whole member of their list."""
+        wanted = set(map(_phrase, alternatives)) - {""}
+        found = np.zeros(len(self.values), bool)
+        for code in np.unique(self.codes[self.has(wanted)]).tolist():
+            members = re.split(f"[{separators}]", self.values[code])
+            found[code] = not wanted.isdisjoint(map(_phrase, members))
+        return found[self.codes]
 
     @cached_property
     def numbers(self) -> np.ndarray:

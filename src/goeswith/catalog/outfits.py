@@ -1,11 +1,12 @@
 """Styled outfits as a file gives them, and matching them to a catalogue."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
-from goeswith.catalog.items import SKU_SEPARATOR, ItemTable
+from goeswith.catalog.items import LIST_SEPARATOR, ItemTable
 from goeswith.catalog.problems import Problem
 from goeswith.catalog.splits import OutfitRows, split_outfits
 from goeswith.catalog.values import whole_id
@@ -31,14 +32,16 @@ class Outfit:
 class OutfitList:
     outfits: list[Outfit] = field(default_factory=list)
     file: str = "outfits"
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.outfits)
 
     def match(self, catalog: ItemTable) -> tuple[OutfitRows, list[Problem]]:
         """The outfits as catalogue rows, split where the file gives no split."""
-        finder = _Finder(catalog)
-        looks, splits, origins, problems = [], [], [], []
+        finder = _Finder(catalog, (p.reference for outfit in self.outfits for p in outfit.pieces))
+        looks, splits, origins, problems = [], [], [], list(self.problems)
         for number, outfit in enumerate(self.outfits):
             found = [finder.rows(piece) for piece in outfit.pieces]
             # A pair of whole products, such as a cross-sell, holds for each of their colours.
@@ -66,12 +69,12 @@ class OutfitList:
 
 
 class _Finder:
-    def __init__(self, catalog: ItemTable) -> None:
-        self.catalog = catalog
+    def __init__(self, catalog: ItemTable, references: Iterable[str]) -> None:
+        self.catalog, self.heirs = catalog, catalog.heirs(references)
         self.by_reference: dict[str, list[int]] = defaultdict(list)
         self.by_title: dict[str, list[int]] = defaultdict(list)
         for row in range(len(catalog)):
-            skus = catalog.column("skus")[row].split(SKU_SEPARATOR)
+            skus = catalog.column("skus")[row].split(LIST_SEPARATOR)
             for reference in {catalog.column("handle")[row], catalog.column("sku")[row], *skus}:
                 if reference:
                     self.by_reference[reference].append(row)
@@ -85,7 +88,8 @@ class _Finder:
         ):
             if reference in self.catalog.row_of:
                 return [self.catalog.row_of[reference]]
-        return self.by_reference.get(piece.reference) or self._named(fold(piece.name))
+        rows = self.by_reference.get(piece.reference) or self.heirs[piece.reference]
+        return rows or self._named(fold(piece.name))
 
     def _named(self, name: str) -> list[int]:
         """Shopify names a line `Title - Option / Option`."""
@@ -93,6 +97,10 @@ class _Finder:
         for cut in range(len(parts), 0, -1):
             if rows := self.by_title.get(" - ".join(parts[:cut])):
                 options = [words(option) for option in " - ".join(parts[cut:]).split(" / ")]
-                colors = self.catalog.column("color")
-                return [row for row in rows if words(colors[row]) in options] or rows
+                return [row for row in rows if self._is_chosen(row, options)] or rows
         return []
+
+    def _is_chosen(self, row: int, options: list[list[str]]) -> bool:
+        """An item's id is its product's handle and then its options."""
+        chosen = self.catalog.ids[row].split(":")[1:] or [self.catalog.column("color")[row]]
+        return all(words(each) in options for each in chosen)

@@ -1,42 +1,70 @@
-"""Prices, yes-or-no cells, genders and colours, as people write them."""
+"""Prices and yes-or-no cells, as people write them."""
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import regex
 
-from goeswith.catalog.words import fold, words
+from goeswith.catalog.words import fold
 from goeswith.errors import InputError
 
-_YES = {"true", "yes", "y", "x", "✓", "✔", "on", "in stock", "instock", "available", "backorder"}
-_YES |= {"preorder", "active", "wahr", "vrai", "verdadero", "vero", "ja", "oui", "sí", "si", "t"}
-_NO = {"false", "no", "n", "off", "out of stock", "outofstock", "sold out", "unavailable", "f"}
-_NO |= {"draft", "archived", "falsch", "faux", "falso", "nein", "non", "discontinued"}
-_BLANK = {"", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "null", "none"}
-_WOMEN = {"women", "womens", "woman", "womans", "womenswear", "female", "ladies", "lady", "girls"}
-_MEN = {"men", "mens", "man", "menswear", "male", "gents", "boys"}
+_YES = """true, t, yes, y, x, ✓, ✔, ✅, on, wahr, vrai, verdadero, vero, ja, oui, sí, si, sim,
+    да, tak, evet,
+    in stock, available, backorder, on backorder, preorder, presale, low stock, few left,
+    limited stock, limited availability, made to order, build to order, online only, auf lager,
+    lieferbar, sofort lieferbar, verfügbar, vorrätig, en stock, disponible, disponibile, disponível,
+    em estoque, op voorraad, i lager, dostępny, stokta, в наличии, 有货, 在庫あり, 재고 있음,
+    active, publish, published, live, visible, public, enabled, online, listed, aktiv, actif,
+    activo, attivo, ativo, actief, veröffentlicht, publié, publicado"""
+_NO = """false, f, no, n, ✗, ✘, ❌, off, falsch, faux, falso, nein, non, não, nee, nej,
+    нет, nie, hayır,
+    out of stock, oos, sold out, sold, unavailable, not available, not in stock, no stock,
+    not stocked, discontinued, ausverkauft, nicht auf lager, nicht lieferbar, nicht verfügbar,
+    nicht vorrätig, épuisé, rupture de stock, indisponible, agotado, sin stock, no disponible,
+    esaurito, esgotado, uitverkocht, slutsåld, niedostępny, tükendi, нет в наличии, 缺货, 在庫なし,
+    품절, draft, archived, hidden, private, unpublished, unlisted, inactive, pending, disabled,
+    offline, deleted, trash, inaktiv, entwurf, brouillon, borrador, bozza, rascunho"""
+_NOT_LETTERS = re.compile(r"^https?://schema\.org/|[\s_.!-]")
+_MEANING = {
+    _NOT_LETTERS.sub("", fold(word)): meaning
+    for listed, meaning in ((_YES, True), (_NO, False))
+    for word in listed.split(",")
+}
+_COUNT = re.compile(
+    r"(?:>=? ?)?([-+\u2212]?)(\d[\d., ]*)(?:e[-+]?\d+)?\+? ?"
+    r"(?:pcs?|pieces?|units?|items?|left|in stock|available|st|stk|stück|uds?|pz|шт)?\.?"
+)
+_EMPTY = {"", "nan", "null"}  # What data frames and databases write for an empty cell.
+_BLANK = _EMPTY | {"-", "\u2013", "\u2014", "n/a", "#n/a", "na", "none"}
 _CURRENCY = r"(?:(?:[^\W\d_]|\p{Sc}){1,5}\.?)?"
 _AMOUNT = regex.compile(rf"{_CURRENCY}\s*(-?[\d.,]*\d)(?:e([-+]?\d\d?))?(?:[.,]-*)?\s*{_CURRENCY}")
+# These never have three decimals, as a dinar does.
+_IN_CENTS = regex.compile(r"\p{Sc}|\b(USD|EUR|GBP|CAD|AUD|CHF|JPY|INR|SEK|DKK|NOK|kr|Rs)\b")
 
 COLORS = (
     *("black", "white", "grey", "beige", "brown", "navy", "blue", "green", "khaki"),
     *("yellow", "orange", "red", "pink", "purple", "gold", "silver"),
 )
-_COLOR_WORDS = {color: color for color in COLORS} | {"gray": "grey", "olive": "khaki"}
+
+
+def is_empty(cell: str) -> bool:
+    return cell.casefold() in _EMPTY
 
 
 def is_blank(cell: str) -> bool:
     return cell.casefold() in _BLANK
 
 
+@lru_cache(1024)
 def yes_or_no(cell: str) -> bool:
-    """A word for yes or no, or a count of stock."""
-    text = fold(cell).replace("_", " ").replace("-", " ")
-    if text in _YES or text in _NO:
-        return text in _YES
-    if found := re.fullmatch(r"([-+\u2212]?)(\d[\d., ]*)(e[-+]?\d+)?", fold(cell)):
+    """A word for yes or no, for stock or for a status, or a count."""
+    text = fold(cell).lstrip("'")
+    if found := _COUNT.fullmatch(text):
         return found[1] in "+" and bool(re.search("[1-9]", found[2]))
-    raise InputError(f"{cell!r} is neither yes nor no; write yes, no or a count")
+    if (meaning := _MEANING.get(_NOT_LETTERS.sub("", text))) is None:
+        raise InputError(f"{cell!r} is neither yes nor no; write yes, no or a count")
+    return meaning
 
 
 def whole_id(written: str) -> str:
@@ -66,11 +94,14 @@ def decimal_mark(column: Iterable[str]) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
+@lru_cache(4096)
 def number(cell: str, mark: str | None = None) -> float:
     """Read `19.99 EUR`, `$1,299.00` or `1.299,00 €`. `mark` settles `1,299`."""
     digits, exponent = _digits(cell)
     mark = _evident_mark(digits) or mark or (exponent and ".")
-    if digits and not mark and re.search("[.,]", digits):
+    if not mark and re.search("[.,]", digits) and _IN_CENTS.search(cell):
+        mark = "." if "," in digits else ","
+    if not mark and re.search("[.,]", digits):
         raise InputError(f"{cell!r} could hold decimals or thousands; write it like 1299.00")
     mark = mark or "."
     whole, _, decimals = (digits or "?").partition(mark)
@@ -79,15 +110,7 @@ def number(cell: str, mark: str | None = None) -> float:
     return float(f"{re.sub('[.,]', '', whole)}.{decimals}e{exponent or 0}")
 
 
-def gender(text: str) -> str:
-    """`women`, `men`, or empty for both and for neither."""
-    found = set(words(text))
-    women = bool(found & _WOMEN) or fold(text) in ("f", "w")
-    men = bool(found & _MEN) or fold(text) == "m"
-    if women == men or "unisex" in found:
-        return ""
-    return "women" if women else "men"
-
-
-def color_in(text: str) -> str:
-    return next((_COLOR_WORDS[word] for word in words(text) if word in _COLOR_WORDS), "")
+def share(cell: str) -> float:
+    if not re.fullmatch(r"(0?[.,]\d+|0|1([.,]0*)?)", cell):
+        raise InputError(f"{cell!r} is not a number from 0 to 1; write it like 0.7")
+    return float(cell.replace(",", "."))

@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 import goeswith
 from goeswith.cli import options
+from goeswith.cli.items import log_summary
 from goeswith.cli.output import print_json, print_table, printable
 from goeswith.models.registry import DEFAULT_MODEL, MODELS, entry
 
@@ -37,13 +38,15 @@ def check(
     path: options.CatalogPath,
     outfits: options.MaybeOutfits = None,
     columns: options.Columns = None,
+    inventory: options.Inventory = None,
     photo_hosts: options.PhotoHosts = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Count a catalogue's items and list every problem. Uses no network."""
+    from goeswith.catalog.problems import grouped
     from goeswith.readers.photo_set import read_photos
 
-    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
+    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), inventory)
     given = goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()
     problems = catalog.problems + read_photos(catalog, photo_hosts or [], download=False)[1]
     problems = sorted(problems, key=lambda problem: problem.row or 0) + given.match(catalog)[1]
@@ -56,17 +59,20 @@ def check(
                 "slots": slots,
                 "outfits": len(given),
                 "photos_outside": catalog.photos_outside,
+                "notes": catalog.notes + given.notes,
                 "problems": listed,
             }
         )
         return
+    for note in catalog.notes + given.notes:
+        print(printable(note))
     print(f"{len(catalog):,} items" + (f", {len(given):,} outfits" if outfits else ""))
     print_table(("slot", "items"), slots.items())
     if "unknown" in slots:
-        print("Unknown slots are named from the photos by train and index.")
+        print("Unknown slots are decided by train and index, whose encoders read words and photos.")
     if catalog.photos_outside:
         print(f"Photos outside the table's folder: {catalog.photos_outside:,}")
-    print(f"Problems: {len(problems) or 'none'}", *map(printable, problems), sep="\n")
+    print(f"Problems: {len(problems) or 'none'}", *map(printable, grouped(problems)), sep="\n")
 
 
 def train(
@@ -76,7 +82,7 @@ def train(
         Option(
             "--outfits",
             metavar="FILE",
-            help="Outfits, Shopify orders or WooCommerce cross-sells. Repeat for several files.",
+            help="Outfits, Shopify orders, or an export with pairs. Repeat for several files.",
         ),
     ],
     out: options.OutFolder,
@@ -92,6 +98,7 @@ def train(
         Option(metavar="DIR", help="Start from this model's weights, or from `starter`."),
     ] = None,
     columns: options.Columns = None,
+    inventory: options.Inventory = None,
     photo_hosts: options.PhotoHosts = None,
 ) -> None:
     """Learn what goes together from a catalogue and styled outfits.
@@ -99,9 +106,9 @@ def train(
     Every model takes --set epochs=N. `goeswith models NAME` explains its other settings.
     """
     entry(model)
-    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
+    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), inventory)
     given, settings = goeswith.Outfits.read(*outfits), options.assignments(changes, "--set")
-    goeswith.train(
+    stylist = goeswith.train(
         catalog,
         given,
         out,
@@ -113,6 +120,7 @@ def train(
         start_from=start_from,
         photo_hosts=photo_hosts or [],
     )
+    log_summary(stylist.encoded.catalog, out)
     log.info("Saved. Try: goeswith serve %s", out)
 
 
@@ -123,10 +131,11 @@ def index(
         str | None, Option("--from", metavar="DIR", help="A trained model. Default: the starter.")
     ] = None,
     columns: options.Columns = None,
+    inventory: options.Inventory = None,
     photo_hosts: options.PhotoHosts = None,
 ) -> None:
     """Apply a model to a catalogue, with no outfits and no training."""
-    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
+    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), inventory)
     stylist = goeswith.index(catalog, out, source=source, photo_hosts=photo_hosts or [])
     counts = stylist.encoded.catalog.slot_counts()
     log.info(
@@ -134,16 +143,7 @@ def index(
         ", ".join(f"{n:,} {s}" for s, n in counts.items()),
         out,
     )
-
-
-def correct(
-    folder: options.Folder,
-    item: Annotated[str, Option(metavar="ID", help="The item that is in the wrong slot.")],
-    slot: Annotated[str, Option("--slot", metavar="SLOT", help="Its right slot.")],
-) -> None:
-    """Move an item to another slot, for good."""
-    goeswith.Stylist.load(folder).correct(item, slot)
-    log.info("Corrected. It holds after every later index or training into %s.", folder)
+    log_summary(stylist.encoded.catalog, out)
 
 
 def models(

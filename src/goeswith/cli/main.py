@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from goeswith import __version__, hardware
-from goeswith.cli import asking, building, research, rules
+from goeswith.cli import asking, building, items, research, rules
 from goeswith.errors import InputError
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
-    *(building.demo, building.check, building.train, building.index, building.correct),
+    *(building.demo, building.check, building.train, building.index, items.items, items.correct),
     *(asking.recommend, asking.outfit, asking.judge, asking.sketch, asking.score, asking.export),
     *(asking.serve, research.evaluate, research.benchmark, building.models),
 ):

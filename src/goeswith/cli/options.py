@@ -12,7 +12,7 @@ CatalogPath = Annotated[
     Path, Argument(metavar="CATALOG", help="A table, a shop export or a folder of photos.")
 ]
 _OUTFITS = Option(
-    "--outfits", metavar="FILE", help="Outfits, Shopify orders or WooCommerce cross-sells."
+    "--outfits", metavar="FILE", help="Outfits, Shopify orders, or an export with pairs."
 )
 OutfitsPath = Annotated[Path, _OUTFITS]
 MaybeOutfits = Annotated[Path | None, _OUTFITS]
@@ -21,6 +21,10 @@ OutFile = Annotated[Path, Option("--out", metavar="FILE", help="The file to writ
 Many = list[str] | None
 Columns = Annotated[
     Many, Option("--column", metavar="OURS=YOURS", help="Read your column as ours, as in id=sku.")
+]
+Inventory = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Shopify's inventory export, for a shop with several locations."),
 ]
 Changes = Annotated[
     Many, Option("--set", metavar="KEY=VALUE", help="A setting; `goeswith models NAME` lists them.")
@@ -44,7 +48,10 @@ Slot = Annotated[
     ),
 ]
 Where = Annotated[
-    Many, Option("--where", metavar="EXPR", help="A filter: color=black, color!=red, price<80.")
+    Many,
+    Option(
+        "--where", metavar="EXPR", help="A filter: color=black, color!=red, tags~sale, price<80."
+    ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Html = Annotated[

@@ -55,7 +55,7 @@ def mine(
         )
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
     outfit_rows, problems = goeswith.Outfits.read(outfits).match(catalog)
-    report(catalog.problems + problems)
+    report(catalog.problems + problems, catalog.notes)
     if not len(pairs := outfit_rows.pairs("train")):
         raise InputError(f"{outfits}: no training outfit has two items of the catalogue")
     pairs = pairs[in_directions(pairs, catalog, directions_to_learn(slots, catalog, outfit_rows))]
@@ -77,6 +77,7 @@ def check(
 ) -> None:
     """Show how often each rule fires, and how often the training outfits agree with it."""
     from goeswith.catalog.problems import report
+    from goeswith.features.describing.guessing import guessed_from_words
     from goeswith.rules.checking import check_rules
     from goeswith.rules.rule_file import Rules
 
@@ -86,7 +87,7 @@ def check(
         goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()
     ).match(catalog)
     report(catalog.problems + problems)
-    checked = check_rules(rules, catalog, outfit_rows.pairs("train"))
+    checked = check_rules(rules, guessed_from_words(catalog), outfit_rows.pairs("train"))
     if as_json:
         print_json({"rules": checked})
         return

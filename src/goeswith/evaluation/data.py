@@ -14,7 +14,8 @@ from goeswith.catalog.problems import report
 from goeswith.catalog.questions import Questions, make_questions, outfits_behind, top_to_bottom
 from goeswith.catalog.splits import OutfitRows
 from goeswith.errors import InputError
-from goeswith.features.naming import named
+from goeswith.features.describing.guessing import guessed
+from goeswith.features.describing.offline import settled
 from goeswith.features.spec import FeatureSpec
 from goeswith.readers.catalogs import read_catalog
 from goeswith.readers.outfits import read_outfits
@@ -37,11 +38,11 @@ class BenchmarkData:
 
     @classmethod
     def read(cls, folder: Path, photo_hosts: Sequence[str] = ()) -> "BenchmarkData":
-        outfits = OutfitList(read_outfits(folder / "outfits.csv"), str(folder / "outfits.csv"))
-        catalog = matched(read_catalog(folder / "items.csv", {}), outfits)
+        outfits = read_outfits(folder / "outfits.csv")
+        catalog = matched(settled(read_catalog(folder / "items.csv", {})), outfits)
         catalog, photo_set = with_photos(catalog, photo_hosts)
         # Every model must see the same slots, whichever encoder it has.
-        slots = named(catalog, photo_set, FeatureSpec(), np.empty(0)).columns["slot"]
+        slots = guessed(catalog, photo_set, FeatureSpec(), {}).columns["slot"]
         catalog = catalog.with_columns(slot=slots)
         outfit_rows = outfits.match(catalog)[0]
         questions = {}

@@ -30,8 +30,8 @@ class ItemHistory:
 
     def rows_in(self, catalog: ItemTable) -> OutfitRows:
         """The outfits over this catalogue, less the items that it lacks."""
-        row_of = catalog.row_of if self.looks else {}
-        looks = [[row_of[each] for each in look if each in row_of] for look in self.looks]
+        heirs = catalog.heirs(each for look in self.looks for each in look)
+        looks = [[heirs[each][0] for each in look if heirs[each]] for look in self.looks]
         kept = [at for at, look in enumerate(looks) if look]
         return OutfitRows(
             [looks[at] for at in kept], [self.splits[at] for at in kept], len(catalog)

@@ -1,16 +1,21 @@
 """From a table of listings to a catalogue, noting every problem with its row."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from goeswith.catalog import values
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.problems import Problem
-from goeswith.catalog.slots import SLOTS, slot_from_text, slot_named
 from goeswith.errors import InputError
 from goeswith.readers.tables import Row, Table
 from goeswith.readers.writing import without_guard
+
+# A byte that fitted no letter, or UTF-8's two bytes of one letter read as two letters.
+_GARBLED = re.compile(
+    "\ufffd|[\xc3\u0102][\x80-\xbf\u0152-\u0192\u02c6-\u02dd\u2013-\u2122]|\xe2\u20ac"
+)
 
 
 def is_url(image: str) -> bool:
@@ -19,13 +24,13 @@ def is_url(image: str) -> bool:
 
 def clean(table: Table, folder: Path, *, is_export: bool) -> ItemTable:
     """Others can write an export's cells, so its photo paths must stay inside `folder`."""
-    problems: list[Problem] = []
+    problems = list(dict.fromkeys(table.problems))
     first_row: dict[str, int] = {}
     rows: list[Row] = []
     paths = _PhotoPaths(folder, is_export)
-    readers = _cell_readers(table) | {"image": paths.read}
+    readers = {"price": _price_reader(table), "image": paths.read}
     for number, listing in table.rows:
-        row = {name: without_guard(cell) for name, cell in listing.items()}
+        row = {n: without_guard(c) if c[:1] == "'" else c for n, c in listing.items()}
         faults = []
         if not row["id"]:
             faults.append("the id is empty, so the row is left out; give it one")
@@ -40,10 +45,12 @@ def clean(table: Table, folder: Path, *, is_export: bool) -> ItemTable:
             rows.append(row)
         problems += [Problem(table.file, number or None, row["id"], fault) for fault in faults]
     if not rows:
-        raise InputError(f"{table.file}: there are no items in it; add one a row, each with an id")
+        cause = problems[0] if problems else f"{table.file}: there are no items in it"
+        raise InputError(f"{cause}. A catalogue needs an item a row, each with an id")
     names = dict.fromkeys(["id", "slot", "title", *table.headers])
     columns = {name: [row.get(name, "") for row in rows] for name in names}
-    return ItemTable(columns, table.file, list(first_row.values()), problems, paths.outside)
+    numbers = list(first_row.values())
+    return ItemTable(columns, table.file, numbers, problems, paths.outside, table.notes)
 
 
 class _PhotoPaths:
@@ -70,18 +77,9 @@ class _PhotoPaths:
         return path
 
 
-def _cell_readers(table: Table) -> dict[str, Callable[[str], str]]:
-    mark = values.decimal_mark(row.get("price", "") for _, row in table.rows)
-
-    def flag(cell: str) -> str:
-        return "true" if values.yes_or_no(cell) else "false"
-
-    return {
-        "price": lambda cell: f"{values.number(cell, mark):.2f}",
-        "in_stock": flag,
-        "published": flag,
-        "gender": values.gender,
-    }
+def _price_reader(table: Table) -> Callable[[str], str]:
+    mark = values.decimal_mark(table.cells("price"))
+    return lambda cell: f"{values.number(cell, mark):.2f}"
 
 
 def _clean_row(row: Row, readers: dict[str, Callable[[str], str]]) -> list[str]:
@@ -93,13 +91,15 @@ def _clean_row(row: Row, readers: dict[str, Callable[[str], str]]) -> list[str]:
             except InputError as error:
                 faults.append(f"{name}: {error}")
                 row[name] = ""
-    label = "" if values.is_blank(row.get("slot", "")) else row["slot"]
-    slot = label and (slot_named(label) or slot_from_text(label, row.get("title", "")))
-    if label and not (slot and slot_from_text(label, "")):
-        faults.append(
-            f"{label!r} is not a slot, so the item's text or photo decides; "
-            f"use one of {', '.join(SLOTS)}"
-        )
-        slot = ""
-    row["slot"] = slot or slot_from_text(row.get("category", ""), row.get("title", "")) or ""
+    for name in ("in_stock", "published"):
+        if name in row:
+            try:
+                is_empty = values.is_empty(row[name])
+                row[name] = "" if is_empty else str(values.yes_or_no(row[name])).lower()
+            except InputError as error:
+                faults.append(f"{name}: {error}. Until then its item is hidden")
+                row[name] = "false"
+    for name in ("title", "color", "category"):
+        if not (cell := row.get(name, "")).isascii() and _GARBLED.search(cell):
+            faults.append(f"{name}: {cell!r} has garbled letters; export the file again, as UTF-8")
     return faults

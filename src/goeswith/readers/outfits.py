@@ -1,17 +1,18 @@
-"""Reading outfit tables, Shopify orders and WooCommerce cross-sells."""
+"""Reading outfit tables, orders, and the pairs in a shop's product export."""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from unicodedata import normalize
 
-from goeswith.catalog.outfits import Outfit, Piece
+from goeswith.catalog.outfits import Outfit, OutfitList, Piece
 from goeswith.catalog.slots import SLOTS, slot_named
 from goeswith.catalog.values import is_blank, whole_id
 from goeswith.catalog.words import fold
 from goeswith.errors import InputError
-from goeswith.readers.formats import shopify_orders, woocommerce
-from goeswith.readers.tables import Source, Table, read_table
+from goeswith.readers.formats import shopify, shopify_orders, woocommerce
+from goeswith.readers.tables import Source, Table, read_odd_table
 from goeswith.readers.writing import without_guard
 
 _OUTFIT = ("outfit", "outfit_id", "outfitid", "look", "look_id")
@@ -21,19 +22,30 @@ _SPLITS |= dict.fromkeys(("valid", "val", "validation", "dev"), "valid")
 _KNOWN = {*_OUTFIT, *_ITEM, "split", *SLOTS, *(f"{slot}s" for slot in SLOTS)}
 
 
-def read_outfits(source: Source) -> list[Outfit]:
-    table = read_table(source, _KNOWN | shopify_orders.HEADERS | woocommerce.HEADERS)
-    return [replace(outfit, file=table.file) for outfit in _in_table(table)]
-
-
-def _in_table(table: Table) -> list[Outfit]:
+def read_outfits(source: Source) -> OutfitList:
+    shops = shopify_orders.HEADERS | shopify.HEADERS | woocommerce.HEADERS
+    table = read_odd_table(source, _KNOWN | shops)
     if shopify_orders.recognises(table):
-        return [Outfit([Piece(*line) for line in lines]) for lines in shopify_orders.orders(table)]
-    if woocommerce.recognises(table):
-        return [
-            Outfit([Piece(row, a), Piece(row, b)]) for row, a, b in woocommerce.cross_sells(table)
-        ]
-    return _from_table(table)
+        outfits = _from_orders(table)
+    elif shopify.recognises(table):
+        outfits = _from_pairs(shopify.complementary_products(table))
+    elif woocommerce.recognises(table):
+        outfits = _from_pairs(woocommerce.cross_sells(table))
+    else:
+        outfits = _from_table(table.whole())
+    outfits = [replace(outfit, file=table.file) for outfit in outfits]
+    return OutfitList(outfits, table.file, table.problems, table.notes)
+
+
+def _from_orders(table: Table) -> list[Outfit]:
+    orders = shopify_orders.orders(table)
+    if alone := sum(len(lines) < 2 for lines in orders):
+        table.notes.append(f"Orders of one line, which are no outfits: {alone:,}.")
+    return [Outfit([Piece(*line) for line in lines]) for lines in orders if len(lines) > 1]
+
+
+def _from_pairs(pairs: Iterable[tuple[int, str, str]]) -> list[Outfit]:
+    return [Outfit([Piece(row, product), Piece(row, partner)]) for row, product, partner in pairs]
 
 
 def _from_table(table: Table) -> list[Outfit]:

@@ -66,7 +66,7 @@ def with_photos(
     """Read the photos and report every problem, before the long work starts."""
     photo_set, problems = read_photos(catalog, photo_hosts, last_good=last_good)
     catalog = replace(catalog, problems=catalog.problems + problems)
-    report(catalog.problems)
+    report(catalog.problems, catalog.notes)
     if not any(photo_set.digests) and not any(catalog.texts):
         raise InputError(
             f"{catalog.file}: no item has a usable photo or any text; add an image or title column"

@@ -1,30 +1,30 @@
 """Tables as spreadsheets save them, read as text with their row numbers."""
 
 import csv
+import gzip
 import io
 import json
 import re
 import zipfile
+import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from goeswith.catalog.problems import Problem
 from goeswith.errors import InputError, TooLargeError
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_CELL_CHARACTERS = 100_000
 MAX_COLUMNS = 1_000
+MAX_NESTING = 5
 HEADER_WITHIN = 30
 SEPARATORS = ",;\t|"
-# What spreadsheets save text as. Other Latin code pages would be mistaken for Windows-1252.
-ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030"),
-)
 # An empty row, a spreadsheet's sum line, or the fence around a pasted table.
 _NO_DATA = re.compile(r"|(grand |sub)?totals?:?(\s[\d\W]*)?|```", re.IGNORECASE)
+_MAIN_KEYS = ("src", "name", "url")  # Of an object in a cell, such as a photo or a category.
 
 Row = dict[str, str]
 NumberedCells = tuple[int, Sequence[Any]]
@@ -51,6 +51,19 @@ class Table:
     file: str
     headers: dict[str, str]  # Column name to the header as it was written.
     rows: list[tuple[int, Row]]
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def cells(self, name: str) -> list[str]:
+        return [row.get(name, "") for _, row in self.rows]
+
+    def report(self, number: int | None, message: str) -> None:
+        self.problems.append(Problem(self.file, number, "", message))
+
+    def whole(self) -> "Table":
+        if self.problems:
+            raise InputError(str(self.problems[0]))
+        return self
 
     def has(self, *names: str) -> bool:
         return all(name in self.headers for name in names)
@@ -68,33 +81,70 @@ def column_name(header: str) -> str:
     return re.sub(r"[\W_]+", "_", header.casefold()).strip("_")
 
 
+def suffix_of(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A file's content, unpacked if its name ends in .gz."""
+    too_large = TooLargeError(f"{path}: the file is over the limit of {limit // 10**6} MB")
     try:
         if path.stat().st_size > limit:
-            raise TooLargeError(f"{path}: the file is over the limit of {limit // 10**6} MB")
-        return path.read_bytes()
+            raise too_large
+        if path.suffix.lower() != ".gz":
+            return path.read_bytes()
+        with gzip.open(path) as file:
+            if file.seek(limit + 1) > limit:  # Measured without holding it.
+                raise too_large
+            file.rewind()
+            return file.read()
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: this is not a whole gzip file; fetch it again") from error
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from error
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    from chardet import detect
+    from chardet import EncodingEra, detect
 
     content = read_bytes(path, limit)
-    encoding = detect(content, max_bytes=limit, include_encodings=ENCODINGS)["encoding"]
-    text = content.decode(encoding, errors="replace") if encoding else "\0"
-    if "\0" in text:
+    encoding = detect(content, max_bytes=limit, encoding_era=EncodingEra.MODERN_WEB)["encoding"]
+    if encoding is None:
         raise InputError(f"{path}: it holds bytes that are not text; save it as UTF-8")
-    return text.replace("\xa0", " ")
+    return content.decode(encoding, errors="replace").replace("\xa0", " ")
 
 
-def read_table(path: Source, known: Collection[str]) -> Table:
-    """Read a table. Its header is the early row that holds the most `known` column names."""
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: this is not JSON ({error}); export it again") from error
+
+
+def json_records(path: Path) -> Records:
+    """A list of objects, alone or as the longest list in an object."""
+    content = read_json(path)
+    lists = content.values() if isinstance(content, dict) else [content]
+    rows = max((each for each in lists if isinstance(each, list)), key=len, default=[])
+    if not rows or not all(isinstance(row, dict) for row in rows):
+        raise InputError(f"{path}: it should hold a list of objects, one for each row")
+    return Records(str(path), rows)
+
+
+def read_table(source: Source, known: Collection[str]) -> Table:
+    """Read a table whose every row must be whole."""
+    return read_odd_table(source, known).whole()
+
+
+def read_odd_table(path: Source, known: Collection[str]) -> Table:
+    """Read a table and note its odd rows. The header is the early row with most `known` names."""
     if isinstance(path, Records):
         return _from_records(path, enumerate(path.rows, 1))
-    suffix = path.suffix.lower()
+    suffix = suffix_of(path)
     if suffix in (".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: {suffix} files are not read; save it as .xlsx or .csv")
+    if suffix == ".json":
+        return read_odd_table(json_records(path), known)
     if suffix in (".jsonl", ".ndjson"):
         return _from_records(path, _json_lines(path))
     if suffix == ".parquet":
@@ -109,7 +159,8 @@ def read_table(path: Source, known: Collection[str]) -> Table:
 
 
 def _known_count(cells: Iterable[Any], known: Collection[str]) -> int:
-    return len({name for cell in cells if (name := column_name(_text(cell))) in known})
+    names = {column_name(_text(cell)) for cell in cells}
+    return sum(name in known or name.replace("_", "") in known for name in names)
 
 
 def delimited(path: Path, known: Collection[str]) -> Iterator[NumberedCells]:
@@ -124,13 +175,12 @@ def delimited(path: Path, known: Collection[str]) -> Iterator[NumberedCells]:
     dialect = Detector().detect(header, delimiters=list(SEPARATORS)) if header else None
     separator = (dialect and dialect.delimiter) or ","
     text.seek(0)
+    csv.field_size_limit(MAX_FILE_BYTES)  # A long cell is cut later, with the rest of its row kept.
     number = 0
     try:
         for number, cells in enumerate(_cells(text, separator), 1):
             yield number, cells
     except csv.Error as error:
-        if "field limit" in str(error):
-            raise _cell_too_large(path, number + 1) from error
         raise InputError(
             f"{path}, row {number + 1}: a quotation mark is never closed; close or remove it"
         ) from error
@@ -214,36 +264,35 @@ def _from_cells(path: Source, header: NumberedCells, body: Iterable[NumberedCell
     for at, name in enumerate(names):
         if name and name in names[:at]:
             names[at] = f"{name}_{names[:at].count(name) + at}"
-    rows = []
+    table = Table(str(path), {n: w for n, w in zip(names, written, strict=True) if n}, [])
     for number, raw in body:
         cells = [_text(cell) for cell in raw]
         if max(map(len, cells), default=0) > MAX_CELL_CHARACTERS:
-            raise _cell_too_large(path, number)
+            cells = [cell[:MAX_CELL_CHARACTERS] for cell in cells]
+            message = f"a cell is over {MAX_CELL_CHARACTERS:,} characters, and its end is not read"
+            table.report(number, f"{message}; shorten it, or close its quotation mark")
         if any(cells[len(names) :]):
-            raise InputError(
-                f"{path}, row {number}: it has more cells than the header; "
-                "put quotation marks around text that holds the separator"
-            )
-        if cells != written and not _NO_DATA.fullmatch(" ".join(cells).strip()):
+            message = "it has more cells than the header, so it is not read"
+            table.report(number, f"{message}; put quotation marks around text with the separator")
+        elif cells != written and not _NO_DATA.fullmatch(" ".join(cells).strip()):
             cells += [""] * (len(names) - len(cells))
-            rows.append((number, {n: cell for n, cell in zip(names, cells, strict=False) if n}))
-    return Table(str(path), {n: w for n, w in zip(names, written, strict=True) if n}, rows)
+            row = dict(zip(names, cells, strict=False))
+            row.pop("", None)
+            table.rows.append((number, row))
+    return table
 
 
-def _cell_too_large(path: Source, row: int) -> TooLargeError:
-    return TooLargeError(
-        f"{path}, row {row}: a cell is over {MAX_CELL_CHARACTERS:,} characters; "
-        "shorten it, or close its quotation mark"
-    )
-
-
-def _text(value: Any) -> str:
+def _text(value: Any, depth: int = 0) -> str:
     if isinstance(value, str):
-        return value.replace("\xa0", " ").strip()
+        text = value.replace("\xa0", " ").strip()
+        # JSON may hold half of an emoji, which nothing can print or store.
+        return text if text.isascii() else text.encode(errors="ignore").decode().strip()
     if hasattr(value, "tolist"):  # NumPy's arrays and numbers.
         value = value.tolist()
+    if isinstance(value, dict):
+        value = [value[key] for key in _MAIN_KEYS if key in value][:1] or list(value.values())
     if isinstance(value, list | tuple):
-        return ", ".join(map(_text, value))
+        return ", ".join(_text(each, depth + 1) for each in value if depth < MAX_NESTING)
     if value is None or (value == value) is not True:  # NaN and NA are data frames' empty cells.
         return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from goeswith.catalog.items import COLUMNS, SYNONYMS
+from goeswith.catalog.items import COLUMNS, FIELDS
 from goeswith.catalog.slots import SLOTS, slot_named
 from goeswith.catalog.words import words
 from goeswith.errors import InputError, TooLargeError
@@ -22,6 +22,8 @@ MAX_BYTES = 1_000_000
 MAX_RULES = 1000
 _TESTS = ("not", "is", "above", "below")
 _KEYS = ("name", "slots", "same", "different", "counts")
+_SYNONYMS = {"item_id": "id", "colour": "color", "name": "title", "photo": "image"}
+_SYNONYMS |= {"image_url": "image", "image_path": "image", "instock": "in_stock", "stock": "in_stock"}
 _EXAMPLE = 'top = { color = "red" }'
 
 
@@ -95,7 +97,7 @@ class Rules:
     def check_columns(self, columns: Collection[str], *, only_hard: bool = False) -> None:
         """A misspelt column would switch a rule off unnoticed."""
         for rule in self.hard if only_hard else self.rules:
-            for column in sorted(rule.columns.difference(columns)):
+            for column in sorted(rule.columns.difference(columns, FIELDS)):
                 fault = f"{self.file}, line {rule.line}: the catalogue has no column {column!r}"
                 if column not in COLUMNS:
                     raise InputError(f"{fault}; use one of {', '.join(columns)}")
@@ -169,7 +171,7 @@ def _slot(name: str, key: str) -> str:
 
 
 def _column(name: str) -> str:
-    return SYNONYMS.get(column_name(name), column_name(name))
+    return _SYNONYMS.get(column_name(name), column_name(name))
 
 
 def _conditions(slot: str, given: Any) -> tuple[Condition, ...]:

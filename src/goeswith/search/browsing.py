@@ -12,7 +12,7 @@ from goeswith.catalog.words import words
 from goeswith.search.filters import passing
 from goeswith.search.view import View
 
-SEARCHED = ("title", "category", "color", "material", "brand", "slot", "id", "skus")
+SEARCHED = ("title", "category", "kind", "color", "material", "brand", "slot", "id", "skus")
 MOST_WORDS = 10
 
 

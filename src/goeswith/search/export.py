@@ -13,7 +13,6 @@ from goeswith.progress import track
 from goeswith.readers.writing import write_table, written_header
 from goeswith.search.approximate import reduction
 from goeswith.search.looks import missing_slots
-from goeswith.search.query import suits
 from goeswith.search.ranking import Ranked, Ranker, Where, spread
 
 BLOCK = 256
@@ -127,7 +126,7 @@ class _Pairing:
         places, scores = self._leaders(rows, depth)
         found = self.members[places]
         allowed = ranker.passing(where, self.slot)[places]
-        allowed &= suits(ranker.lines[rows, None], ranker.lines[found])
+        allowed &= (ranker.lines[rows, None] & ranker.lines[found]) > 0
         allowed &= ~ranker.hard.fires(rows[:, None], ranker.hard, found).any(-1)
         # What ties with the last leader may tie with items beyond it too.
         allowed &= (scores > scores[:, -1:]) | (depth == size)

@@ -7,34 +7,37 @@ from collections.abc import Sequence
 import numpy as np
 
 from goeswith.catalog import values
-from goeswith.catalog.items import COLUMNS, SYNONYMS
+from goeswith.catalog.items import COLUMNS, GUESSED, LIST_SEPARATOR
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS, slot_number
+from goeswith.catalog.wearers import UNISEX, age_cell, gender_cell
 from goeswith.errors import InputError
-from goeswith.readers.tables import column_name
+from goeswith.readers.headers import own_name
 from goeswith.search.view import View
 
-_EXPRESSION = re.compile(r"([^<>=!]+)(<=|>=|!=|==|=|<|>)(?![<>=])(.*)", re.DOTALL)
+_EXPRESSION = re.compile(r"([^<>=!~]+)(<=|>=|!=|==|!~|=|<|>|~)(?![<>=~])(.*)", re.DOTALL)
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _AVAILABILITY = ("in_stock", "published")
+_LISTS = dict.fromkeys(("tags", "category", "color", "material", "pattern"), ",;|")
+_LISTS |= dict.fromkeys(("sizes", "skus", GUESSED), LIST_SEPARATOR)
 
 
-def passing(view: View, where: Sequence[str]) -> np.ndarray:
+def passing(view: View, where: Sequence[str], hidden_too: bool = False) -> np.ndarray:
     """Out-of-stock and unpublished items fail, unless a filter speaks of that column."""
     columns, parsed = view.encoded.columns, [_parse(expression, view) for expression in where]
-    spoken_of = {name for name, _, _ in parsed}
+    spoken_of = _AVAILABILITY if hidden_too else {name for name, _, _ in parsed}
     parsed += [(name, "=", "true") for name in _AVAILABILITY if name not in spoken_of]
-    return np.logical_and.reduce([_test(columns, *each) for each in parsed])
+    everything = np.ones(len(view.encoded.catalog), bool)
+    return np.logical_and.reduce([everything, *(_test(columns, *each) for each in parsed)])
 
 
 def _parse(expression: str, view: View) -> tuple[str, str, str]:
     if not (found := _EXPRESSION.fullmatch(expression)):
         raise InputError(
-            f"{expression!r} is not a filter; write color=black, color!=red or price<80"
+            f"{expression!r} is not a filter; write color=black, color!=red, tags~sale or price<80"
         )
     offered = list(filter(view.shows, view.encoded.catalog.columns))
-    name = column_name(found[1])
-    name = name if name in offered else SYNONYMS.get(name, name)
+    name = own_name(found[1], offered)
     if name not in offered and not (name in _AVAILABILITY and view.shows(name)):
         lacks = "this catalogue has no" if name in COLUMNS else "there is no"
         lacks = "this read-only server filters by no" if view.is_public else lacks
@@ -49,16 +52,30 @@ def _test(columns: Columns, name: str, sign: str, text: str) -> np.ndarray:
     if sign in _COMPARE:
         return _COMPARE[sign](column.numbers, values.number(text))
     wanted = text.split("|")
+    if sign in ("~", "!~"):
+        return column.has(wanted) == (sign == "~")
     if name in _AVAILABILITY:
         available = ~column.equals(["false"])
         states = [True, False] if text.lower() == "any" else list(map(values.yes_or_no, wanted))
         equal = np.where(available, True in states, False in states)
-    elif name == "price" and text:
+    elif name in ("price", "warmth", "formality") and re.search(r"\d", text):
         equal = np.isin(column.numbers, [values.number(each) for each in wanted])
     elif name == "slot":
         equal = column.equals(SLOTS[slot_number(each)] for each in wanted)
     elif name == "id":
         equal = np.array([value in wanted for value in column.values])[column.codes]
+    elif name == "gender":
+        equal = np.logical_or.reduce([_is_for(columns, each) for each in wanted])
+    elif name == "age":
+        equal = column.equals(map(age_cell, wanted))
     else:
-        equal = column.equals(map(values.gender, wanted) if name == "gender" else wanted)
+        equal = column.equals(wanted)
+        if name in _LISTS:
+            equal |= column.lists(wanted, _LISTS[name])
     return ~equal if sign == "!=" else equal
+
+
+def _is_for(columns: Columns, text: str) -> np.ndarray:
+    gender, age = gender_cell(text or UNISEX)
+    is_of_age = columns["age"].equals([age]) if age else True
+    return is_of_age & (columns["gender"].equals([gender.replace(UNISEX, "")]) | (not gender))

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from goeswith.catalog.slots import ACCESSORY, BAG, BOTTOM, DRESS, OUTERWEAR, SHOES, SLOTS, TOP
+from goeswith.catalog.wearers import clash
 from goeswith.errors import InputError
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker, Where, percentiles
@@ -43,8 +44,8 @@ def faults(look: Query, view: View) -> list[str]:
     ]
     if slots[DRESS] and slots[BOTTOM]:
         found.append("it has a dress and a bottom")
-    if len(set(look.lines.tolist()) - {0}) > 1:
-        found.append("it mixes the men's and the women's line")
+    if lines := clash(look.lines):
+        found.append(f"it mixes {lines}")
     first, second = np.triu_indices(len(look), 1)
     broken = np.flatnonzero(look.hard.fires(first, look.hard, second).any(0))
     for rule in (look.hard.rules[at] for at in broken.tolist()):

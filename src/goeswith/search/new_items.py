@@ -8,20 +8,21 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from goeswith.catalog import values
-from goeswith.catalog.items import DESCRIPTIVE, ItemTable
+from goeswith.catalog.items import DESCRIPTIVE, UNSURE, ItemTable
 from goeswith.catalog.lookup import Column, Columns
-from goeswith.catalog.slots import SLOTS, slot_from_text
+from goeswith.catalog.slots import SLOTS
+from goeswith.catalog.wearers import CHILD, MEN, WOMEN, lines_of
 from goeswith.catalog.words import words
 from goeswith.errors import InputError
+from goeswith.features.describing.guessing import caption_reader, guessed
+from goeswith.features.describing.offline import settled
 from goeswith.features.extraction import Features, content_features, learned_features
 from goeswith.features.history import ItemHistory
-from goeswith.features.naming import name_photos, naming_encoder
 from goeswith.features.pixels import pixel_features
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 from goeswith.rules.matching import RuleSides
-from goeswith.search.query import LINES, NOT_IN_CATALOG, NewItem, Query
+from goeswith.search.query import NOT_IN_CATALOG, NewItem, Query
 from goeswith.search.ranking import Ranker
 from goeswith.search.view import as_item
 from goeswith.store.encoded import EncodedCatalog
@@ -56,37 +57,49 @@ def as_query(ranker: Ranker, photo: bytes, text: str, slot: int | None) -> Query
             f"describe the garment in 1 to {MAX_TEXT} characters, as in 'red wool sweater'"
         )
     photo_set = PhotoSet.of_uploads([photo])
-    cells = {"id": "photo" if photo else "text", "title": text, "gender": values.gender(text)}
-    catalog = ItemTable({name: [cell] for name, cell in cells.items()})
+    named = "" if slot is None else SLOTS[slot]
+    catalog = ItemTable({"id": ["photo" if photo else "text"], "title": [text], "slot": [named]})
     features = content_features(spec, catalog, photo_set, keep=False)
     features |= learned_features(spec, catalog, ItemHistory())
     if not photo and not (spec.text_encoder or features["words"].any()):
         raise InputError(
             f"this model knows none of the words in {text!r}; use the catalogue's words, or a photo"
         )
-    cells["slot"], cells["color"] = slot_from_text("", text) or "", values.color_in(text)
-    if photo and (encoder := naming_encoder(spec)):
-        cells["slot"], cells["category"], cells["color"] = name_photos(encoder, features["photo"])[
-            0
-        ]
-    if slot is not None and cells["slot"] != SLOTS[slot]:
-        cells["slot"], cells["category"] = SLOTS[slot], ""
-    cells["slot"] = cells["slot"] or _nearest_slot(
-        ranker.encoded, features, photo_set.thumbnails[0]
-    )
+    cells = _described(catalog, ranker, photo_set, features)
     features["slot"] = np.array([SLOTS.index(cells["slot"])])
-    item = as_item({name: cell for name, cell in cells.items() if cell}, bool(photo))
+    item = as_item(cells, bool(photo))
     # A typed line, or a photo's name, has no columns, so rules look for their words in all of it.
     columns = Columns({name: [cell] for name, cell in cells.items()})
     searched = _Searched([item["title"]], columns)
     return Query(
         [NOT_IN_CATALOG],
         trained.encode(features),
-        np.array([LINES[cells["gender"]]]),
+        _line(cells, ranker),
         RuleSides.of(ranker.hard.rules, searched),
         RuleSides.of(ranker.soft.rules, searched),
         [NewItem(item, photo_set.thumbnails[0], features)],
     )
+
+
+def _described(
+    catalog: ItemTable, ranker: Ranker, photo_set: PhotoSet, features: Features
+) -> dict[str, str]:
+    """Somebody asks about it, so where its slot is unclear it is taken for a garment."""
+    spec = ranker.trained.spec
+    # A query does not wait for a second encoder.
+    seen = photo_set if caption_reader(spec) else PhotoSet.of_uploads([b""])
+    described = guessed(settled(catalog), seen, spec, features, keep=False)
+    if described.is_guessed(UNSURE)[0]:
+        slot = _nearest_slot(ranker.encoded, features, photo_set.thumbnails[0])
+        return _described(catalog.with_columns(slot=[slot]), ranker, photo_set, features)
+    return described.item(0)
+
+
+def _line(cells: dict[str, str], ranker: Ranker) -> np.ndarray:
+    """Unless it says otherwise, it is for the age that most of the catalogue is for."""
+    gender = np.array([cells.get("gender", "")])
+    is_childs = cells["age"] == CHILD or ranker.encoded.columns["age"].equals([CHILD]).mean() > 0.5
+    return lines_of(gender == MEN, gender == WOMEN, np.array([is_childs]))
 
 
 class _Searched(Columns):

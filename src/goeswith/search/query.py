@@ -1,7 +1,7 @@
 """What is asked about: catalogue items, new photos and typed text, alike once encoded."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,12 +10,6 @@ from goeswith.rules.matching import RuleSides
 from goeswith.search.results import Item
 
 NOT_IN_CATALOG = -1
-LINES = {"": 0, "women": 1, "men": 2}
-
-
-def suits(line: Any, others: np.ndarray) -> np.ndarray:
-    """False only between the women's and the men's line."""
-    return (line | others) != LINES["women"] | LINES["men"]
 
 
 class NewItem(NamedTuple):
@@ -30,7 +24,7 @@ class NewItem(NamedTuple):
 class Query:
     rows: list[int]
     embeddings: Embeddings
-    lines: np.ndarray  # Women's, men's or neither.
+    lines: np.ndarray  # Who may wear each, as bits. Two pieces suit if they share one.
     hard: RuleSides
     soft: RuleSides
     new_items: list[NewItem]  # One for each row that is NOT_IN_CATALOG, in order.

@@ -6,12 +6,13 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
+from goeswith.catalog.wearers import CHILD, MEN, WOMEN, lines_of
 from goeswith.models.embeddings import Embeddings
 from goeswith.rules.matching import RuleSides
 from goeswith.rules.rule import Rule
 from goeswith.search import approximate
 from goeswith.search.filters import passing
-from goeswith.search.query import LINES, NOT_IN_CATALOG, Query, suits
+from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.view import View
 from goeswith.training.trained import TrainedModel
 
@@ -56,6 +57,7 @@ class Ranker:
         self.reference, self.vectors = cache(self._reference), cache(self._vectors)
         self.index, self.typical = cache(self._index), cache(self._typical)
         self.rivals = cache(lambda slot: spread(encoded.rows_of[slot], RIVALS))
+        self.suiting = cache(lambda line, slot: (self.lines[encoded.rows_of[slot]] & line) > 0)
         self.passing = lru_cache(32)(self._passing)
         # Completing a look asks about the same pieces at every step.
         self.forbidden = lru_cache(256)(
@@ -65,8 +67,8 @@ class Ranker:
 
     @cached_property
     def lines(self) -> np.ndarray:
-        column = self.encoded.columns["gender"]
-        return np.array([LINES[value] for value in column.values], np.int8)[column.codes]
+        gender, age = self.encoded.columns["gender"], self.encoded.columns["age"]
+        return lines_of(gender.equals([MEN]), gender.equals([WOMEN]), age.equals([CHILD]))
 
     def query(self, rows: Sequence[int]) -> Query:
         rows = list(rows)
@@ -141,8 +143,8 @@ class Ranker:
         for row in query.rows:
             if (at := np.searchsorted(rows, row)) < len(rows) and rows[at] == row:
                 allowed[at] = False
-        if len(lines := set(query.lines.tolist()) - {0}) == 1:
-            allowed &= suits(lines.pop(), self.lines[rows])
+        for line in set(query.lines.tolist()):
+            allowed &= self.suiting(line, slot)
         if self.hard.rules:
             for piece, row in enumerate(query.rows):
                 is_new = row == NOT_IN_CATALOG

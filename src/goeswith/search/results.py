@@ -20,6 +20,35 @@ class Item(TypedDict):
     details: NotRequired[dict[str, str]]
 
 
+class Description(TypedDict):
+    """An item as it was understood. `guessed` names the fields that nobody stated.
+
+    `warmth` and `formality` run from 0 to 1, `sizes` are those in stock, and `unsure` marks an item
+    that is `other` only because nothing told its slot.
+    """
+
+    id: str
+    title: str
+    slot: str
+    gender: str
+    age: str
+    kind: str
+    category: str
+    color: str
+    pattern: str
+    material: str
+    warmth: float | None
+    formality: float | None
+    price: float | None
+    in_stock: bool
+    sizes: list[str]
+    published: bool
+    url: str
+    image_url: str
+    guessed: list[str]
+    unsure: bool
+
+
 class Score(TypedDict):
     """`percentile` is the share of its slot, 0 to 100, that the candidate beats."""
 

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from goeswith.catalog.items import DESCRIPTIVE, SKU_SEPARATOR, no_such_item
+from goeswith.catalog.items import DESCRIPTIVE, FIELDS, LIST_SEPARATOR, no_such_item
 from goeswith.rules.rule import Rule
 from goeswith.search.results import Item
 from goeswith.store.encoded import EncodedCatalog
 
-CUSTOMER_FACING = {"id", "slot", "gender", "price", "in_stock", "handle", "skus", *DESCRIPTIVE}
+CUSTOMER_FACING = {"id", "price", "in_stock", "sizes", "handle", "skus", *FIELDS, *DESCRIPTIVE}
 
 
 class View:
@@ -61,5 +61,5 @@ def as_item(cells: Mapping[str, str], has_photo: bool) -> Item:
     if "in_stock" in cells:
         item["in_stock"] = cells["in_stock"] == "true"
     if "skus" in cells:
-        item["skus"] = cells["skus"].split(SKU_SEPARATOR)
+        item["skus"] = cells["skus"].split(LIST_SEPARATOR)
     return item

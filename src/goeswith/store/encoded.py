@@ -8,6 +8,7 @@ import numpy as np
 from safetensors.numpy import load, save
 
 from goeswith.cache import Cache, digest
+from goeswith.catalog.corrections import Corrections, corrected, merged
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS
@@ -39,7 +40,7 @@ class EncodedCatalog:
     features: dict[str, np.ndarray]  # Without pixels, which the thumbnails give again.
     digests: np.ndarray
     thumbnails: Thumbnails
-    corrections: dict[str, str] = field(default_factory=dict)
+    corrections: Corrections = field(default_factory=dict)
     search_indexes: dict[int, np.ndarray] = field(default_factory=dict)  # By slot, serialised.
 
     @cached_property
@@ -68,15 +69,11 @@ class EncodedCatalog:
             )
         return features
 
-    def corrected(self, slots: Mapping[str, str], trained: TrainedModel) -> "EncodedCatalog":
-        """With these items in other slots. An item's vectors depend on its slot."""
-        current, row_of = self.catalog.columns["slot"], self.catalog.row_of
-        rows = [
-            row_of[i] for i, slot in slots.items() if i in row_of and current[row_of[i]] != slot
-        ]
-        encoded = replace(self, corrections=self.corrections | dict(slots))
-        if rows:
-            encoded.catalog = self.catalog.with_slots(slots)
+    def corrected(self, corrections: Corrections, trained: TrainedModel) -> "EncodedCatalog":
+        """With these cells changed. An item's vectors depend on its slot."""
+        catalog = corrected(self.catalog, corrections)
+        encoded = replace(self, catalog=catalog, corrections=merged(self.corrections, corrections))
+        if corrections and (rows := np.flatnonzero(catalog.slots != self.embeddings.slot).tolist()):
             encoded.features = self.features | {"slot": encoded.catalog.slots}
             fresh = _encoded_once(trained, encoded.features_of(rows, trained)).arrays()
             arrays = {name: np.array(array) for name, array in self.embeddings.arrays().items()}

@@ -38,10 +38,9 @@ def _from_1(config: dict[str, Any], files: Files, arrays: Arrays) -> None:
         name = spec[key]
         spec[key] = {"name": name, "revision": REVISIONS.get(name, ""), **way} if name else None
 
-    ids, outfits = (
-        json.loads(files["items.json"])["columns"]["id"],
-        json.loads(files["outfits.json"]),
-    )
+    items, outfits = json.loads(files["items.json"]), json.loads(files["outfits.json"])
+    items["corrections"] = {each: {"slot": slot} for each, slot in items["corrections"].items()}
+    files["items.json"], ids = json.dumps(items).encode(), items["columns"]["id"]
     company = arrays.get("features/company", np.zeros((0, 96), np.float16))
     styled = np.flatnonzero(company.any(1))
     arrays["outfits/company"] = company[styled]

@@ -1,4 +1,4 @@
-"""What the user made: slot corrections and saved looks. Training and indexing only read it."""
+"""What the user made: corrections and saved looks. Training and indexing only read it."""
 
 import json
 import uuid
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from goeswith import layout
+from goeswith.catalog.corrections import Corrections
 from goeswith.errors import InputError, NotFoundError, TooLargeError
 from goeswith.files import write_atomically
 
@@ -15,16 +16,21 @@ CORRECTIONS, LOOKS = "corrections.json", "looks.json"
 MAX_LOOKS = 10_000
 
 
+def _as_fields(correction: str | dict[str, str]) -> dict[str, str]:
+    """Format 1 kept a slot alone."""
+    return {"slot": correction} if isinstance(correction, str) else correction
+
+
 class UserData:
     def __init__(self, model_folder: Path) -> None:
         self.folder = model_folder / layout.USER
 
-    def corrections(self) -> dict[str, str]:
-        return self._read(CORRECTIONS)
+    def corrections(self) -> Corrections:
+        return {item_id: _as_fields(own) for item_id, own in self._read(CORRECTIONS).items()}
 
-    def correct(self, item_id: str, slot: str) -> None:
+    def correct(self, item_id: str, cells: dict[str, str]) -> None:
         with self._editing(CORRECTIONS) as corrections:
-            corrections[item_id] = slot
+            corrections[item_id] = _as_fields(corrections.get(item_id, {})) | cells
 
     def looks(self) -> dict[str, dict[str, Any]]:
         return self._read(LOOKS)

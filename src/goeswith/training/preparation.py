@@ -13,7 +13,7 @@ from goeswith.catalog.outfits import OutfitList
 from goeswith.catalog.splits import OutfitRows
 from goeswith.errors import InputError, NotApplicableError
 from goeswith.features.cached import Vectors
-from goeswith.features.describing import describe
+from goeswith.features.describing.described import describe
 from goeswith.features.extraction import (
     Features,
     learn_spec,
@@ -58,7 +58,9 @@ def matched(catalog: ItemTable, outfits: OutfitList) -> ItemTable:
     if not outfit_rows.of("train"):
         hint = f" ({problems[0]})" if problems else ""
         raise InputError(f"{outfits.file}: no training outfit has two items of the catalogue{hint}")
-    return replace(catalog, problems=catalog.problems + problems)
+    return replace(
+        catalog, problems=catalog.problems + problems, notes=catalog.notes + outfits.notes
+    )
 
 
 def prepare(

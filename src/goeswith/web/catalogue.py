@@ -86,15 +86,19 @@ async def thumbnail(request: Request, id: Id) -> Response:
 @router.put("/slot", tags=["yours"], summary="Correct an item's slot.", dependencies=WRITES)
 def correct(live: Model, correction: schemas.Correction) -> Item:
     live.stylist.encoded.catalog.row(correction.id)
-    live.user.correct(correction.id, SLOTS[slot_number(correction.slot)])
+    live.user.correct(correction.id, {"slot": SLOTS[slot_number(correction.slot)]})
     live.refresh()
     return item(live, correction.id)
 
 
 def _saved_looks(live: Live, view: View) -> dict[str, Json]:
     """The public is not shown a look with a hidden piece, which even its name could give away."""
-    saved = live.user.looks().items()
-    return {k: look for k, look in saved if not view.is_public or all(map(view.has, look["items"]))}
+    saved, catalog = live.user.looks(), view.encoded.catalog
+    heirs = catalog.heirs(each for look in saved.values() for each in look["items"])
+    for look in saved.values():
+        look["items"] = [catalog.ids[heirs[i][0]] if heirs[i] else i for i in look["items"]]
+    shown = (k for k, look in saved.items() if not view.is_public or all(map(view.has, look["items"])))
+    return {key: saved[key] for key in shown}
 
 
 @router.get("/looks", tags=["yours"], summary="Saved looks, newest first.")

@@ -12,6 +12,7 @@ from goeswith.readers.formats import expfashion
 from goeswith.readers.formats.release import Release, find
 from goeswith.readers.tables import read_text
 
+SLOTS = ("top", "bottom")
 PAIRS = "gnd_top_bottom_pairs.csv"
 TRIPLETS = "{}_ijk_shuffled_811.txt"
 
@@ -19,39 +20,64 @@ TRIPLETS = "{}_ijk_shuffled_811.txt"
 def read(folder: Path) -> Release:
     if any(folder.glob("**/files/traindata*.csv")):
         return expfashion.read(folder)
-    root = find(folder, "top.txt" if any(folder.glob("**/top.txt")) else PAIRS).parent
-    release = Release()
+    release, photos = Release(), {slot: _anywhere(folder, f"{slot}/") for slot in SLOTS}
+    cells = _cells(folder)
 
-    def note(top: str, *bottoms: str) -> None:
-        for slot, item_id in [("top", top), *(("bottom", each) for each in bottoms)]:
-            release.note(item_id, slot, root / slot / f"{item_id}.jpg")
+    def note(slot: str, item_id: str) -> None:
+        release.items.setdefault(item_id, cells[item_id])
+        release.note(item_id, slot, (photos[slot] or folder) / f"{item_id}.jpg")
 
-    for slot in ("top", "bottom"):
-        lines = (
-            read_text(root / f"{slot}.txt").splitlines() if (root / f"{slot}.txt").is_file() else []
-        )
-        for item_id, title, category, *_ in (
-            f"{line}\t\t".split("\t") for line in lines if line.strip()
-        ):
-            text = {"title": title.strip(), "category": category.rpartition(">")[2].strip()}
-            release.items.setdefault(whole_id(item_id), text)
-            release.note(whole_id(item_id), slot, root / slot / f"{whole_id(item_id)}.jpg")
-    if not any(folder.glob(f"**/{TRIPLETS.format('train')}")):
-        for pair in _id_rows(find(folder, PAIRS), 2):
-            note(*pair)
-            release.outfits.append((pair, ""))
-        return release
-    for split in SPLITS:
-        negatives = defaultdict(list)
-        for top, bottom, negative in _id_rows(find(folder, TRIPLETS.format(split)), 3):
-            note(top, bottom, negative)
-            negatives[top, bottom].append(negative)
+    for slot in SLOTS:
+        for item_id, text in _texts(folder, slot):
+            cells[item_id].update(text | cells[item_id])
+            note(slot, item_id)
+    train = _anywhere(folder, TRIPLETS.format("train"))
+    for split in SPLITS if train else [""]:
+        path = find(train.parent, TRIPLETS.format(split)) if train else find(folder, PAIRS)
+        negatives: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for top, *bottoms in _id_rows(path, 3 if train else 2):
+            note("top", top)
+            for bottom in bottoms:
+                note("bottom", bottom)
+            negatives[top, bottoms[0]] += bottoms[1:]
         release.outfits += [(list(pair), split) for pair in negatives]
-        if split != "train":
+        if split in ("valid", "test"):
             release.questions[split] = [
                 ([top], [bottom, *wrong]) for (top, bottom), wrong in negatives.items()
             ]
     return release
+
+
+def _anywhere(folder: Path, name: str) -> Path | None:
+    return min(folder.glob(f"**/{name}"), key=lambda path: (len(path.parts), path), default=None)
+
+
+def _lines(path: Path | None) -> list[str]:
+    return re.split(r"\r\n?|\n", read_text(path).rstrip()) if path else []
+
+
+def _texts(folder: Path, slot: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """The release has a line for each item. AKD-DBPR has its id and its text in two files."""
+    for line in filter(str.strip, _lines(_anywhere(folder, f"{slot}.txt"))):
+        item_id, title, levels, *_ = f"{line}\t\t".split("\t")
+        category = levels.rpartition(">")[2].strip()
+        yield whole_id(item_id), {"title": title.strip(), "category": category}
+    if path := _anywhere(folder, f"{slot}_text.txt"):
+        ids, titles = _lines(find(path.parent, f"{slot}_id.txt")), _lines(path)
+        if len(ids) != len(titles):
+            raise InputError(f"{path}: it should have a line for each of {slot}_id.txt's")
+        for item_id, title in zip(ids, titles, strict=True):
+            yield whole_id(item_id), {"title": " ".join(title.split())}
+
+
+def _cells(folder: Path) -> dict[str, dict[str, str]]:
+    """PAICM's categories and colours, each after its item's id."""
+    cells: dict[str, dict[str, str]] = defaultdict(dict)
+    for name in ("category", "color"):
+        lines = _lines(_anywhere(folder, f"item_{name}.txt"))
+        for item_id, *value in filter(None, map(str.split, lines)):
+            cells[whole_id(item_id)][name] = " ".join(value)
+    return cells
 
 
 def _id_rows(path: Path, width: int) -> Iterator[list[str]]:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from goeswith.catalog.slots import slot_named
+from goeswith.catalog.wearers import wearer_in
 from goeswith.errors import InputError
 from goeswith.layout import is_model_folder
 from goeswith.readers.photos import SUFFIXES
@@ -23,7 +24,8 @@ def read_folder(folder: Path) -> Table:
             if not name.startswith(".") and Path(name).suffix.lower() in SUFFIXES:
                 path = Path(parent, name).relative_to(folder)
                 slot = next(filter(None, map(slot_named, reversed(path.parts[:-1]))), "")
-                rows.append((0, {"id": path.as_posix(), "image": str(path), "slot": slot}))
+                cells = {"id": path.as_posix(), "image": str(path), "slot": slot}
+                rows.append((0, cells | wearer_in(" ".join(path.parts[:-1]))._asdict()))
     if not rows:
         raise InputError(f"{folder}: there are no photos in it; give a folder of photos or a table")
-    return Table(str(folder), {name: name for name in ("id", "slot", "image")}, rows)
+    return Table(str(folder), {name: name for name in rows[0][1]}, rows)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from goeswith.catalog.slots import slot_from_text
+from goeswith.catalog.slots import slot_named
 from goeswith.catalog.words import words
 from goeswith.readers.formats.release import Release, find
 from goeswith.readers.tables import read_table
@@ -15,6 +15,7 @@ _SHADES = {
     "beige": "beige arena piedra", "khaki": "khaki kaki caqui oliva", "brown": "camel",
 }  # fmt: skip
 _COLOR_OF = {word: color for color, shades in _SHADES.items() for word in shades.split()}
+_NOT_WORN_OUT = {"pyjama", "bikini", "swimwear", "underwear", "intimate", "dressing"}
 _FABRICS = {
     "p": "woven",
     "k": "jersey",
@@ -23,6 +24,14 @@ _FABRICS = {
     "l": "leather",
     "o": "faux leather",
 }
+
+
+def _slot(family: str, kind: str) -> str:
+    """The last noun of its type names it, or else one of its family."""
+    if _NOT_WORN_OUT.intersection(words(f"{family} {kind}")):
+        return "other"
+    nouns = [kind, *reversed(words(kind.partition("(")[0])), *words(family)]
+    return next(filter(None, map(slot_named, nouns)), "other")
 
 
 def read(folder: Path) -> Release:
@@ -44,15 +53,15 @@ def read(folder: Path) -> Release:
             row.get("des_product_family", ""),
             row.get("des_line", "").upper() == "HOME",
         )
-        slot = None if at_home else slot_from_text(f"{family} > {kind}", kind)
         release.items[row[ID]] = {
-            "slot": slot or "other",
+            "slot": "other" if at_home else _slot(family, kind),
             "title": " ".join(filter(None, (color, material, kind.lower()))),
             "category": kind,
             "color": color,
             "shade": shade,
             "material": material,
             "gender": row.get("des_sex", ""),
+            "age": row.get("des_age", ""),
             "cohort": photo.name[:4],
             "image": str(photo) if photo.is_file() else "",
         }

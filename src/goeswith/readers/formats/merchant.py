@@ -1,16 +1,19 @@
-"""Google Merchant feeds, as a table or as RSS."""
+"""Google Merchant feeds, as a table, RSS or Atom."""
 
 from pathlib import Path
+from typing import Any
 
 from defusedxml import ElementTree
 
-from goeswith.catalog.slots import slot_from_text
 from goeswith.errors import InputError
+from goeswith.readers.formats.sales import price_today
+from goeswith.readers.formats.taxonomy import classed
 from goeswith.readers.formats.variants import Variant, first, flag, fold_sizes
 from goeswith.readers.tables import Row, Table, column_name, read_bytes
 
 HEADERS = {"image_link", "availability", "item_group_id", "product_type"}
-_SAME = ("title", "description", "brand", "gender", "color", "material", "pattern")
+SUFFIXES = (".xml", ".rss", ".atom")
+_OPTIONS = ("color", "size", "pattern", "material", "gender", "age_group")
 
 
 def recognises(table: Table) -> bool:
@@ -19,18 +22,26 @@ def recognises(table: Table) -> bool:
 
 
 def read_feed(path: Path) -> Table:
+    content = read_bytes(path).lstrip(b" \r\n\t")
     try:
-        root = ElementTree.fromstring(read_bytes(path).lstrip(b" \r\n\t"))
-    except (ElementTree.ParseError, ValueError) as error:
+        root = ElementTree.fromstring(content)
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise InputError(
-            f"{path}: this is not a product feed ({error}); export it again"
+            f"{path}: this is not a product feed ({error}); export it again, as UTF-8"
         ) from error
     entries = [node for node in root.iter() if node.tag.rpartition("}")[2] in ("item", "entry")]
-    rows = [
-        {column_name(n.tag.rpartition("}")[2]): (n.text or "").strip() for n in reversed(entry)}
-        for entry in entries
-    ]
-    return Table(str(path), {}, list(enumerate(rows, 1)))
+    return Table(str(path), {}, list(enumerate(map(_as_row, entries), 1)))
+
+
+def _as_row(entry: Any) -> Row:
+    """Of two elements with one name, Google's stands before the feed's own, and then the first."""
+    row: Row = {}
+    for node in sorted(entry, key=lambda node: "base.google.com" not in node.tag):
+        is_page = node.get("rel", "alternate") == "alternate"
+        text = " ".join(node.itertext()).strip() or (node.get("href", "") if is_page else "")
+        if text:
+            row.setdefault(column_name(node.tag.rpartition("}")[2]), text)
+    return row
 
 
 def items(table: Table) -> Table:
@@ -38,13 +49,26 @@ def items(table: Table) -> Table:
 
 
 def _variant(table: Table, number: int, row: Row) -> Variant:
-    categories = " > ".join(row.get(n, "") for n in ("google_product_category", "product_type"))
-    cells = {name: row.get(name, "") for name in _SAME} | {
-        "category": first(row, "product_type", "google_product_category"),
-        "slot": slot_from_text(categories, row.get("title", "")) or "",
-        "image": row.get("image_link", ""),
-        "price": first(row, "sale_price", "price"),
+    cells = classed(row.get("google_product_category", ""))
+    start, _, end = row.get("sale_price_effective_date", "").partition("/")
+    cells = cells | {
+        "title": row.get("title", ""),
+        "description": first(row, "description", "summary", "content"),
+        "category": row.get("product_type") or cells["taxonomy"],
+        "brand": row.get("brand", ""),
+        "age": row.get("age_group", ""),
+        "url": row.get("link", ""),
+        "price": price_today(
+            table, number, first(row, "price"), first(row, "sale_price"), start, end
+        ),
     }
-    in_stock = flag(table, number, row.get("availability", ""))
-    product = first(row, "item_group_id", "id")
-    return Variant(number, product, [row.get("id", "")], in_stock, True, cells)
+    return Variant(
+        number,
+        first(row, "item_group_id", "id"),
+        row.get("id", ""),
+        flag(table, number, row.get("availability", "")),
+        True,
+        cells,
+        {name: row.get(name, "") for name in _OPTIONS},
+        row.get("image_link", ""),
+    )

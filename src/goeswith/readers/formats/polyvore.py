@@ -1,6 +1,5 @@
 """Polyvore Outfits (Vasileva et al. 2018)."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +7,7 @@ from goeswith.catalog.slots import slot_named
 from goeswith.catalog.splits import SPLITS
 from goeswith.errors import InputError
 from goeswith.readers.formats.release import Release, find
-from goeswith.readers.tables import read_text
+from goeswith.readers.tables import read_json, read_text
 
 METADATA = "polyvore_item_metadata.json"
 VARIANTS = ("nondisjoint", "disjoint")
@@ -31,20 +30,13 @@ def read(folder: Path) -> Release:
         ) from error
 
 
-def _json(path: Path) -> Any:
-    try:
-        return json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: this is not JSON ({error}); unpack the release again") from error
-
-
 def _read(root: Path, variant: Path) -> Release:
-    metadata, release = _json(root / METADATA), Release()
+    metadata, release = read_json(root / METADATA), Release()
     for split in SPLITS:
         if split != "train" and not (variant / f"{split}.json").exists():
             continue
         id_of = {}
-        for outfit in _json(variant / f"{split}.json"):
+        for outfit in read_json(variant / f"{split}.json"):
             ids = {
                 f"{outfit['set_id']}_{item['index']}": str(item["item_id"])
                 for item in outfit["items"]
@@ -62,7 +54,7 @@ def _read(root: Path, variant: Path) -> Release:
             release.note(item_id, slot, root / "images" / f"{item_id}.jpg")
         if split != "train" and (path := variant / f"fill_in_blank_{split}.json").exists():
             release.questions[f"{split}_fill_in_the_blank"] = [
-                _question(q, id_of) for q in _json(path)
+                _question(q, id_of) for q in read_json(path)
             ]
         if split != "train" and (path := variant / f"compatibility_{split}.txt").exists():
             lines = filter(None, map(str.split, read_text(path).splitlines()))

@@ -1,80 +1,127 @@
-"""Shopify's product export, under its older and its newer headers."""
+"""Shopify's product export, under each year's headers: a catalogue, and ready-made pairs."""
 
+import re
 from collections.abc import Iterator
 
-from goeswith.catalog import values
-from goeswith.catalog.slots import slot_from_text
-from goeswith.readers.formats.variants import Variant, first, flag, fold_sizes, is_color_option
+from goeswith.readers.formats.shopify_inventory import Inventory, handle_of, sku_of
+from goeswith.readers.formats.taxonomy import classed
+from goeswith.readers.formats.variants import Variant, first, flag, fold_sizes
 from goeswith.readers.tables import Row, Table
 
 HEADERS = {"handle", "url_handle", "vendor", "variant_sku", "option1_name", "variant_price"}
 _SIGNS = ("option1_name", "option1_value", "variant_sku", "variant_price", "image_src", "body_html")
 _VARIANT_CELLS = ("option1_value", "variant_sku", "sku", "variant_price", "price")
+_QUANTITY = ("variant_inventory_qty", "inventory_quantity")
+_TAXONOMY = (
+    *("product_category", "standardized_product_type", "standard_product_type"),
+    *("google_shopping_google_product_category",),
+)
+# A metafield's label is translated, and its key is not. Shopify's own key comes first.
+_METAFIELDS = {
+    "color": ("shopify_color_pattern", "custom_color", "custom_colour"),
+    "gender": ("shopify_target_gender", "custom_gender"),
+    "age": ("shopify_age_group",),
+    "material": ("shopify_fabric", "shopify_footwear_material", "custom_material", "custom_fabric"),
+    "pairs": ("shopify_discovery_product_recommendation_complementary_products",),
+}
 
 
 def recognises(table: Table) -> bool:
     return table.has("url_handle") or (table.has("handle") and any(map(table.has, _SIGNS)))
 
 
-def items(table: Table) -> Table:
-    return fold_sizes(table, _variants(table))
+def items(table: Table, inventory: Inventory | None = None) -> Table:
+    is_tracked = any(_is_counted(row) for _, row in table.rows)
+    if is_tracked and inventory is None and not any(map(table.has, _QUANTITY)):
+        table.report(
+            None,
+            "it holds no quantities, so everything counts as in stock. A shop with several "
+            "locations has its stock in the inventory export; add --inventory FILE",
+        )
+    return fold_sizes(table, _variants(table, inventory))
 
 
-def _variants(table: Table) -> Iterator[Variant]:
-    products: dict[str, list[tuple[int, Row]]] = {}
+def complementary_products(table: Table) -> Iterator[tuple[int, str, str]]:
+    """Row, product and partner, by their handles."""
+    columns = _metafield_columns(table)["pairs"]
     for number, row in table.rows:
-        products.setdefault(first(row, "handle", "url_handle"), []).append((number, row))
-    for handle, rows in products.items():
-        # Only one row has the title and the option names; sorting the sheet may have moved it.
-        head_number, head = next((each for each in rows if each[1].get("title")), rows[0])
-        shared = _product_cells(head)
-        option = next((n for n in "123" if is_color_option(head.get(f"option{n}_name", ""))), "")
-        published = head.get("status", "").lower() in ("", "active") and flag(
-            table, head_number, first(head, "published", "published_on_online_store")
-        )
-        photos = (
-            first(row, "image_src", "product_image_url") for row in [head, *dict(rows).values()]
-        )
-        main_photo = next(filter(None, photos), "")
-        sizes = [each for each in rows if first(each[1], *_VARIANT_CELLS)] or [(head_number, head)]
-        own_photos: dict[str, str] = {}
-        for _, row in sizes:
-            if photo := first(row, "variant_image", "variant_image_url"):
-                own_photos.setdefault(row.get(f"option{option}_value", "").casefold(), photo)
-        for number, row in sizes:
-            color = row.get(f"option{option}_value", "")
-            cells = shared | {
-                "color": color,
-                "price": first(row, "variant_price", "price"),
-                "image": own_photos.get(color.casefold(), main_photo),
-            }
-            skus = [first(row, "variant_sku", "sku").lstrip("'")]
-            yield Variant(number, handle, skus, _in_stock(table, number, row), published, cells)
+        for partner in re.findall(r"[^\s;,]+", first(row, *columns)):
+            yield number, handle_of(row), partner
 
 
-def _product_cells(head: Row) -> Row:
-    kind, tags = head.get("type", ""), head.get("tags", "")
-    categories = f"{head.get('product_category', '')} > {kind}"
-    is_gift_card = head.get("gift_card", "").lower() == "true"
+def _metafield_columns(table: Table) -> dict[str, list[str]]:
     return {
-        "title": head.get("title", ""),
-        "description": first(head, "body_html", "description"),
-        "category": first(head, "type", "product_category"),
-        "brand": head.get("vendor", ""),
-        "tags": tags,
-        "gender": head.get("google_shopping_gender")
-        or values.gender(f"{kind} {tags}")
-        or values.gender(head.get("title", "")),
-        "slot": "other"
-        if is_gift_card
-        else slot_from_text(categories, head.get("title", "")) or "",
+        ours: [name for key in keys for name in table.headers if name.endswith(f"metafields_{key}")]
+        for ours, keys in _METAFIELDS.items()
     }
 
 
-def _in_stock(table: Table, number: int, row: Row) -> bool:
-    if not first(row, "variant_inventory_tracker", "inventory_tracker"):
+def _variants(table: Table, inventory: Inventory | None) -> Iterator[Variant]:
+    products: dict[str, list[tuple[int, Row]]] = {}
+    for number, row in table.rows:
+        products.setdefault(handle_of(row), []).append((number, row))
+    metafields = _metafield_columns(table)
+    for handle, rows in products.items():
+        # Only one row has the title and the option names; sorting the sheet may have moved it.
+        head_number, head = next((each for each in rows if each[1].get("title")), rows[0])
+        photos = (
+            first(row, "image_src", "product_image_url") for row in [head, *dict(rows).values()]
+        )
+        shared = _product_cells(head, metafields) | {"image": next(filter(None, photos), "")}
+        published = all(
+            flag(table, head_number, cell)
+            for cell in (
+                first(head, "status"),
+                first(head, "published", "published_on_online_store"),
+            )
+        )
+        names = {n: head.get(f"option{n}_name") or f"option {n}" for n in "123"}
+        sold = [each for each in rows if first(each[1], *_VARIANT_CELLS)] or [(head_number, head)]
+        for number, row in sold:
+            yield Variant(
+                number,
+                handle,
+                sku_of(row),
+                _in_stock(table, number, row, inventory),
+                published,
+                shared | {"price": first(row, "variant_price", "price")},
+                {name: row.get(f"option{n}_value", "") for n, name in names.items()},
+                first(row, "variant_image", "variant_image_url"),
+            )
+
+
+def _product_cells(head: Row, metafields: dict[str, list[str]]) -> Row:
+    cells = classed(first(head, *_TAXONOMY))
+    if head.get("gift_card", "").lower() == "true":
+        cells = cells | {"slot": "other"}
+    return cells | {
+        "title": head.get("title", ""),
+        "description": first(head, "body_html", "description"),
+        "category": first(head, "type", "custom_product_type") or cells["taxonomy"],
+        "brand": head.get("vendor", ""),
+        "tags": head.get("tags", ""),
+        "url": first(head, "url", "product_url"),
+        "color": first(head, *metafields["color"]),
+        "material": first(head, *metafields["material"]),
+        "gender": first(head, *metafields["gender"], "google_shopping_gender"),
+        "age": first(head, *metafields["age"], "google_shopping_age_group"),
+    }
+
+
+def _is_counted(row: Row) -> bool:
+    return bool(first(row, "variant_inventory_tracker", "inventory_tracker"))
+
+
+def _in_stock(table: Table, number: int, row: Row, inventory: Inventory | None) -> bool:
+    if not _is_counted(row):
         return True
     policy = first(row, "variant_inventory_policy", "continue_selling_when_out_of_stock").lower()
     if policy == "continue" or (policy != "deny" and flag(table, number, policy, default=False)):
         return True
-    return flag(table, number, first(row, "variant_inventory_qty", "inventory_quantity"))
+    if inventory is not None:
+        if (found := inventory.has_stock(row)) is not None:
+            return found
+        if not first(row, *_QUANTITY):
+            table.report(number, "the inventory lacks this variant, so it counts as sold out")
+            return False
+    return flag(table, number, first(row, *_QUANTITY))

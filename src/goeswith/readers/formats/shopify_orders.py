@@ -3,6 +3,7 @@
 The file holds customers' names and addresses. Only SKUs and product names leave this module.
 """
 
+from goeswith.catalog.values import is_blank
 from goeswith.readers.tables import Table
 
 HEADERS = {"lineitem_sku", "lineitem_name", "cancelled_at"}
@@ -13,8 +14,13 @@ def recognises(table: Table) -> bool:
 
 
 def orders(table: Table) -> list[list[tuple[int, str, str]]]:
-    """Row, SKU and product name of each line of each order that was not cancelled."""
-    cancelled = {row["name"] for _, row in table.rows if row.get("cancelled_at")}
+    """Row, SKU and product name of each line of each order that the customer kept."""
+    cancelled = {
+        row["name"]
+        for _, row in table.rows
+        if not is_blank(row.get("cancelled_at", ""))
+        or row.get("financial_status", "").lower() in ("refunded", "voided")
+    }
     lines: dict[str, list[tuple[int, str, str]]] = {}
     for number, row in table.rows:
         if row["name"] and row["name"] not in cancelled:

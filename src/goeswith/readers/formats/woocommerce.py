@@ -6,7 +6,16 @@ from collections.abc import Iterator
 
 from goeswith.catalog import values
 from goeswith.catalog.words import words
-from goeswith.readers.formats.variants import Variant, first, flag, fold_sizes, is_color_option
+from goeswith.readers.formats.sales import price_today
+from goeswith.readers.formats.variants import (
+    Variant,
+    combinations,
+    first,
+    flag,
+    fold_sizes,
+    role_of,
+)
+from goeswith.readers.formats.woocommerce_headers import in_english, is_translated
 from goeswith.readers.tables import Row, Table
 
 HEADERS = {"sku", "regular_price", "categories", "images", "parent", "cross_sells", "type"}
@@ -14,15 +23,19 @@ _SIGNS = ("regular_price", "visibility_in_catalog", "cross_sells", "attribute_1_
 
 
 def recognises(table: Table) -> bool:
-    return table.has("type", "name") and any(map(table.has, _SIGNS))
+    """A dump of its API has other columns, among them `price`, and is read like any table."""
+    is_english = table.has("type", "name") and any(map(table.has, _SIGNS))
+    return (is_english or is_translated(table)) and not table.has("price")
 
 
 def items(table: Table) -> Table:
+    table = _in_english(table)
     return fold_sizes(table, _variants(table))
 
 
 def cross_sells(table: Table) -> Iterator[tuple[int, str, str]]:
     """Row, product and partner, each product by its handle where the file has it."""
+    table = _in_english(table)
     by_reference = _by_reference(table)
     for number, row in table.rows:
         for reference in _list(row.get("cross_sells", "")):
@@ -32,6 +45,12 @@ def cross_sells(table: Table) -> Iterator[tuple[int, str, str]]:
             else:
                 name = first(partner, "id", "sku")
             yield number, first(row, "id", "sku"), name
+
+
+def _in_english(table: Table) -> Table:
+    english = in_english(table) if is_translated(table) else table
+    english.require("type")
+    return english
 
 
 def _list(cell: str) -> list[str]:
@@ -48,11 +67,31 @@ def _by_reference(table: Table) -> dict[str, Row]:
     }
 
 
-def _colors(row: Row) -> list[str]:
-    for name, option in row.items():
-        if re.fullmatch(r"attribute_\d+_name", name) and is_color_option(option):
-            return _list(row.get(name.replace("name", "value_s"), ""))
-    return []
+def _attributes(row: Row) -> dict[str, list[str]]:
+    return {
+        option.casefold(): _list(row.get(name.replace("name", "value_s"), ""))
+        for name, option in row.items()
+        if option and name.startswith("attribute_") and name.endswith("_name")
+    }
+
+
+def _choices(product: Row, listing: Row) -> dict[str, list[str]]:
+    """What a listing is sold in. Other attributes only describe it."""
+    own, choices = _attributes(listing) if listing is not product else {}, {}
+    for name, offered in (_attributes(product) | {n: v for n, v in own.items() if v}).items():
+        role = role_of(name, frozenset(offered))
+        # A variation with no colour of its own is sold in every colour of its product.
+        is_choice = role == "color" and "variable" in words(product["type"])
+        if name in own or role == "size" or is_choice:
+            choices[name] = offered
+        elif role:
+            choices[name] = ["/".join(offered)]
+    return choices
+
+
+def _price(table: Table, number: int, row: Row) -> str:
+    names = ("regular_price", "sale_price", "date_sale_price_starts", "date_sale_price_ends")
+    return price_today(table, number, *(row.get(name, "") for name in names))
 
 
 def _variants(table: Table) -> Iterator[Variant]:
@@ -66,30 +105,28 @@ def _variants(table: Table) -> Iterator[Variant]:
         else:
             products.append((number, row))
     for number, product in products:
-        sizes = children[id(product)] or [(number, product)]
         shared = _product_cells(product)
         shown = _is_live(table, number, product)
         stocked = flag(table, number, product.get("in_stock", ""))
-        for size_number, size in sizes:
-            # A variation with no colour of its own is sold in every colour of its product.
-            colors = _colors(size) or _colors(product) or [""]
-            if "variable" not in words(product["type"]):
-                colors = ["/".join(colors)]
-            prices = ("sale_price", "regular_price")
-            for color in colors:
-                cells = shared | {
-                    "color": color,
-                    "price": first(size, *prices) or first(product, *prices),
-                    "image": next(iter(_list(size.get("images") or product.get("images", ""))), ""),
-                }
+        for at, listing in children[id(product)] or [(number, product)]:
+            price = _price(table, at, listing) or _price(table, number, product)
+            in_stock = flag(table, at, listing.get("in_stock", ""), default=stocked)
+            is_live = shown and _is_live(table, at, listing)
+            for options in combinations(_choices(product, listing)):
                 yield Variant(
-                    size_number,
+                    at,
                     first(product, "id", "sku"),
-                    [size.get("sku") or product.get("sku", "")],
-                    flag(table, size_number, size.get("in_stock", ""), default=stocked),
-                    shown and _is_live(table, size_number, size),
-                    cells,
+                    listing.get("sku") or product.get("sku", ""),
+                    in_stock,
+                    is_live,
+                    shared | {"price": price},
+                    options,
+                    _photo(listing),
                 )
+
+
+def _photo(row: Row) -> str:
+    return next(iter(_list(row.get("images", ""))), "")
 
 
 def _is_live(table: Table, number: int, row: Row) -> bool:
@@ -99,14 +136,14 @@ def _is_live(table: Table, number: int, row: Row) -> bool:
 
 
 def _product_cells(product: Row) -> Row:
-    categories, tags = product.get("categories", ""), product.get("tags", "")
     not_a_garment = {"virtual", "downloadable", "grouped"}.intersection(words(product["type"]))
     return {
-        "title": product["name"],
-        "description": first(product, "description", "short_description"),
-        "category": categories,
-        "brand": product.get("brands", ""),
-        "tags": tags,
-        "gender": values.gender(f"{categories} {tags}") or values.gender(product["name"]),
         "slot": "other" if not_a_garment else "",
+        "title": product.get("name", ""),
+        "description": first(product, "description", "short_description"),
+        "category": product.get("categories", ""),
+        "brand": product.get("brands", ""),
+        "tags": product.get("tags", ""),
+        "image": _photo(product),
+        "url": product.get("external_url", ""),
     }

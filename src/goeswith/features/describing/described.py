@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from goeswith.catalog.items import ItemTable
 from goeswith.features.cached import Vectors
+from goeswith.features.describing.guessing import guessed
 from goeswith.features.extraction import Features, content_features, learned_features, pin_encoders
 from goeswith.features.history import ItemHistory
-from goeswith.features.naming import named
 from goeswith.features.spec import FeatureSpec
 from goeswith.readers.photo_set import PhotoSet
 
@@ -14,7 +14,7 @@ from goeswith.readers.photo_set import PhotoSet
 @dataclass
 class DescribedCatalog:
     stated: ItemTable  # Models read this one, so that a guess is never taken for the user's text.
-    catalog: ItemTable  # With empty slots and colours guessed.
+    catalog: ItemTable  # With every empty field guessed.
     content: Features
 
     def features(self, spec: FeatureSpec, history: ItemHistory) -> Features:
@@ -27,5 +27,5 @@ def describe(
 ) -> DescribedCatalog:
     pin_encoders(spec, catalog, photo_set)
     content = content_features(spec, catalog, photo_set, known_photos)
-    guessed = named(catalog, photo_set, spec, content["photo"])
-    return DescribedCatalog(catalog, guessed, content)
+
+    return DescribedCatalog(catalog, guessed(catalog, photo_set, spec, content), content)

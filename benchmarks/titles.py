@@ -1,0 +1,24 @@
+"""Slots from titles alone: `python benchmarks/titles.py DATA/polyvore [valid]`.
+
+Only titles that the word network was not trained on are counted. The misses are written to stdout,
+so that the source's own mistakes can be told from ours.
+"""
+
+import sys
+from pathlib import Path
+
+import goeswith
+from goeswith.readers.tables import read_table
+
+sys.path.append(str(Path(__file__).parent.parent / "scripts"))
+from build_describer import split_of
+
+folder, split = Path(sys.argv[1]), [*sys.argv, "test"][2]
+rows = [row for _, row in read_table(folder / "items.csv", ["id"]).rows]
+rows = [row for row in rows if split_of(row["title"]) == split or folder.name == "mango"]
+catalog = goeswith.Catalog.read([{"id": row["id"], "title": row["title"]} for row in rows])
+found = zip(rows, goeswith.index(catalog).items(), strict=True)
+misses = [(row, item) for row, item in found if row["slot"] != item["slot"]]
+for row, item in misses:
+    print(row["slot"], "unsure" if item["unsure"] else item["slot"], row["title"], sep="\t")
+print(f"{1 - len(misses) / len(rows):.1%} of {len(rows):,} agree with the source", file=sys.stderr)

@@ -1,0 +1,208 @@
+"""Train the network that reads titles: `python scripts/build_describer.py DATA`.
+
+DATA holds polyvore/, musinsa/ and fashionvc/, each with an items.csv. The network learns from
+titles made up from the lexicon, and from these sources' titles less those that are held out.
+"""
+
+import random
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from made_up_titles import Example, TitleMaker
+from safetensors.numpy import save_file
+from tokenizers import Tokenizer
+from torch import nn
+
+from goeswith.cache import digest
+from goeswith.catalog.kinds import KINDS
+from goeswith.features.cached import sentence_vectors
+from goeswith.features.describing.word_net import HEADS, SPANS, WEIGHTS, runs, tokens
+from goeswith.features.encoders import hub
+from goeswith.features.spec import DEFAULT_TEXT_ENCODER, TextEncoderSpec
+from goeswith.readers.tables import read_table
+
+STEPS, MADE_UP, WITH_SENTENCES, REAL = 6000, 320, 96, 96  # The last three make a batch.
+SENTENCES = 50_000
+WORD, NEAR, FAR, TEXT = 40, 96, 128, 256
+# What the sources call a top or a bottom, and we do not.
+FASHIONVC_SLOTS = {"dresses": "dress", "rompers": "dress", "coats": "outerwear"}
+FASHIONVC_SLOTS |= dict.fromkeys(("jackets", "outerwear", "blazers"), "outerwear")
+WRONG_LABELS = 0.05
+TRAITS = ("color", "pattern", "material")
+ENCODER = TextEncoderSpec(DEFAULT_TEXT_ENCODER)
+
+
+def split_of(title: str) -> str:
+    share = int(digest(title.lower())[:4], 16) / 16**4
+    return "train" if share < 0.6 else "valid" if share < 0.75 else "test"
+
+
+def real_titles(data: Path) -> list[list[Example]]:
+    """Each source's training titles. Any kind of a title's slot is right."""
+    sources = []
+    for name in ("polyvore", "musinsa", "fashionvc"):
+        sources.append([])
+        for _, row in read_table(data / name / "items.csv", ["id"]).rows:
+            title = row["title"].lower().partition(" women fashion ")[0]
+            slot = FASHIONVC_SLOTS.get(row.get("category", "").rpartition(" ")[2], row["slot"])
+            if split_of(title) == "train" and row.get("category") != "vests":
+                sources[-1].append(Example(title, [k.name for k in KINDS if k.slot == slot]))
+    return sources
+
+
+def any_words() -> list[str]:
+    """Whole words of many languages, from the text encoder's vocabulary."""
+    pieces = Tokenizer.from_file(str(hub.folder(hub.pinned(ENCODER)) / "tokenizer.json"))
+    ranked = sorted(pieces.get_vocab(), key=pieces.token_to_id)
+    found = [p[1:].lower() for p in ranked if p[0] == "\u2581" and p[1:].isalpha() and p[2:]]
+    return [w for at, w in enumerate(found) if (w.isascii() and w[2:]) or at % 6 == 0]
+
+
+class Net(nn.Module):
+    """`WordNet`, for training."""
+
+    def __init__(self, known_runs: list[str], sentence_width: int) -> None:
+        super().__init__()
+        self.number_of = {run: at for at, run in enumerate(known_runs)}
+        self.numbers: dict[str, list[int]] = {}
+        self.table = nn.EmbeddingBag(len(known_runs), WORD, mode="sum", sparse=True)
+        nn.init.normal_(self.table.weight, std=0.05)
+        self.near, self.far = nn.Linear(3 * WORD, NEAR), nn.Linear(3 * NEAR, FAR)
+        self.text, self.sentence = nn.Linear(FAR, TEXT), nn.Linear(sentence_width, TEXT, False)
+        self.heads = nn.Linear(TEXT, sum(map(len, HEADS.values())))
+
+    def forward(self, texts: list[list[str]], sentences: torch.Tensor) -> torch.Tensor:
+        codes = {"": 0}
+        coded = [[codes.setdefault(token, len(codes)) for token in text] for text in texts]
+        vectors = self.embedded(list(codes))
+        order, pooled = np.argsort(list(map(len, coded))), []
+        for part in np.split(order, [len(order) // 3, 2 * len(order) // 3, 9 * len(order) // 10]):
+            longest = len(coded[part[-1]])
+            padded = torch.tensor([coded[at] + [0] * (longest - len(coded[at])) for at in part])
+            pooled.append(self.pooled(nn.functional.embedding(padded, vectors), padded > 0))
+        hidden = self.text(torch.cat(pooled)[np.argsort(order)]) + self.sentence(sentences)
+        return self.heads(hidden.relu())
+
+    def embedded(self, distinct: list[str]) -> torch.Tensor:
+        for token in distinct:
+            if token not in self.numbers:
+                self.numbers[token] = [self.number_of.get(run, 0) for run in runs(token)]
+        counts = torch.tensor([len(self.numbers[token]) for token in distinct])
+        numbers = torch.tensor([number for token in distinct for number in self.numbers[token]])
+        # Runs are dropped at random, so that a word still reads with a slip or another ending.
+        kept = (numbers > 0) & (torch.rand(len(numbers)) > 0.1)
+        sums = self.table(numbers, counts.cumsum(0) - counts, kept / 0.9)
+        return sums / counts.clamp(1).sqrt()[:, None]
+
+    def pooled(self, words: torch.Tensor, is_word: torch.Tensor) -> torch.Tensor:
+        def moved(rows: torch.Tensor, by: int) -> torch.Tensor:
+            return nn.functional.pad(rows, (0, 0, by, -by))
+
+        near = self.near(torch.cat([moved(words, 1), words, moved(words, -1)], -1)).relu()
+        near = near * is_word[..., None]
+        before = moved(near.cummax(1).values, 1)
+        after = moved(near.flip(1).cummax(1).values.flip(1), -1)
+        far = self.far(torch.cat([before, near, after], -1)).relu()
+        return (far * is_word[..., None]).max(1).values
+
+
+def loss_of(outputs: torch.Tensor, made_up: list[Example], real: list[Example]) -> torch.Tensor:
+    number = {name: at for at, name in enumerate(HEADS["kind"])}
+    right = np.zeros((len(outputs), len(number)), np.float32)
+    for row, example in enumerate(made_up + real):
+        right[row, [number[kind] for kind in example.kinds]] = 1
+    ours, theirs = torch.from_numpy(right).split([len(made_up), len(real)])
+    kinds, rest = outputs[:, SPANS["kind"]], outputs[: len(made_up)]
+    entropy = nn.functional.cross_entropy
+    loss = entropy(kinds[: len(made_up)], ours / ours.sum(1, keepdim=True), label_smoothing=0.005)
+    if real:
+        in_slot = (kinds[len(made_up) :].softmax(1) * theirs).sum(1)
+        loss = loss - 0.25 * (in_slot + WRONG_LABELS).log().mean()
+    for trait in TRAITS:
+        values = [HEADS[trait].index(example.traits.get(trait, "")) for example in made_up]
+        loss = loss + 0.5 * entropy(rest[:, SPANS[trait]], torch.tensor(values))
+    shifts = torch.tensor([example.shifts for example in made_up], dtype=torch.float32)
+    return loss + nn.functional.smooth_l1_loss(rest[:, SPANS["shift"]], shifts.clamp(-3, 3))
+
+
+def with_sentences(maker: TitleMaker) -> tuple[list[Example], np.ndarray]:
+    """The vector is of an item's whole text, which may go on after its title."""
+    examples = [maker() for _ in range(SENTENCES)]
+    extra = random.Random(0).choices(maker.any_words, k=SENTENCES)
+    texts = [e.text if at % 4 else f"{e.text}, {extra[at]}" for at, e in enumerate(examples)]
+    return examples, sentence_vectors(ENCODER, texts)
+
+
+def known_runs(maker: TitleMaker, real: list[list[Example]]) -> list[str]:
+    def runs_in(texts: list[str]) -> Counter[str]:
+        return Counter(run for text in texts for token in tokens(text) for run in runs(token))
+
+    in_titles = runs_in([example.text for source in real for example in source])
+    common = {run for run, count in in_titles.items() if count >= 8}
+    return ["", *sorted(common | set(runs_in([*maker.phrases, "0 , &"])))]
+
+
+def unread(example: Example) -> Example:
+    """With words that the network does not know, it must lean on the text encoder."""
+    return replace(example, text=" ".join("qxq" for _ in example.text.split()))
+
+
+def train(data: Path) -> Net:
+    torch.manual_seed(0)
+    draw, words = random.Random(0), any_words()
+    encoded, vectors = with_sentences(TitleMaker(words, seed=0))
+    maker, sources = TitleMaker(words, seed=1), real_titles(data)
+    real_vectors = [sentence_vectors(ENCODER, [each.text for each in own]) for own in sources[:2]]
+    net = Net(known_runs(maker, sources), vectors.shape[1])
+    dense = [weight for name, weight in net.named_parameters() if name != "table.weight"]
+    optimisers = [
+        torch.optim.AdamW(dense, 3e-3, weight_decay=0.05),
+        torch.optim.SparseAdam([net.table.weight], 2e-2),
+    ]
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(each, lambda step: min(step / 100, 1 - step / STEPS))
+        for each in optimisers
+    ]
+    none = np.zeros(vectors.shape[1], np.float16)
+    for step in range(STEPS):
+        batch = [(maker(), none) for _ in range(MADE_UP)]
+        for at in draw.choices(range(SENTENCES), k=WITH_SENTENCES):
+            batch.append((unread(encoded[at]) if draw.random() < 0.4 else encoded[at], vectors[at]))
+        count = len(batch)
+        # The lexicon goes first, so that a source's wrong labels are already known as wrong.
+        for source in draw.choices(range(3), [5, 3, 2], k=REAL if step > STEPS // 6 else 0):
+            at, has_vector = draw.randrange(len(sources[source])), source < 2 and step % 2
+            batch.append((sources[source][at], real_vectors[source][at] if has_vector else none))
+        examples = [example for example, _ in batch]
+        sentences = torch.from_numpy(np.stack([vector for _, vector in batch])).float()
+        sentences += 0.015 * torch.randn_like(sentences) * sentences.any(1, keepdim=True)
+        outputs = net([tokens(each.text) or [","] for each in examples], 8 * sentences)
+        (loss := loss_of(outputs, examples[:count], examples[count:])).backward()
+        for optimiser, schedule in zip(optimisers, schedules, strict=True):
+            optimiser.step()
+            optimiser.zero_grad()
+            schedule.step()
+        if step % 500 == 0:
+            print(f"step {step}: loss {loss.item():.3f}", flush=True)
+    return net
+
+
+def save(net: Net) -> None:
+    weights = {name: weight.detach().numpy() for name, weight in net.state_dict().items()}
+    table = weights.pop("table.weight")
+    table[0], scale = 0, np.quantile(np.abs(table), 0.9999) / 127
+    weights["sentence.weight"] *= 8
+    stored = {name: weight.astype(np.float16) for name, weight in weights.items()} | {
+        "table": (table / scale).round().clip(-127, 127).astype(np.int8),
+        "scale": np.array([scale], np.float32),
+        "runs": np.frombuffer("\n".join(net.number_of).encode(), np.uint8),
+    }
+    save_file(stored, WEIGHTS)
+
+
+if __name__ == "__main__":
+    save(train(Path(sys.argv[1])))

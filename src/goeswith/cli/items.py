@@ -1,0 +1,94 @@
+"""Commands that show how items were understood, and mend that."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import goeswith
+from goeswith.cli import options
+from goeswith.cli.output import print_json, print_table, shortened
+
+if TYPE_CHECKING:
+    from goeswith.catalog.items import ItemTable
+
+log = logging.getLogger(__name__)
+_SHOWN = ("slot", "gender", "age", "kind", "color", "pattern", "material", "warmth", "formality")
+EXAMPLES = 3
+
+
+def items(
+    folder: options.Folder, where: options.Where = None, as_json: options.AsJson = False
+) -> None:
+    """Show every item as it was understood, and what was guessed."""
+    found = goeswith.Stylist.load(folder).items(where or [])
+    if as_json:
+        print_json({"items": found})
+        return
+    print_table(("id", "title", *_SHOWN, "price", ""), map(_as_row, found))
+    log.info("%s items. A ? marks a guess, which `goeswith correct` mends.", f"{len(found):,}")
+
+
+def _as_row(item: "goeswith.Description") -> list[str]:
+    values = {name: "" if value is None else value for name, value in item.items()}
+    cells = {n: f"{v:.2f}" if isinstance(v, float) else str(v) for n, v in values.items()}
+    fields = [
+        shortened(cells[name], 20) + "?" * bool(cells[name] and name in item["guessed"])
+        for name in _SHOWN
+    ]
+    states = {
+        "unsure": item["unsure"],
+        "sold out": not item["in_stock"],
+        "unpublished": not item["published"],
+    }
+    state = ", ".join(name for name, holds in states.items() if holds)
+    return [item["id"], shortened(item["title"]), *fields, cells["price"], state]
+
+
+def correct(
+    folder: options.Folder,
+    item: Annotated[str, Option(metavar="ID", help="The item to mend.")],
+    slot: Annotated[str | None, Option("--slot", metavar="SLOT", help="Its right slot.")] = None,
+    fields: Annotated[
+        options.Many, Option("--set", metavar="FIELD=VALUE", help="Any field, as in gender=men.")
+    ] = None,
+) -> None:
+    """Mend an item's slot or any other field, for good."""
+    goeswith.Stylist.load(folder).correct(item, slot, options.assignments(fields, "--set"))
+    log.info("Corrected. It holds after every later index or training into %s.", folder)
+
+
+def log_summary(catalog: "ItemTable", folder: Path) -> None:
+    """What was guessed, and what stays out of looks."""
+    import numpy as np
+
+    from goeswith.catalog.items import UNSURE
+    from goeswith.catalog.slots import OTHER
+
+    def is_filled(name: str, cell: str = "") -> np.ndarray:
+        return np.array([each != cell for each in catalog.column(name)])
+
+    def some(chosen: np.ndarray) -> str:
+        rows, titles = np.flatnonzero(chosen), catalog.column("title")
+        names = [repr(shortened(titles[row] or catalog.ids[row])) for row in rows[:EXAMPLES]]
+        return f"{len(rows):,} ({', '.join(names)}{', ...' * (len(rows) > EXAMPLES)})"
+
+    is_garment, is_unsure = catalog.slots != OTHER, catalog.is_guessed(UNSURE)
+    counts = {
+        name: (
+            catalog.is_guessed(name) & is_garment & is_filled(name) & is_filled(name, "adult")
+        ).sum()
+        for name in _SHOWN
+    }
+    if guesses := ", ".join(f"{name} of {count:,}" for name, count in counts.items() if count):
+        log.info("Guessed the %s. See them with: goeswith items %s", guesses, folder)
+    reasons = {
+        "as no garment": (~is_garment & ~is_unsure, "slot=other"),
+        "as unsure": (is_unsure, f"guessed={UNSURE}"),
+        "as sold out": (is_garment & ~is_filled("in_stock", "false"), "in_stock=no"),
+        "as unpublished": (is_garment & ~catalog.published, "published=no"),
+    }
+    for reason, (chosen, where) in reasons.items():
+        if chosen.any():
+            log.info("Left out %s: %s. List them with --where %s", reason, some(chosen), where)

@@ -5,15 +5,16 @@ titles made up from the lexicon, and from these sources' titles less those that 
 """
 
 import random
+import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 from made_up_titles import Example, TitleMaker
-from safetensors.numpy import save_file
+from safetensors.numpy import save as as_bytes
 from tokenizers import Tokenizer
 from torch import nn
 
@@ -25,10 +26,14 @@ from goeswith.features.encoders import hub
 from goeswith.features.spec import DEFAULT_TEXT_ENCODER, TextEncoderSpec
 from goeswith.readers.tables import read_table
 
-STEPS, MADE_UP, WITH_SENTENCES, REAL = 6000, 320, 96, 96  # The last three make a batch.
-SENTENCES = 50_000
+STEPS, MADE_UP, WITH_SENTENCES, REAL = 11000, 320, 96, 96  # The last three make a batch.
+SENTENCES = 45_000
 WORD, NEAR, FAR, TEXT = 40, 96, 128, 256
-# What the sources call a top or a bottom, and we do not.
+# What the sources file elsewhere than we do. They have no slot for a dress or a swimsuit.
+FILED_ELSEWHERE = re.compile(
+    r"\b(dress|gown|jumpsuit|romper|playsuit|swim\w*|bikini|bra|pajama|vest|kimono|wallet|"
+    r"cardigan|ops)\b|원피스|드레스|[가카]디건|베스트"
+)
 FASHIONVC_SLOTS = {"dresses": "dress", "rompers": "dress", "coats": "outerwear"}
 FASHIONVC_SLOTS |= dict.fromkeys(("jackets", "outerwear", "blazers"), "outerwear")
 WRONG_LABELS = 0.05
@@ -49,7 +54,9 @@ def real_titles(data: Path) -> list[list[Example]]:
         for _, row in read_table(data / name / "items.csv", ["id"]).rows:
             title = row["title"].lower().partition(" women fashion ")[0]
             slot = FASHIONVC_SLOTS.get(row.get("category", "").rpartition(" ")[2], row["slot"])
-            if split_of(title) == "train" and row.get("category") != "vests":
+            if split_of(title) == "train" and (
+                slot == "dress" or not FILED_ELSEWHERE.search(title)
+            ):
                 sources[-1].append(Example(title, [k.name for k in KINDS if k.slot == slot]))
     return sources
 
@@ -60,6 +67,15 @@ def any_words() -> list[str]:
     ranked = sorted(pieces.get_vocab(), key=pieces.token_to_id)
     found = [p[1:].lower() for p in ranked if p[0] == "\u2581" and p[1:].isalpha() and p[2:]]
     return [w for at, w in enumerate(found) if (w.isascii() and w[2:]) or at % 6 == 0]
+
+
+def common_to_slots(sources: list[list[Example]]) -> list[str]:
+    """Words of real titles that lean to no slot: brands, and words for a cut or a detail."""
+    slots = defaultdict(Counter)
+    for example in sources[0] + sources[2]:
+        for word in set(example.text.split()):
+            slots[word][example.kinds[0]] += 1
+    return sorted(w for w, own in slots.items() if max(own.values()) <= 0.6 * own.total())
 
 
 class Net(nn.Module):
@@ -120,6 +136,8 @@ def loss_of(outputs: torch.Tensor, made_up: list[Example], real: list[Example]) 
     entropy = nn.functional.cross_entropy
     loss = entropy(kinds[: len(made_up)], ours / ours.sum(1, keepdim=True), label_smoothing=0.005)
     if real:
+        # Many a real title is only a brand, and to say that it names nothing is half right.
+        theirs[:, -1] = 0.4
         in_slot = (kinds[len(made_up) :].softmax(1) * theirs).sum(1)
         loss = loss - 0.25 * (in_slot + WRONG_LABELS).log().mean()
     for trait in TRAITS:
@@ -153,9 +171,10 @@ def unread(example: Example) -> Example:
 
 def train(data: Path) -> Net:
     torch.manual_seed(0)
-    draw, words = random.Random(0), any_words()
+    draw, sources = random.Random(0), real_titles(data)
+    words = any_words() + 12 * common_to_slots(sources)
     encoded, vectors = with_sentences(TitleMaker(words, seed=0))
-    maker, sources = TitleMaker(words, seed=1), real_titles(data)
+    maker = TitleMaker(words, seed=1)
     real_vectors = [sentence_vectors(ENCODER, [each.text for each in own]) for own in sources[:2]]
     net = Net(known_runs(maker, sources), vectors.shape[1])
     dense = [weight for name, weight in net.named_parameters() if name != "table.weight"]
@@ -201,7 +220,7 @@ def save(net: Net) -> None:
         "scale": np.array([scale], np.float32),
         "runs": np.frombuffer("\n".join(net.number_of).encode(), np.uint8),
     }
-    save_file(stored, WEIGHTS)
+    WEIGHTS.write_bytes(as_bytes(stored))
 
 
 if __name__ == "__main__":

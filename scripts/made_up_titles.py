@@ -27,6 +27,11 @@ class Example:
     traits: dict[str, str] = field(default_factory=dict)
     shifts: tuple[float, float] = (0, 0)
 
+    def add(self, label: str) -> None:
+        trait, value, warmth, formality = label.split()
+        self.traits[trait] = value
+        self.shifts = self.shifts[0] + float(warmth), self.shifts[1] + float(formality)
+
 
 def read_lexicon() -> dict[str, dict[str, list[str]]]:
     """Names by language and label."""
@@ -49,18 +54,28 @@ class TitleMaker:
         alone = {tuple(tokens(name + end)) for name in self.phrases for end in ("", "s")}
         self.any_words = [word for word in any_words if tuple(tokens(word)) not in alone]
         self.kinds, self.traits, self.meaning = {}, {}, {}
+        self.in_names = {
+            names[0]: tuple(label.split()[:2])
+            for label, names in self.names["en"].items()
+            if label.startswith("material") and "jersey" not in label
+        }
         for language, own in self.names.items():
             kinds = [label for label in own if label in SLOT_OF or label in VAGUE]
-            self.kinds[language] = kinds, [len(own[label]) ** 0.75 for label in kinds]
+            self.kinds[language] = kinds, [(len(own[label]) + 3) ** 0.7 for label in kinds]
             self.traits[language] = [label for label in own if label[-1].isdigit()]
             self.meaning[language] = {name: label for label in kinds for name in own[label]}
 
     def __call__(self) -> Example:
         language = self.random.choices(list(SHARES), list(SHARES.values()))[0]
         make = self.random.choices(
-            [self._title, self._category, self._mixed_category, self._nameless], [62, 20, 4, 14]
+            [self._title, self._category, self._mixed_category, self._nameless, self._occasion],
+            [61, 18, 4, 13, 4],
         )[0]
         example = make(language)
+        # A kind's own name may hold a trait, as "wool coat" does. Its warmth is the kind's.
+        for word in example.text.split()[:-1]:
+            if word in self.in_names:
+                example.traits.setdefault(*self.in_names[word])
         if language in NO_SPACES and self._chance(0.7):
             example.text = example.text.replace(" ", "")
         return example
@@ -70,7 +85,9 @@ class TitleMaker:
 
     def _name(self, language: str, label: str) -> str:
         names = self.names[language].get(label) or self.names["en"][label]
-        return names[int(len(names) * self.random.random() ** 1.5)]
+        # A garment's first name is most of what shops write. Things have no such name.
+        is_usual = SLOT_OF.get(label, "other") != "other" and self._chance(0.15)
+        return names[0 if is_usual else int(len(names) * self.random.random() ** 1.4)]
 
     def _kind(self, language: str) -> str:
         return self.random.choices(*self.kinds[language])[0]
@@ -104,11 +121,8 @@ class TitleMaker:
                 found.append(self._name(spoken, "filler"))
                 continue
             label = self.random.choice(self.traits[spoken])
-            trait, value, warmth, formality = label.split()
-            if trait not in example.traits or trait == "style":
-                example.traits[trait] = value
-                before = example.shifts
-                example.shifts = before[0] + float(warmth), before[1] + float(formality)
+            if (trait := label.split()[0]) not in example.traits or trait == "style":
+                example.add(label)
                 found.append(self._name(spoken, label))
         return found
 
@@ -134,6 +148,19 @@ class TitleMaker:
         parts = self._any(3) + modifiers or self.random.choices(self.any_words)
         self.random.shuffle(parts)
         example.text = self.random.choice([" ", " ", " ", " - "]).join(parts)
+        return example
+
+    def _occasion(self, language: str) -> Example:
+        """What a look is wanted for, as in "a cold wet day"."""
+        example, parts = Example("", ["nothing"]), []
+        for _ in range(self.random.choice([1, 1, 2])):
+            styles = [label for label in self.traits[language] if label.startswith("style")]
+            label = self.random.choice(styles or [""])
+            if not label or (name := self._name(language, label)) in self.meaning[language]:
+                return self._occasion("en")
+            parts += [self._name("en", "occasion filler") * (language == "en"), name]
+            example.add(label)
+        example.text = " ".join(parts[self._chance(0.5) :] + self._any(self._chance(0.3)))
         return example
 
     def _title(self, language: str) -> Example:
@@ -173,7 +200,8 @@ class TitleMaker:
         """What follows the name: a colour, a code, a list of uses, or what it comes with."""
         if self._chance(0.2):
             other = self._name(language, self._kind(language))
-            return [self._name(language, "with"), *self._any(1), other]
+            joint = "," if self._chance(0.15) else self._name(language, "with")
+            return [joint, *self._any(1), other]
         parts = self._modifiers(language, example, 2) + self._any(1)
         if any(each in self.meaning[language] or each in self.meaning["en"] for each in parts):
             return [",", *parts]

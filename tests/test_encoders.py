@@ -12,13 +12,13 @@ import numpy as np
 import pytest
 import torch
 import transformers
-from goeswith.features.naming import CAPTIONS
 from helpers import shop_rows
 from safetensors.numpy import load_file
 
 from goeswith import InputError, Stylist, hardware, train
 from goeswith.features import cached
 from goeswith.features.activation import gelu
+from goeswith.features.describing.captions import CAPTIONS
 from goeswith.features.encoders import choosing, general, hub, merging
 from goeswith.features.encoders.base import fewer_positions
 from goeswith.features.encoders.bert import NumPyBert

@@ -73,6 +73,30 @@ def test_fashionvc_keeps_its_slots_and_its_split(write, imported, header):
     assert questions["test"] == [["2", "8", "7", "9"]]
 
 
+def test_fashionvc_as_its_authors_repositories_hold_it(write, imported):
+    for split, line in {
+        "train": "1.0 7.0 8.0",
+        "valid": "2.0 7.0 8.0",
+        "test": "2.0 8.0 7.0",
+    }.items():
+        write(f"release/AKD-DBPR/data/exp_id/{split}_ijk_shuffled_811.txt", line)
+    for slot, (ids, texts) in {
+        "top": ("1.0\n2.0", "coat\ntee"),
+        "bottom": ("7\n8", "red dress \njeans\n"),
+    }.items():
+        write(f"release/AKD-DBPR/data_process/processed_text/{slot}_id.txt", ids)
+        write(f"release/AKD-DBPR/data_process/processed_text/{slot}_text.txt", texts)
+    write("release/PAICM/data/item_category.txt", "7\tDay Dresses\n")
+    write("release/photos/top/1.jpg", photo())
+    items, looks, _ = imported("fashionvc")
+    assert [items["7"][name] for name in ("slot", "title", "category")] == [
+        "bottom",
+        "red dress",
+        "Day Dresses",
+    ]
+    assert (looks[0], "image" in items["1"]) == (("1 7", "train"), True)
+
+
 def test_expfashion_and_sampling(write, imported):
     write(
         "release/files/traindata_unique_1.csv",

@@ -2,12 +2,10 @@
 
 import shutil
 
-import numpy as np
 import pytest
 from helpers import ids, items_of, photo, read_rows, write_rows
 
 from goeswith import InputError, Stylist, index, train
-from goeswith.features import naming
 from goeswith.features.encoders.siglip import Int8Photos
 from goeswith.store import contents
 from goeswith.store.contents import STARTER_FOLDER
@@ -95,34 +93,12 @@ def test_the_starter_does_not_replace_a_trained_model_unasked(shop, model):
         index(shop / "items.csv", model)
 
 
-def test_photos_are_named_by_their_nearest_captions(monkeypatch):
-    labels = np.eye(len(naming.KINDS) + len(naming.COLORS))
-    monkeypatch.setattr(naming, "_label_vectors", lambda _: labels)
-    kind = {name: labels[at] for at, (_, name) in enumerate(naming.KINDS)}
-    red = labels[len(naming.KINDS) + naming.COLORS.index("red")]
-    # Two kinds of top together outweigh a slightly likelier dress.
-    vectors = np.array(
-        [
-            kind["boots"] + red,
-            0.1 * kind["blouse"] + 0.099 * kind["shirt"] + 0.102 * kind["dress"] + red,
-        ]
-    )
-    assert naming.name_photos("any", vectors) == [
-        ("shoes", "boots", "red"),
-        ("top", "blouse", "red"),
-    ]
-
-
-def test_bare_photos_get_a_slot_and_a_name(stylist, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        naming, "name_photos", lambda _, vectors: [("bottom", "skirt", "green")] * len(vectors)
-    )
-    write("photos/IMG 1.jpg", photo("green", "JPEG"))
+def test_a_folder_of_photos_is_indexed(stylist, write, tmp_path):
+    write("photos/Women/Skirts/IMG 1.jpg", photo("green", "JPEG"))
     write("photos/broken.jpg", b"junk")
     indexed = index(tmp_path / "photos", tmp_path / "photos" / "model", source=stylist)
-    assert [(r["id"], r["title"]) for r in indexed.recommend(texts="red blouse")] == [
-        ("IMG 1.jpg", "green skirt")
-    ]
+    assert [r["id"] for r in indexed.recommend(texts="red blouse")] == ["Women/Skirts/IMG 1.jpg"]
+    assert indexed.recommend(texts="men's shirt") == []
     assert "broken.jpg" in next(tmp_path.glob("photos/model/versions/*/problems.csv")).read_text()
 
 

@@ -1,7 +1,8 @@
 """The user's corrections. They beat the shop's cells, and outlive any catalogue."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
+from statistics import fmean
 
 from goeswith.catalog import values
 from goeswith.catalog.items import COLUMNS, FIELDS, GUESSED, UNSURE, ItemTable
@@ -66,33 +67,59 @@ def merged(*several: Corrections) -> Corrections:
 
 
 def corrected(catalog: ItemTable, corrections: Corrections) -> ItemTable:
+    if not (changes := _by_row(catalog, corrections)):
+        return catalog
+    marks = {name: catalog.is_guessed(name) for name in (*FIELDS, UNSURE)}
+    for row, cells in changes.items():
+        for name in marks.keys() & cells:
+            marks[name][row] = False
+        marks[UNSURE][row] &= "slot" not in cells
+    return _changed(catalog, changes).with_guessed(**marks)
+
+
+def guessed_anew(catalog: ItemTable, corrections: Corrections) -> ItemTable:
+    """Guesses that rested on a wrong slot or kind give way to what is usual for the right one."""
+    changes = {
+        row: _usual(cells)
+        for row, cells in _by_row(catalog, corrections).items()
+        if any(cells[name] != catalog.column(name)[row] for name in cells.keys() & {"slot", "kind"})
+    }
+    if not changes:
+        return catalog
+    marks = {name: catalog.is_guessed(name) for name in FIELDS}
+    for row, usual in changes.items():
+        for name in list(usual):
+            marks[name][row] |= not catalog.column(name)[row]
+            if not marks[name][row]:
+                del usual[name]
+    return _changed(catalog, changes).with_guessed(**marks)
+
+
+def _usual(cells: Mapping[str, str]) -> dict[str, str]:
+    name = cells.get("kind", "")
+    kinds = [
+        kind for kind in KINDS if kind.name == name or (not name and kind.slot == cells["slot"])
+    ]
+    return {
+        "kind": name,
+        "category": name,
+        "warmth": f"{fmean(kind.warmth for kind in kinds):.2f}",
+        "formality": f"{fmean(kind.formality for kind in kinds):.2f}",
+    }
+
+
+def _by_row(catalog: ItemTable, corrections: Corrections) -> dict[int, dict[str, str]]:
     changes: dict[int, dict[str, str]] = defaultdict(dict)
     # An item's own id is longer than one that it inherits from, and so comes later.
     for item_id, rows in sorted(catalog.heirs(corrections).items()):
         for row in rows:
             changes[row] |= corrections[item_id]
-    if not changes:
-        return catalog
-    marks = {name: catalog.is_guessed(name) for name in (*FIELDS, UNSURE)}
-    columns: dict[str, list[str]] = {}
+    return changes
+
+
+def _changed(catalog: ItemTable, changes: Mapping[int, Mapping[str, str]]) -> ItemTable:
+    columns = {name: list(catalog.column(name)) for name in set().union(*changes.values())}
     for row, cells in changes.items():
-        followers = {n: cell for n, cell in _implied(catalog, row, cells).items() if marks[n][row]}
-        for name, cell in (followers | cells).items():
-            if name not in columns:
-                columns[name] = list(catalog.column(name))
+        for name, cell in cells.items():
             columns[name][row] = cell
-        for name in marks.keys() & cells:
-            marks[name][row] = False
-        marks[UNSURE][row] &= "slot" not in cells
-    return catalog.with_columns(**columns).with_guessed(**marks)
-
-
-def _implied(catalog: ItemTable, row: int, cells: Mapping[str, str]) -> dict[str, str]:
-    """Guesses that rested on the old slot or kind give way, until `index` makes them anew."""
-    if all(cells[name] == catalog.column(name)[row] for name in cells.keys() & {"slot", "kind"}):
-        return {}
-    if "kind" not in cells:
-        return dict.fromkeys(("kind", "category", "warmth", "formality"), "")
-    kind = KINDS[KIND_NUMBERS[cells["kind"]]]
-    usual = {"warmth": f"{kind.warmth:.2f}", "formality": f"{kind.formality:.2f}"}
-    return {"category": kind.name} | usual
+    return catalog.with_columns(**dict(sorted(columns.items())))

@@ -1,6 +1,7 @@
 """The kinds of thing that a shop sells, and what is usual for each. They are model-labelled."""
 
 import csv
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +16,13 @@ class Kind(NamedTuple):
     warmth: float  # From 0, for the hottest day, to 1, for the coldest.
     formality: float  # From 0, for the gym, to 1, for black tie.
     gender: str  # Where nearly all of them are sold to one line.
-    caption: str  # What a photo of it is called. Empty where a photo cannot tell it from others.
+    captions: list[str]  # What a photo of it is called. None where a photo cannot tell it apart.
 
 
 _LINES = Path(__file__).with_suffix(".csv").read_text("utf-8").splitlines()
 KINDS = [
-    Kind(name, slot, float(warmth), float(formality), gender, caption)
-    for name, slot, warmth, formality, gender, caption in csv.reader(_LINES[1:])
+    Kind(name, slot, float(warmth), float(formality), gender, re.findall("[^;]+", captions))
+    for name, slot, warmth, formality, gender, captions in csv.reader(_LINES[1:])
 ]
 KIND_NUMBERS = {kind.name: at for at, kind in enumerate(KINDS)}
 IN_SLOT = np.array([[kind.slot == slot for slot in SLOTS] for kind in KINDS], np.float32)

@@ -31,8 +31,8 @@ _WORDS = {
         infant infants newborn baby babies babys babywear kinder* enfant enfants bébé bébés bebé
         bebés bebê infantil niños bambini neonato criança crianças детск* детей дитяч* dziec* dětsk*
         çocuk bebek barnkläder børn lasten | kid youth junior kind barn bebe дети детям""",
-    (CHILD, MEN): """boys boy's jungen* jongens* garçon garçons niño bambino bimbo menino meninos
-        мальчик* chłop* pojk* | boy""",
+    (CHILD, MEN): """boys boy's jungen* jongens* garçon garçons niño bimbo menino meninos
+        мальчик* chłop* pojk* | boy bambino""",
     (CHILD, WOMEN): """girls girl's mädchen* meisjes* fille filles niña niñas bambina bambine bimba
         menina meninas девоч* dziewcz* flick[ao]r? kiz | girl""",
     (ADULT,): """| adult adults adulte adultes adulto adultos adulti erwachsene volwassenen
@@ -74,13 +74,14 @@ class Wearer(NamedTuple):
 
 
 @lru_cache(100_000)
-def _meanings(chunk: str, is_label: bool) -> frozenset[str]:
-    meanings, found = list(_WORDS), set[str]()
-    for word in _WORD.findall(fold(chunk).replace("\u2019", "'")):
-        for form in {word, word.removesuffix("'s")}:
-            for match in _PATTERNS[is_label].finditer(form):
-                found.update(meanings[(match.lastindex or 1) - 1])
-    return frozenset(found)
+def _meanings(chunk: str, is_label: bool) -> frozenset[tuple[str, ...]]:
+    meanings = list(_WORDS)
+    return frozenset(
+        meanings[(match.lastindex or 1) - 1]
+        for word in _WORD.findall(fold(chunk).replace("\u2019", "'"))
+        for form in {word, word.removesuffix("'s")}
+        for match in _PATTERNS[is_label].finditer(form)
+    )
 
 
 def wearer_in(text: str, *, is_label: bool = False) -> Wearer:
@@ -90,10 +91,13 @@ def wearer_in(text: str, *, is_label: bool = False) -> Wearer:
         return Wearer()
     if _NOT_WEARERS.search(folded := fold(text)):
         return wearer_in(_NOT_WEARERS.sub(" ", folded), is_label=is_label)
-    if CHILD in found and not is_label:  # Now a "baby girl" is a girl.
+    if (CHILD,) in found:  # Now a "baby girl" is a girl.
         found |= {each for chunk in text.split() for each in _meanings(chunk, True)}
-    genders = found & {WOMEN, MEN, UNISEX}
-    age = ADULT if ADULT in found else CHILD if CHILD in found else ""
+    said = {each for meaning in found for each in meaning}
+    genders, grown = said & {WOMEN, MEN, UNISEX}, len(found & {(WOMEN,), (MEN,)})
+    # Some languages call a boy a man child, but "women and girls" or "men women kids" are adults.
+    is_childs = CHILD in said and grown < (2 if (CHILD,) in found else 1)
+    age = ADULT if ADULT in said else CHILD if is_childs else ""
     return Wearer(UNISEX if len(genders) > 1 else next(iter(genders), ""), age)
 
 

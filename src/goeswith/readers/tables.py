@@ -154,13 +154,16 @@ def read_odd_table(path: Source, known: Collection[str]) -> Table:
     early = list(islice(filled, HEADER_WITHIN))
     if not early:
         raise InputError(f"{path}: the file is empty; it needs a header row")
-    start = max(range(len(early)), key=lambda at: _known_count(early[at][1], known))
+    start = max(range(len(early)), key=lambda at: _as_header(early[at][1], known))
     return _from_cells(path, early[start], chain(early[start + 1 :], filled))
 
 
-def _known_count(cells: Iterable[Any], known: Collection[str]) -> int:
-    names = {column_name(_text(cell)) for cell in cells}
-    return sum(name in known or name.replace("_", "") in known for name in names)
+def _as_header(cells: Iterable[Any], known: Collection[str]) -> float:
+    """How like a header a row is. A row of data may hold "Color" too, but among numbers."""
+    names = [column_name(_text(cell)) for cell in cells]
+    count = sum(name in known or name.replace("_", "") in known for name in set(names))
+    numbers = sum(name.replace("_", "").isdigit() for name in names)
+    return count / (1 + numbers) if count > 1 or not numbers else 0
 
 
 def delimited(path: Path, known: Collection[str]) -> Iterator[NumberedCells]:
@@ -170,7 +173,7 @@ def delimited(path: Path, known: Collection[str]) -> Iterator[NumberedCells]:
     early = [line[:5000] for line in islice(filter(str.strip, text), HEADER_WITHIN)]
     # The header alone shows the separator: titles and decimal commas would mislead.
     header = max(
-        early, key=lambda line: _known_count(re.split(f"[{SEPARATORS}]", line), known), default=""
+        early, key=lambda line: _as_header(re.split(f"[{SEPARATORS}]", line), known), default=""
     )
     dialect = Detector().detect(header, delimiters=list(SEPARATORS)) if header else None
     separator = (dialect and dialect.delimiter) or ","
@@ -201,9 +204,9 @@ def _cells(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 def _workbook(path: Path, known: Collection[str]) -> Iterator[NumberedCells]:
     from openpyxl import load_workbook
 
-    def best_header(sheet: Any) -> int:
+    def best_header(sheet: Any) -> float:
         early = sheet.iter_rows(max_row=HEADER_WITHIN, values_only=True)
-        return max((_known_count(row, known) for row in early), default=0)
+        return max((_as_header(row, known) for row in early), default=0)
 
     content = io.BytesIO(read_bytes(path))
     try:
@@ -257,7 +260,7 @@ def _from_records(path: Source, records: Iterable[tuple[int, Mapping[Any, Any]]]
 
 
 def _from_cells(path: Source, header: NumberedCells, body: Iterable[NumberedCells]) -> Table:
-    written = [_text(cell) for cell in header[1]]
+    written = [_text(cell).lstrip("\ufeff") for cell in header[1]]
     names = [column_name(cell) for cell in written]
     if sum(map(bool, names)) > MAX_COLUMNS:
         raise TooLargeError(f"{path}: the table has over {MAX_COLUMNS} columns; remove some")

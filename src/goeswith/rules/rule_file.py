@@ -23,7 +23,12 @@ MAX_RULES = 1000
 _TESTS = ("not", "is", "above", "below")
 _KEYS = ("name", "slots", "same", "different", "counts")
 _SYNONYMS = {"item_id": "id", "colour": "color", "name": "title", "photo": "image"}
-_SYNONYMS |= {"image_url": "image", "image_path": "image", "instock": "in_stock", "stock": "in_stock"}
+_SYNONYMS |= {
+    "image_url": "image",
+    "image_path": "image",
+    "instock": "in_stock",
+    "stock": "in_stock",
+}
 _EXAMPLE = 'top = { color = "red" }'
 
 

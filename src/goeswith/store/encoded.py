@@ -8,7 +8,7 @@ import numpy as np
 from safetensors.numpy import load, save
 
 from goeswith.cache import Cache, digest
-from goeswith.catalog.corrections import Corrections, corrected, merged
+from goeswith.catalog.corrections import Corrections, corrected, guessed_anew, merged
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS
@@ -71,7 +71,7 @@ class EncodedCatalog:
 
     def corrected(self, corrections: Corrections, trained: TrainedModel) -> "EncodedCatalog":
         """With these cells changed. An item's vectors depend on its slot."""
-        catalog = corrected(self.catalog, corrections)
+        catalog = corrected(guessed_anew(self.catalog, corrections), corrections)
         encoded = replace(self, catalog=catalog, corrections=merged(self.corrections, corrections))
         if corrections and (rows := np.flatnonzero(catalog.slots != self.embeddings.slot).tolist()):
             encoded.features = self.features | {"slot": encoded.catalog.slots}

@@ -97,7 +97,9 @@ def _saved_looks(live: Live, view: View) -> dict[str, Json]:
     heirs = catalog.heirs(each for look in saved.values() for each in look["items"])
     for look in saved.values():
         look["items"] = [catalog.ids[heirs[i][0]] if heirs[i] else i for i in look["items"]]
-    shown = (k for k, look in saved.items() if not view.is_public or all(map(view.has, look["items"])))
+    shown = (
+        k for k, look in saved.items() if not view.is_public or all(map(view.has, look["items"]))
+    )
     return {key: saved[key] for key in shown}
 
 

@@ -15,13 +15,15 @@ from goeswith.features.spec import PhotoEncoderSpec
 SHARPNESS = 100
 _THINGS = """cat, dog, dog wearing a sweater, face, food, drink, room, landscape, car, screenshot,
     document, mug, water bottle, album cover, book, notebook, pen, poster, candle, vase, lamp,
-    chair, stool, table, sofa, shelf, cushion, blanket, rug, towel, plate, kitchen utensil, plant,
-    box, perfume bottle, lipstick, jar of cream, nail polish, bar of soap, hairbrush, phone case, phone,
+    chair, stool, table, sofa, shelf, cushion, blanket, rug, towel, plate,
+    kitchen utensil, plant, box,
+    perfume bottle, lipstick, jar of cream, nail polish, bar of soap, hairbrush, phone case, phone,
     camera, headphones, cable, flashlight, knife, wrench, machine part, bicycle, bicycle part,
     helmet, snowboard, skateboard, ball, yoga mat, dumbbell, tent, camping gear, suitcase,
     luggage tag, keychain, umbrella, doll, teddy bear, stroller, baby bottle, sticker, logo"""
 THINGS = [" ".join(thing.split()) for thing in _THINGS.split(",")]
-_PHOTOGRAPHED = [at for at, kind in enumerate(KINDS) if kind.caption]
+_PHOTOGRAPHED = [at for at, kind in enumerate(KINDS) for _ in kind.captions]
+_KIND_OF = np.eye(len(KINDS), dtype=np.float32)[_PHOTOGRAPHED]
 _PATTERNS = {"plain": "plain solid-colored", "dotted": "polka dot", "animal": "leopard print"}
 _PATTERNS |= {"checked": "plaid checked", "graphic": "logo graphic", "printed": "patterned"}
 _MATERIALS = {"down": "quilted padded", "synthetic": "nylon", "knit": "knitted"}
@@ -54,7 +56,7 @@ def _in(trait: str, noun: str) -> tuple[str, str]:
 
 # Each label has two captions, whose vectors are added.
 _GROUPS = {
-    "kind": [_of(name) for name in (*(KINDS[at].caption for at in _PHOTOGRAPHED), *THINGS)],
+    "kind": [_of(name) for name in (*(c for kind in KINDS for c in kind.captions), *THINGS)],
     "color": [_in(color, "the color {}") for color in COLORS],
     "pattern": [_in(_PATTERNS.get(each, each), "{} fabric") for each in PATTERNS],
     "material": [_in(_MATERIALS.get(each, each), "made of {}") for each in MATERIALS],
@@ -92,9 +94,8 @@ class Sight:
 
     def kinds(self, among: np.ndarray) -> np.ndarray:
         """A belief over the kinds that `among` allows each item."""
-        logits = np.full(among.shape, -1e3, np.float32)
-        logits[:, _PHOTOGRAPHED] = self.likeness("kind")[:, : len(_PHOTOGRAPHED)]
-        return softmax(logits - 1e4 * ~among) * self.seen[:, None]
+        logits = self.likeness("kind")[:, : len(_PHOTOGRAPHED)] - 1e4 * ~among[:, _PHOTOGRAPHED]
+        return softmax(logits) @ _KIND_OF * self.seen[:, None]
 
     @property
     def classes(self) -> np.ndarray:

@@ -22,6 +22,7 @@ from goeswith.errors import InputError
 
 _READ = ("gender", "age", "category", "taxonomy", "title", "tags", "sizes")
 _LABELS = re.compile(r"[,;|>/]")
+_IN_A_SLOGAN = re.compile(r"\b(wo)?man\b(?!.s\b)", re.IGNORECASE)
 LEAST_FOR_A_MAJORITY = 5
 
 
@@ -59,7 +60,8 @@ def _line(
     """The gender and whether a cell states it, and the same for the age."""
     cell, cell_faults = _in_cells(gender, age)
     faults += cell_faults
-    filed, named = _in_labels(f"{category},{taxonomy}"), wearer_in(title)
+    filed = _in_labels(f"{category},{taxonomy}")
+    named = wearer_in(_IN_A_SLOGAN.sub("", title) if cell.gender == UNISEX else title)
     tagged = Wearer() if cell.gender and cell.age else _in_tags(tags)
     said = {"its title": named, "its category": filed, "its cell": cell}
 

@@ -1,7 +1,7 @@
 """Weighing what an item's category, title, tags and photo say of its slot.
 
 Each gives a belief over the classes: the slots of a look, and two kinds of `other`. The beliefs
-are multiplied, after each is given the chance that its source is wrong.
+are taken from the broadest to the narrowest, and each may overrule the last only where shops do.
 """
 
 import re
@@ -46,10 +46,10 @@ def _class_table() -> np.ndarray:
 
 
 def _doubt_of_categories() -> np.ndarray:
-    """How likely each class (column) is where the shop's category names one (row)."""
+    """How likely each class (column) is where a broader name gave one (row)."""
     doubt = np.full((CLASSES, CLASSES), 0.002, np.float32)
     doubt[:OTHER, LOOKALIKE] = 0.2
-    doubt[TOP, [BOTTOM, DRESS, OUTERWEAR]] = 0.03, 0.15, 0.15
+    doubt[TOP, [BOTTOM, DRESS, OUTERWEAR]] = 0.05, 0.2, 0.2
     doubt[[BOTTOM, OUTERWEAR, DRESS], [DRESS, TOP, BOTTOM]] = 0.03
     doubt[ACCESSORY, [BAG, SHOES, THING]] = 0.15, 0.03, 0.15
     doubt[BAG, [ACCESSORY, THING]] = 0.1
@@ -59,7 +59,7 @@ def _doubt_of_categories() -> np.ndarray:
 
 
 CLASS_OF, _CATEGORY_DOUBT = _class_table(), _doubt_of_categories()
-_NAME_DOUBT = 0.012
+_NAME_DOUBT = 0.012  # That a narrower name misleads, as a sneaker called Polo does.
 _PATHS, _LEVELS = re.compile(r"(?<!\\)[,;|]"), re.compile(r"[>/\u203a\u00bb]")
 
 
@@ -72,6 +72,14 @@ def _normalised(weights: np.ndarray) -> np.ndarray:
     return weights / weights.sum(-1, keepdims=True)
 
 
+def _narrowed(broad: np.ndarray, narrow: np.ndarray) -> np.ndarray:
+    """Of each belief, the least share is what it spreads over all classes for want of knowing."""
+    open_broad, open_narrow = broad.min(1, keepdims=True), narrow.min(1, keepdims=True)
+    known = broad - open_broad
+    named = (narrow - open_narrow) * (known @ _CATEGORY_DOUBT + open_broad)
+    return _normalised(named + open_narrow * broad + _NAME_DOUBT * known)
+
+
 def _labels(texts: Sequence[str]) -> np.ndarray:
     codes, distinct = factorize(texts)
     return word_net.read(distinct).belief("kind")[codes]
@@ -80,7 +88,7 @@ def _labels(texts: Sequence[str]) -> np.ndarray:
 def _mean_of_telling(beliefs: np.ndarray, owners: np.ndarray, count: int) -> np.ndarray:
     """Of each owner's several paths or tags. "Sale" does not water down "Dresses"."""
     weights = np.square(beliefs.max(1) - 1 / CLASSES)[:, None]
-    sums = np.full((count, CLASSES), 1e-4, np.float32)
+    sums = np.full((count, CLASSES), 1e-5, np.float32)
     np.add.at(sums, owners, weights * beliefs)
     return _normalised(sums)
 
@@ -102,18 +110,15 @@ def _read_paths(cells: Sequence[str], is_list: bool) -> tuple[np.ndarray, np.nda
     sport = KIND_NUMBERS["sports gear"]
     labels[~is_leaf, -1] += labels[~is_leaf, sport]
     labels[~is_leaf, sport] = 0
-    named, silent = labels @ CLASS_OF, labels[:, -1:] / CLASSES
-    said = np.where(is_leaf[:, None], named + _NAME_DOUBT / 3, named @ _CATEGORY_DOUBT) + silent
-    by_path = _normalised(np.multiply.reduceat(said, depths.cumsum() - depths))
+    levels, starts = belief_in(labels), depths.cumsum() - depths
+    by_path = levels[starts]
+    for depth in range(1, depths.max()):
+        deep = depths > depth
+        by_path[deep] = _narrowed(by_path[deep], levels[starts[deep] + depth])
     kinds = np.zeros((len(distinct), len(KINDS)), np.float32)
     narrowness = np.where(is_leaf, 1, 0.3)[:, None]
     np.maximum.at(kinds, owners.repeat(depths), narrowness * labels[:, : len(KINDS)])
     return _mean_of_telling(by_path, owners, len(distinct))[codes], kinds[codes]
-
-
-def _as_category(belief: np.ndarray) -> np.ndarray:
-    silent = belief.min(1, keepdims=True)
-    return (belief - silent) @ _CATEGORY_DOUBT + silent
 
 
 def with_weaker(
@@ -143,7 +148,8 @@ class SlotEvidence:
 
     @cached_property
     def by_category(self) -> np.ndarray:
-        return _normalised(np.prod([belief for belief, _ in self._paths], 0))
+        (own, _), (standard, _) = self._paths
+        return _narrowed(standard, own)
 
     @cached_property
     def kinds(self) -> np.ndarray:
@@ -156,8 +162,7 @@ class SlotEvidence:
 
     @cached_property
     def belief(self) -> np.ndarray:
-        by_title = belief_in(self.titles.belief("kind")) + _NAME_DOUBT
-        belief = _normalised(by_title * np.prod([_as_category(b) for b, _ in self._paths], 0))
+        belief = _narrowed(self.by_category, belief_in(self.titles.belief("kind")))
         rows = [row for row in np.flatnonzero(~is_sure(belief)) if self.items.column("tags")[row]]
         if rows:
             tags = [_PATHS.split(self.items.column("tags")[row])[:MOST_TAGS] for row in rows]

@@ -7,7 +7,7 @@ import numpy as np
 from goeswith.catalog.items import factorize
 from goeswith.catalog.kinds import IN_SLOT, KIND_NUMBERS, KINDS
 from goeswith.catalog.slots import OTHER
-from goeswith.catalog.wearers import CHILD, MEN, WOMEN
+from goeswith.catalog.wearers import CHILD, WOMEN
 from goeswith.features.describing import word_net
 from goeswith.features.describing.captions import SCALES, WEARERS, Sight
 from goeswith.features.describing.slot_evidence import SlotEvidence
@@ -15,59 +15,61 @@ from goeswith.features.describing.slot_evidence import SlotEvidence
 # How sure a photo must be. Some colour is always better than none.
 _SURE_BY_PHOTO = {"color": 0, "pattern": 0.5, "material": 0.75}
 _SURE_BY_WORDS = 0.6
-_SURE_OF_WEARER = 0.9
+_SURE_OF_WEARER, _SURE_OF_CHILD = 0.9, 0.98
 _CLEAR_KIND = 0.25
 _USUAL = np.array([[kind.warmth, kind.formality] for kind in KINDS], np.float32)
 _USUAL_LOGITS = np.log(_USUAL / (1 - _USUAL))
 _FOR_WOMEN = np.array([kind.gender == WOMEN for kind in KINDS], np.float32)
 WORDS_WEIGHT = 0.7
-# A photo's slope on each scale as a logit: its middle, and its size. They fit the kinds' usual ones.
-_PHOTO_MIDDLE, _PHOTO_SCALE = np.array([0.0, 0.0]), np.array([1.0, 1.0])
+# These give photos' places on each scale the middle and the spread of their kinds' usual logits.
+_PHOTO_MIDDLE, _PHOTO_SCALE = np.array([-0.4, -0.5]), 0.5
 PHOTO_SHARE = 0.35
 
 
 def guess_traits(
-    evidence: SlotEvidence, slots: np.ndarray, sight: Sight | None
+    evidence: SlotEvidence, slots: np.ndarray, sight: Sight | None, has_lines: bool
 ) -> dict[str, list[str]]:
     """A guess at each field for each item, empty where there is none."""
-    items, is_garment = evidence.items, slots != OTHER
     kinds = _kinds(evidence, slots, sight)
-    stated = zip(*map(items.column, ("variant", "color", "pattern", "material")), strict=True)
-    cells = _read([", ".join(filter(None, own)) for own in stated])
-    guesses = {
-        "kind": _best(kinds, [kind.name for kind in KINDS], _CLEAR_KIND),
-        "gender": np.where(kinds @ _FOR_WOMEN > 0.8, WOMEN, ""),
-        "age": np.full(len(slots), ""),
-    }
+    stated = zip(*map(evidence.items.column, ("variant", *_SURE_BY_PHOTO)), strict=True)
+    readings = _read([", ".join(filter(None, own)) for own in stated]), evidence.titles
+    guesses = _wearers(kinds, sight, has_lines) | _scales(kinds, readings, sight)
     for trait, sure in _SURE_BY_PHOTO.items():
         names = word_net.HEADS[trait]
-        found = [
-            _best(each.belief(trait), names, _SURE_BY_WORDS) for each in (cells, evidence.titles)
-        ]
+        found = [_best(each.belief(trait), names, _SURE_BY_WORDS) for each in readings]
         if sight:
             found.append(_best(sight.belief(trait) * sight.seen[:, None], names, sure))
         guesses[trait] = np.select([each != "" for each in found], found, "")
+    kind = _best(kinds, [kind.name for kind in KINDS], _CLEAR_KIND).tolist()
+    of_garments = {name: np.where(slots != OTHER, g, "").tolist() for name, g in guesses.items()}
+    return of_garments | {"kind": kind, "category": kind}
+
+
+def _wearers(kinds: np.ndarray, sight: Sight | None, has_lines: bool) -> dict[str, np.ndarray]:
+    """By its kind, or else by who wears it. A wardrobe is not split in two on a slight sign."""
+    gender, age = np.where(kinds @ _FOR_WOMEN > 0.8, WOMEN, ""), np.full(len(kinds), "")
     if sight:
-        wearer = _best(sight.belief("wearer"), list(WEARERS), _SURE_OF_WEARER)
-        guesses["gender"] = np.where(
-            (guesses["gender"] == "") & np.isin(wearer, (MEN, WOMEN)), wearer, guesses["gender"]
-        )
-        guesses["age"] = np.where(wearer == CHILD, CHILD, "")
-    shifts = np.where(
-        abs(cells.shifts) > abs(evidence.titles.shifts), cells.shifts, evidence.titles.shifts
-    )
-    logits = kinds @ _USUAL_LOGITS + WORDS_WEIGHT * shifts
+        belief = sight.belief("wearer")
+        people = belief[:, :-1].sum(1, keepdims=True)
+        is_worn = people > (0.5 if has_lines else 0.9)
+        wearer = _best(belief[:, :-1] / people * is_worn, list(WEARERS), _SURE_OF_WEARER)
+        gender = np.where((gender == "") & (wearer != CHILD), wearer, gender)
+        age = np.where(_best(belief, list(WEARERS), _SURE_OF_CHILD) == CHILD, CHILD, "")
+    return {"gender": gender, "age": age}
+
+
+def _scales(
+    kinds: np.ndarray, readings: Sequence[word_net.Reading], sight: Sight | None
+) -> dict[str, np.ndarray]:
+    """The kind's usual warmth and formality, moved by its words and then by its photo."""
+    cells, title = (each.shifts for each in readings)
+    logits = kinds @ _USUAL_LOGITS + WORDS_WEIGHT * np.where(abs(cells) > abs(title), cells, title)
     if sight:
-        seen = (
-            np.stack([sight.place_on(name) for name in SCALES], 1) - _PHOTO_MIDDLE
-        ) * _PHOTO_SCALE
+        places = np.stack([sight.place_on(name) for name in SCALES], 1)
+        seen = (places - _PHOTO_MIDDLE) * _PHOTO_SCALE
         logits += PHOTO_SHARE * (seen - logits) * sight.seen[:, None]
-    for name, shares in zip(SCALES, (1 / (1 + np.exp(-logits))).T, strict=True):
-        guesses[name] = np.array([f"{share:.2f}" for share in shares.tolist()])
-    return {
-        name: np.where(is_garment | (name == "kind"), guess, "").tolist()
-        for name, guess in guesses.items()
-    }
+    shares = np.char.mod("%.2f", 1 / (1 + np.exp(-logits)))
+    return dict(zip(SCALES, shares.T, strict=True))
 
 
 def _read(texts: Sequence[str]) -> word_net.Reading:

@@ -150,6 +150,7 @@ def _folded(variants: list[Variant], names: list[str], mark: str | None) -> Row:
     is_childs = sizes.are_childrens([each.cells["size"] for each in variants])
     return row | {
         "handle": variants[0].product,
+        **{name: html.unescape(row[name]) for name in ("title", "category", "material")},
         "description": plain(row["description"]),
         "age": row["age"] or (CHILD if is_childs else ""),
         "image": next((v.own_photo for v in stocked + variants if v.own_photo), row["image"]),

@@ -17,7 +17,7 @@ progress, set the `goeswith` logger to `INFO`. [Commands](commands.md) has an ex
 explains results and filters.
 
 This page is written from the docstrings by `scripts/build_reference.py`."""
-RESULTS = ("Item", "Match", "Look", "Verdict", "Score", "Evaluation", "ItemEmbeddings")
+RESULTS = ("Item", "Description", "Match", "Look", "Verdict", "Score", "Evaluation", "ItemEmbeddings")
 
 
 def entry(function: Callable[..., Any]) -> str:
@@ -42,7 +42,7 @@ def type_name(kind: Any) -> str:
 def result(name: str) -> str:
     kind = getattr(goeswith, name)
     keys = [f"`{key}`" + "?" * (key in kind.__optional_keys__) for key in get_type_hints(kind)]
-    return f"| `{name}` | {', '.join(keys)} | {kind.__doc__} |"
+    return f"| `{name}` | {', '.join(keys)} | {' '.join(kind.__doc__.split())} |"
 
 
 def reference() -> str:

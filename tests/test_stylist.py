@@ -150,7 +150,7 @@ def test_given_pieces_that_clash_make_no_look(stylist):
 
 def test_judging_finds_the_odd_piece_and_a_better_one(stylist):
     top, bottom, shoes = (
-        items_of(stylist, title=t, gender="")[0]
+        stylist.items([f"title={t}", "gender!=men"])[0]["id"]
         for t in ("red blouse", "black skirt", "brown sneakers")
     )
     verdict = stylist.judge([top, bottom, shoes])

@@ -15,12 +15,12 @@ from goeswith.features.spec import PhotoEncoderSpec
 SHARPNESS = 100
 _THINGS = """cat, dog, dog wearing a sweater, face, food, drink, room, landscape, car, screenshot,
     document, mug, water bottle, album cover, book, notebook, pen, poster, candle, vase, lamp,
-    chair, stool, table, sofa, shelf, cushion, blanket, rug, towel, plate,
-    kitchen utensil, plant, box,
-    perfume bottle, lipstick, jar of cream, nail polish, bar of soap, hairbrush, phone case, phone,
-    camera, headphones, cable, flashlight, knife, wrench, machine part, bicycle, bicycle part,
-    helmet, snowboard, skateboard, ball, yoga mat, dumbbell, tent, camping gear, suitcase,
-    luggage tag, keychain, umbrella, doll, teddy bear, stroller, baby bottle, sticker, logo"""
+    chair, stool, table, sofa, shelf, cushion, blanket, rug, towel, plate, kitchen utensil, plant,
+    box, perfume bottle, lipstick, jar of cream, nail polish, bar of soap, hairbrush, phone case,
+    phone, camera, headphones, cable, flashlight, knife, wrench, machine part, bicycle,
+    bicycle part, helmet, snowboard, skateboard, ball, yoga mat, dumbbell, tent, camping gear,
+    suitcase, luggage tag, keychain, umbrella, doll, teddy bear, stroller, baby bottle, sticker,
+    logo"""
 THINGS = [" ".join(thing.split()) for thing in _THINGS.split(",")]
 _PHOTOGRAPHED = [at for at, kind in enumerate(KINDS) for _ in kind.captions]
 _KIND_OF = np.eye(len(KINDS), dtype=np.float32)[_PHOTOGRAPHED]

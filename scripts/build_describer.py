@@ -26,8 +26,8 @@ from goeswith.features.encoders import hub
 from goeswith.features.spec import DEFAULT_TEXT_ENCODER, TextEncoderSpec
 from goeswith.readers.tables import read_table
 
-STEPS, MADE_UP, WITH_SENTENCES, REAL = 11000, 320, 96, 96  # The last three make a batch.
-SENTENCES = 45_000
+STEPS, MADE_UP, WITH_SENTENCES, REAL = 11000, 300, 110, 140  # The last three make a batch.
+SENTENCES, BARE_NAMES = 45_000, 6000
 WORD, NEAR, FAR, TEXT = 40, 96, 128, 256
 # What the sources file elsewhere than we do. They have no slot for a dress or a swimsuit.
 FILED_ELSEWHERE = re.compile(
@@ -136,10 +136,10 @@ def loss_of(outputs: torch.Tensor, made_up: list[Example], real: list[Example]) 
     entropy = nn.functional.cross_entropy
     loss = entropy(kinds[: len(made_up)], ours / ours.sum(1, keepdim=True), label_smoothing=0.005)
     if real:
-        # Many a real title is only a brand, and to say that it names nothing is half right.
-        theirs[:, -1] = 0.4
+        # Many a real title is only a brand, and to say that it names nothing is partly right.
+        theirs[:, -1] = 0.15
         in_slot = (kinds[len(made_up) :].softmax(1) * theirs).sum(1)
-        loss = loss - 0.25 * (in_slot + WRONG_LABELS).log().mean()
+        loss = loss - 0.4 * (in_slot + WRONG_LABELS).log().mean()
     for trait in TRAITS:
         values = [HEADS[trait].index(example.traits.get(trait, "")) for example in made_up]
         loss = loss + 0.5 * entropy(rest[:, SPANS[trait]], torch.tensor(values))
@@ -152,7 +152,11 @@ def with_sentences(maker: TitleMaker) -> tuple[list[Example], np.ndarray]:
     examples = [maker() for _ in range(SENTENCES)]
     extra = random.Random(0).choices(maker.any_words, k=SENTENCES)
     texts = [e.text if at % 4 else f"{e.text}, {extra[at]}" for at, e in enumerate(examples)]
-    return examples, sentence_vectors(ENCODER, texts)
+    names = random.Random(1).sample(
+        [word for word in maker.any_words if word.isascii()], BARE_NAMES
+    )
+    examples += [Example(name, ["nothing"]) for name in names]
+    return examples, sentence_vectors(ENCODER, texts + names)
 
 
 def known_runs(maker: TitleMaker, real: list[list[Example]]) -> list[str]:
@@ -189,11 +193,11 @@ def train(data: Path) -> Net:
     none = np.zeros(vectors.shape[1], np.float16)
     for step in range(STEPS):
         batch = [(maker(), none) for _ in range(MADE_UP)]
-        for at in draw.choices(range(SENTENCES), k=WITH_SENTENCES):
+        for at in draw.choices(range(len(encoded)), k=WITH_SENTENCES):
             batch.append((unread(encoded[at]) if draw.random() < 0.4 else encoded[at], vectors[at]))
         count = len(batch)
         # The lexicon goes first, so that a source's wrong labels are already known as wrong.
-        for source in draw.choices(range(3), [5, 3, 2], k=REAL if step > STEPS // 6 else 0):
+        for source in draw.choices(range(3), [6, 3, 1], k=REAL if step > STEPS // 6 else 0):
             at, has_vector = draw.randrange(len(sources[source])), source < 2 and step % 2
             batch.append((sources[source][at], real_vectors[source][at] if has_vector else none))
         examples = [example for example, _ in batch]

@@ -17,7 +17,16 @@ progress, set the `goeswith` logger to `INFO`. [Commands](commands.md) has an ex
 explains results and filters.
 
 This page is written from the docstrings by `scripts/build_reference.py`."""
-RESULTS = ("Item", "Description", "Match", "Look", "Verdict", "Score", "Evaluation", "ItemEmbeddings")
+RESULTS = (
+    "Item",
+    "Description",
+    "Match",
+    "Look",
+    "Verdict",
+    "Score",
+    "Evaluation",
+    "ItemEmbeddings",
+)
 
 
 def entry(function: Callable[..., Any]) -> str:

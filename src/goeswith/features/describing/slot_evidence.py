@@ -30,7 +30,7 @@ from goeswith.features.describing import word_net
 LOOKALIKE, THING = OTHER, OTHER + 1
 CLASSES = THING + 1
 _LOOKALIKES = ("underwear", "socks", "swimwear", "sleepwear", "pet supplies", "care product")
-SURE = 0.85
+SURE = 0.9
 MOST_PATHS, MOST_LEVELS, MOST_TAGS = 12, 8, 30
 
 
@@ -41,19 +41,19 @@ def _class_table() -> np.ndarray:
         is_thing = kind.slot == "other" and kind.name not in (*_LOOKALIKES, "gift card")
         table[at, THING if is_thing else SLOTS.index(kind.slot)] = 1
     table[len(KINDS), [ACCESSORY, BAG, SHOES, LOOKALIKE, THING]] = 0.35, 0.2, 0.05, 0.15, 0.25
-    table[len(KINDS) + 1, [TOP, BOTTOM, DRESS, OUTERWEAR, LOOKALIKE]] = 0.24, 0.24, 0.2, 0.2, 0.12
+    table[len(KINDS) + 1, :THING] = 0.18, 0.18, 0.18, 0.18, 0.05, 0.05, 0.09, 0.09
     return table
 
 
 def _doubt_of_categories() -> np.ndarray:
     """How likely each class (column) is where a broader name gave one (row)."""
-    doubt = np.full((CLASSES, CLASSES), 0.002, np.float32)
-    doubt[:OTHER, LOOKALIKE] = 0.2
-    doubt[TOP, [BOTTOM, DRESS, OUTERWEAR]] = 0.05, 0.2, 0.2
+    doubt = np.full((CLASSES, CLASSES), 0.0008, np.float32)
+    doubt[:OTHER, LOOKALIKE] = 0.25
+    doubt[TOP, [BOTTOM, DRESS, OUTERWEAR]] = 0.05, 0.25, 0.25
     doubt[[BOTTOM, OUTERWEAR, DRESS], [DRESS, TOP, BOTTOM]] = 0.03
     doubt[ACCESSORY, [BAG, SHOES, THING]] = 0.15, 0.03, 0.15
     doubt[BAG, [ACCESSORY, THING]] = 0.1
-    doubt[OTHER:, :OTHER], doubt[OTHER:, OTHER:] = 0.0002, 1
+    doubt[OTHER:, :OTHER], doubt[OTHER:, OTHER:] = 0.0001, 1
     np.fill_diagonal(doubt, 1)
     return doubt
 

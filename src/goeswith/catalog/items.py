@@ -1,7 +1,7 @@
 """A catalogue: one item a row, every cell text."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -96,14 +96,17 @@ class ItemTable:
             listed = part.tolist()
             yield part, ItemTable({n: [c[row] for row in listed] for n, c in self.columns.items()})
 
+    def has_text(self, row: int) -> bool:
+        return any(self.column(name)[row] for name in DESCRIPTIVE)
+
     def is_guessed(self, name: str) -> np.ndarray:
-        codes, cells = factorize(self.column(GUESSED))
+        codes, cells = self._guessed
         return np.array([name in cell.split(LIST_SEPARATOR) for cell in cells], bool)[codes]
 
-    def with_guessed(self, **flags: Iterable[bool]) -> "ItemTable":
+    def with_guessed(self, **flags: Sequence[bool] | np.ndarray) -> "ItemTable":
         """With these fields marked as guessed, or as stated, for each item."""
         names = (*FIELDS, UNSURE)
-        marks = [np.fromiter(flags[n], bool) if n in flags else self.is_guessed(n) for n in names]
+        marks = [np.array(flags[n]) if n in flags else self.is_guessed(n) for n in names]
         bits = (2 ** np.arange(len(names)) @ np.array(marks)).tolist()
         cells = {
             each: LIST_SEPARATOR.join(name for at, name in enumerate(names) if each >> at & 1)
@@ -123,6 +126,10 @@ class ItemTable:
     @cached_property
     def is_synthetic(self) -> bool:
         return set(self.column("source")) == {"synthetic"}
+
+    @cached_property
+    def _guessed(self) -> tuple[np.ndarray, list[str]]:
+        return factorize(self.column(GUESSED))
 
     @cached_property
     def _empty(self) -> list[str]:

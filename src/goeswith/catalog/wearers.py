@@ -34,16 +34,16 @@ _WORDS = {
     (CHILD, MEN): """boys boy's jungen* jongens* garçon garçons niño bimbo menino meninos
         мальчик* chłop* pojk* | boy bambino""",
     (CHILD, WOMEN): """girls girl's mädchen* meisjes* fille filles niña niñas bambina bambine bimba
-        menina meninas девоч* dziewcz* flick[ao]r? kiz | girl""",
+        menina meninas девоч* dziewcz* flicka flickor kiz | girl""",
     (ADULT,): """| adult adults adulte adultes adulto adultos adulti erwachsene volwassenen
         взросл*""",
 }
 # These scripts join their words.
 _PARTS: dict[tuple[str, ...], str] = {
-    (WOMEN,): "여성 여자 우먼 レディース ウィメンズ 女 ผู้หญิง",
-    (MEN,): "남성 남자 맨즈 (?<!ウィ)メンズ 男 ผู้ชาย",
-    (UNISEX,): "유니섹스 공용 ユニセックス 中性",
-    (CHILD,): "키즈 아동 유아 キッズ ベビー 子供 童 婴 เด็ก",
+    (WOMEN,): "여성|여자|우먼|レディース|ウィメンズ|女|ผู้หญิง",
+    (MEN,): "남성|남자|맨즈|(?<!ウィ)メンズ|男|ผู้ชาย",
+    (UNISEX,): "유니섹스|공용|ユニセックス|中性",
+    (CHILD,): "키즈|아동|유아|キッズ|ベビー|子供|童|婴|เด็ก",
 }
 _NOT_WEARERS = regex.compile(
     r"\bm[ae]n[ -](?:made|utd|united|city|in black)|\b(?:spider|iron|super|bat|ant|pac|x|he|old|"
@@ -54,17 +54,16 @@ _NOT_WEARERS = regex.compile(
 )
 
 
-def _pattern(with_weak: bool) -> regex.Pattern[str]:
-    groups = []
-    for meaning, listed in _WORDS.items():
-        own = (listed.replace("|", "") if with_weak else listed.partition("|")[0]).split()
-        whole = "|".join(word.replace("*", r"\w*") for word in own) or "(?!)"
-        parts = _PARTS.get(meaning, "").split()
-        groups.append("|".join([rf"^(?:{whole})$", *parts]))
-    return regex.compile("|".join(f"({group})" for group in groups))
+def _by_word(with_weak: bool) -> dict[str, tuple[str, ...]]:
+    return {
+        word: meaning
+        for meaning, listed in _WORDS.items()
+        for word in (listed.replace("|", "") if with_weak else listed.partition("|")[0]).split()
+    }
 
 
-_PATTERNS = _pattern(with_weak=False), _pattern(with_weak=True)
+_MEANING_OF = _by_word(with_weak=False), _by_word(with_weak=True)
+_STEMS = tuple(word[:-1] for word in _MEANING_OF[True] if word.endswith("*"))
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:'s\b)?")
 
 
@@ -73,22 +72,27 @@ class Wearer(NamedTuple):
     age: str = ""
 
 
+_NOBODY = Wearer()
+
+
 @lru_cache(100_000)
 def _meanings(chunk: str, is_label: bool) -> frozenset[tuple[str, ...]]:
-    meanings = list(_WORDS)
-    return frozenset(
-        meanings[(match.lastindex or 1) - 1]
-        for word in _WORD.findall(fold(chunk).replace("\u2019", "'"))
-        for form in {word, word.removesuffix("'s")}
-        for match in _PATTERNS[is_label].finditer(form)
-    )
+    known, found = _MEANING_OF[is_label], []
+    for word in _WORD.findall(fold(chunk).replace("\u2019", "'")):
+        forms = [word, word.removesuffix("'s")]
+        if word.startswith(_STEMS):
+            forms += [f"{word[:end]}*" for end in range(len(word) + 1)]
+        found += [known[form] for form in forms if form in known]
+        if not word.isascii():
+            found += [meaning for meaning, parts in _PARTS.items() if regex.search(parts, word)]
+    return frozenset(found)
 
 
 def wearer_in(text: str, *, is_label: bool = False) -> Wearer:
     """`is_label` is for a cell that classes items, such as a gender or a category."""
-    found = {each for chunk in text.split() for each in _meanings(chunk, is_label)}
-    if not found:
-        return Wearer()
+    chunks = (chunk for chunk in text.split() if not chunk.isdigit())
+    if not (found := {each for chunk in chunks for each in _meanings(chunk, is_label)}):
+        return _NOBODY
     if _NOT_WEARERS.search(folded := fold(text)):
         return wearer_in(_NOT_WEARERS.sub(" ", folded), is_label=is_label)
     if (CHILD,) in found:  # Now a "baby girl" is a girl.

@@ -49,7 +49,8 @@ def check(
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), inventory)
     given = goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()
     problems = catalog.problems + read_photos(catalog, photo_hosts or [], download=False)[1]
-    problems = sorted(problems, key=lambda problem: problem.row or 0) + given.match(catalog)[1]
+    problems = sorted(problems, key=lambda problem: problem.row or 0)
+    problems += given.match(catalog)[1] if given else given.problems
     slots = catalog.slot_counts()
     if as_json:
         listed = [asdict(problem) for problem in problems]

@@ -83,7 +83,8 @@ def read_photos(
 ) -> tuple[PhotoSet, list[Problem]]:
     """Read every photo. Where one fails, the item keeps its row's `last_good` one, or its text."""
     sources = catalog.column("image")
-    outcomes = _read_all(list(dict.fromkeys(filter(None, sources))), photo_hosts, download)
+    distinct = list(dict.fromkeys(filter(None, sources)))
+    outcomes = _read_all(distinct, photo_hosts, download) if distinct or photo_hosts else {}
     photo_set, problems = PhotoSet(list(sources), [], []), []
     for row, source in enumerate(sources):
         photo, failure = outcomes.get(source, (None, ""))
@@ -91,11 +92,11 @@ def read_photos(
             photo = last_good(row) or photo
             kept = " (its last good photo is kept)" if photo else ""
             problems.append(catalog.problem(row, f"{source}: {failure}{kept}"))
-        if (failure or not source) and not photo and not catalog.texts[row]:
+        if (failure or not source) and not photo and not catalog.has_text(row):
             message = "it has neither a photo nor text, so it is left out of results; add one"
             problems.append(catalog.problem(row, message))
-        photo_set.digests.append((photo or Photo()).digest)
-        photo_set.thumbnails.append((photo or Photo()).thumbnail)
+        photo_set.digests.append(photo.digest if photo else "")
+        photo_set.thumbnails.append(photo.thumbnail if photo else b"")
     return photo_set, problems
 
 

@@ -150,7 +150,7 @@ def read_odd_table(path: Source, known: Collection[str]) -> Table:
     if suffix == ".parquet":
         return _from_records(path, _parquet(path))
     cells = _workbook(path, known) if suffix in (".xlsx", ".xlsm") else delimited(path, known)
-    filled = ((number, row) for number, row in cells if any(map(_text, row)))
+    filled = ((number, row) for number, row in cells if any(map(_text, filter(None, row))))
     early = list(islice(filled, HEADER_WITHIN))
     if not early:
         raise InputError(f"{path}: the file is empty; it needs a header row")
@@ -167,16 +167,13 @@ def _as_header(cells: Iterable[Any], known: Collection[str]) -> float:
 
 
 def delimited(path: Path, known: Collection[str]) -> Iterator[NumberedCells]:
-    from clevercsv import Detector
-
     text = io.StringIO(read_text(path), newline=None)
     early = [line[:5000] for line in islice(filter(str.strip, text), HEADER_WITHIN)]
     # The header alone shows the separator: titles and decimal commas would mislead.
-    header = max(
-        early, key=lambda line: _as_header(re.split(f"[{SEPARATORS}]", line), known), default=""
+    readings = ((line.split(mark), mark) for line in early for mark in SEPARATORS)
+    _, separator = max(
+        readings, key=lambda each: (_as_header(each[0], known), len(each[0])), default=([], ",")
     )
-    dialect = Detector().detect(header, delimiters=list(SEPARATORS)) if header else None
-    separator = (dialect and dialect.delimiter) or ","
     text.seek(0)
     csv.field_size_limit(MAX_FILE_BYTES)  # A long cell is cut later, with the rest of its row kept.
     number = 0
@@ -269,7 +266,7 @@ def _from_cells(path: Source, header: NumberedCells, body: Iterable[NumberedCell
             names[at] = f"{name}_{names[:at].count(name) + at}"
     table = Table(str(path), {n: w for n, w in zip(names, written, strict=True) if n}, [])
     for number, raw in body:
-        cells = [_text(cell) for cell in raw]
+        cells = [c.strip() if type(c) is str and c.isascii() else _text(c) for c in raw]
         if max(map(len, cells), default=0) > MAX_CELL_CHARACTERS:
             cells = [cell[:MAX_CELL_CHARACTERS] for cell in cells]
             message = f"a cell is over {MAX_CELL_CHARACTERS:,} characters, and its end is not read"
@@ -277,7 +274,7 @@ def _from_cells(path: Source, header: NumberedCells, body: Iterable[NumberedCell
         if any(cells[len(names) :]):
             message = "it has more cells than the header, so it is not read"
             table.report(number, f"{message}; put quotation marks around text with the separator")
-        elif cells != written and not _NO_DATA.fullmatch(" ".join(cells).strip()):
+        elif cells != written and not _NO_DATA.fullmatch(" ".join(filter(None, cells))):
             cells += [""] * (len(names) - len(cells))
             row = dict(zip(names, cells, strict=False))
             row.pop("", None)

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from functools import lru_cache
 
+import numpy as np
+
 from goeswith.catalog import sizes
 from goeswith.catalog.items import LIST_SEPARATOR, ItemTable
 from goeswith.catalog.values import is_blank
@@ -20,7 +22,7 @@ from goeswith.catalog.wearers import (
 )
 from goeswith.errors import InputError
 
-_READ = ("gender", "age", "category", "taxonomy", "title", "tags", "sizes")
+_READ = ("title", "gender", "age", "category", "taxonomy", "tags", "sizes")
 _LABELS = re.compile(r"[,;|>/]")
 _IN_A_SLOGAN = re.compile(r"\b(wo)?man\b(?!.s\b)", re.IGNORECASE)
 LEAST_FOR_A_MAJORITY = 5
@@ -29,9 +31,12 @@ LEAST_FOR_A_MAJORITY = 5
 def with_lines(catalog: ItemTable) -> ItemTable:
     """Fill `gender` and `age`. An empty gender that is not guessed is a stated unisex."""
     problems, lines = list(catalog.problems), []
-    for row, cells in enumerate(zip(*map(catalog.column, _READ), strict=True)):
-        faults: list[str] = []
-        lines.append(_line(faults, *cells))
+    columns = map(catalog.column, _READ)
+    for row, (title, *cells) in enumerate(zip(*columns, strict=True)):
+        if any(named := wearer_in(title)) and _in_cells(*cells[:2])[0].gender == UNISEX:
+            named = wearer_in(_IN_A_SLOGAN.sub("", title))
+        line, faults = _line(named, *cells)
+        lines.append(line)
         problems += [catalog.problem(row, fault) for fault in faults]
     genders, gender_is_stated, ages, age_is_stated = zip(*lines, strict=True)
     counts = Counter(ages)
@@ -40,28 +45,20 @@ def with_lines(catalog: ItemTable) -> ItemTable:
         gender=["" if gender == UNISEX else gender for gender in genders],
         age=[age or usual for age in ages],
     ).with_guessed(
-        gender=(not stated for stated in gender_is_stated),
-        age=(not stated for stated in age_is_stated),
+        gender=~np.array(gender_is_stated),
+        age=~np.array(age_is_stated),
     )
     catalog.problems = problems
     return catalog
 
 
+@lru_cache(4096)
 def _line(
-    faults: list[str],
-    gender: str,
-    age: str,
-    category: str,
-    taxonomy: str,
-    title: str,
-    tags: str,
-    in_sizes: str,
-) -> tuple[str, bool, str, bool]:
-    """The gender and whether a cell states it, and the same for the age."""
+    named: Wearer, gender: str, age: str, category: str, taxonomy: str, tags: str, in_sizes: str
+) -> tuple[tuple[str, bool, str, bool], list[str]]:
+    """The gender and whether a cell states it, the same for the age, and any faults."""
     cell, cell_faults = _in_cells(gender, age)
-    faults += cell_faults
-    filed = _in_labels(f"{category},{taxonomy}")
-    named = wearer_in(_IN_A_SLOGAN.sub("", title) if cell.gender == UNISEX else title)
+    faults, filed = list(cell_faults), _in_labels(f"{category},{taxonomy}")
     tagged = Wearer() if cell.gender and cell.age else _in_tags(tags)
     said = {"its title": named, "its category": filed, "its cell": cell}
 
@@ -88,7 +85,7 @@ def _line(
         bool(gender) and gender in (each.gender for each in stated),
         age,
         bool(age) and age in (each.age for each in stated),
-    )
+    ), faults
 
 
 @lru_cache(1024)

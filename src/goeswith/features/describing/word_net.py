@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -44,12 +45,16 @@ _ACCENTS = regex.compile("[\u0300-\u036f]")
 
 
 def tokens(text: str) -> list[str]:
-    found = [token for chunk in text[:MOST_CHARACTERS].split() for token in _tokens_of(chunk)]
+    found: list[str] = []
+    for chunk in text[:MOST_CHARACTERS].split():
+        found += "0" if chunk.isdigit() else _tokens_of(chunk)
     return found[:MOST_TOKENS]
 
 
 @lru_cache(100_000)
 def _tokens_of(chunk: str) -> list[str]:
+    if chunk.isascii() and chunk.isalpha():
+        return [f"<{chunk.lower()}>"]
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", chunk).casefold())
     bare = unicodedata.normalize("NFC", bare).replace("\u0131", "i").replace("\u2013", "-")
     found = []
@@ -100,7 +105,8 @@ def read(texts: Sequence[str], sentences: np.ndarray | None = None) -> Reading:
 class WordNet:
     def __init__(self, stored: dict[str, np.ndarray]) -> None:
         self.table, known = stored.pop("table"), stored.pop("runs").tobytes().decode().split("\n")
-        self.number_of = dict(zip(known, range(len(known)), strict=True))
+        number_of = dict(zip(known, range(len(known)), strict=True))
+        self.numbers_of = lru_cache(100_000)(lambda t: [number_of.get(run, 0) for run in runs(t)])
         self.weights = {name: array.astype(np.float32) for name, array in stored.items()}
 
     def __call__(self, texts: Sequence[str], sentences: np.ndarray | None) -> np.ndarray:
@@ -124,9 +130,9 @@ class WordNet:
 
     def _embedded(self, distinct: list[str]) -> np.ndarray:
         """A run that is not known has the first row, which is zero."""
-        each = [runs(token) for token in distinct]
+        each = list(map(self.numbers_of, distinct))
         counts = np.array([len(own) for own in each], np.int64)
-        numbers = [self.number_of.get(run, 0) for own in each for run in own]
+        numbers = np.fromiter(chain.from_iterable(each), np.int64)
         sums = np.add.reduceat(self.table[numbers], counts.cumsum() - counts, dtype=np.float32)
         return sums * (self.weights["scale"] / np.sqrt(counts, dtype=np.float32))[:, None]
 

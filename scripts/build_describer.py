@@ -32,7 +32,7 @@ WORD, NEAR, FAR, TEXT = 40, 96, 128, 256
 # What the sources file elsewhere than we do. They have no slot for a dress or a swimsuit.
 FILED_ELSEWHERE = re.compile(
     r"\b(dress|gown|jumpsuit|romper|playsuit|swim\w*|bikini|bra|pajama|vest|kimono|wallet|"
-    r"cardigan|ops)\b|원피스|드레스|[가카]디건|베스트"
+    r"cardigan|ops)(e?s)?\b|원피스|드레스|[가카]디건|베스트"
 )
 FASHIONVC_SLOTS = {"dresses": "dress", "rompers": "dress", "coats": "outerwear"}
 FASHIONVC_SLOTS |= dict.fromkeys(("jackets", "outerwear", "blazers"), "outerwear")
@@ -192,7 +192,7 @@ def train(data: Path) -> Net:
     ]
     none = np.zeros(vectors.shape[1], np.float16)
     for step in range(STEPS):
-        batch = [(maker(), none) for _ in range(MADE_UP)]
+        batch = [(maker(), none) for _ in range(MADE_UP)] + [(Example("", ["nothing"]), none)]
         for at in draw.choices(range(len(encoded)), k=WITH_SENTENCES):
             batch.append((unread(encoded[at]) if draw.random() < 0.4 else encoded[at], vectors[at]))
         count = len(batch)

@@ -1,6 +1,6 @@
-"""Rebuild the starter model. Run it whenever the default model or its encoders change.
+"""Rebuild the starter. Run it whenever the default model, its encoders or the describing change.
 
-python scripts/build_starter.py MANGO_DIR    # holds items.csv and outfits.csv, with a split
+python scripts/build_starter.py DATA    # holds each source's folder, with a split in outfits.csv
 """
 
 import logging
@@ -8,22 +8,63 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from safetensors.torch import load, save
+import general_style
+import numpy as np
+from general_style import Source
+from safetensors.numpy import load, save
 
 from goeswith import train
+from goeswith.features.history import ItemHistory
+from goeswith.models.embeddings import Embeddings, Scoring
+from goeswith.models.general import STYLE
 from goeswith.store.card import model_card
 from goeswith.store.contents import CARD, CONFIG, STARTER_FOLDER, config_text
-from goeswith.training.trained import STARTER, WEIGHTS
+from goeswith.training import look_scale
+from goeswith.training.building_on import with_general
+from goeswith.training.trained import GENERAL, STARTER, WEIGHTS, TrainedModel
 
-logging.basicConfig(level=logging.INFO, format="%(message)s")
-data = Path(sys.argv[1])
-trained = train(data / "items.csv", data / "outfits.csv").trained
-weights = load(trained.files[WEIGHTS])
-halved = {
-    name: value.half() if value.is_floating_point() else value for name, value in weights.items()
-}
-facts = trained.facts | {STARTER: True, "is_starter": True, "catalog": "MANGO, UPC Datathon 2023"}
-starter = replace(trained, facts=facts)
-(STARTER_FOLDER / WEIGHTS).write_bytes(save(halved))
-(STARTER_FOLDER / CONFIG).write_text(config_text(starter), encoding="utf-8")
-(STARTER_FOLDER / CARD).write_text(model_card(starter), encoding="utf-8")
+SOURCES = ("mango", "polyvore", "fashionvc", "musinsa", "street")
+# Of what the network learns from Mango, only the template is kept, to draw sketches with.
+SKETCHING = {"heads": 1, "latent": 1}
+TEMPLATE_WEIGHT = 0.02
+# Whole outfits, in photos or in words, that the look's score is measured against.
+WHOLE_OUTFITS = ("polyvore", "street")
+
+
+def sketcher(mango: Path) -> TrainedModel:
+    files = mango / "items.csv", mango / "outfits.csv"
+    trained = train(*files, start_from="none", settings=SKETCHING).trained
+    weights = load(trained.files[WEIGHTS])
+    weights["weights"] = np.array(
+        [TEMPLATE_WEIGHT * (b == "template") for b in trained.scoring.blocks]
+    )
+    halved = {n: w.astype(np.float16) if w.dtype.kind == "f" else w for n, w in weights.items()}
+    facts = trained.facts | {
+        STARTER: True,
+        "is_starter": True,
+        "catalog": "MANGO",
+        "valid_auc": None,
+    }
+    return replace(trained, facts=facts, files={WEIGHTS: save(halved)}, history=ItemHistory())
+
+
+def with_style_of(sources: list[Source], trained: TrainedModel) -> TrainedModel:
+    starter = with_general(trained, general_style.fit(sources, trained.spec))
+    general, scales = starter.general, []
+    for source in (each for each in sources if each.name in WHOLE_OUTFITS):
+        items = {"slot": source.catalog.slots, STYLE: general.read(source.catalog, source.content)}
+        vectors = Embeddings(items["slot"], *general.vectors(items, general.centres(items)))
+        scoring = Scoring(general.blocks, any_slots=True)
+        scales.append(look_scale.measure(scoring, vectors, source.outfit_rows.of("valid")))
+    return replace(starter, facts=starter.facts | {"look_scale": np.mean(scales, 0).tolist()})
+
+
+if __name__ == "__main__":
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    data = Path(sys.argv[1])
+    network = sketcher(data / "mango")
+    starter = with_style_of([Source.read(data / name, network.spec) for name in SOURCES], network)
+    for name in (WEIGHTS, GENERAL):
+        (STARTER_FOLDER / name).write_bytes(starter.files[name])
+    (STARTER_FOLDER / CONFIG).write_text(config_text(starter), encoding="utf-8")
+    (STARTER_FOLDER / CARD).write_text(model_card(starter), encoding="utf-8")

@@ -1,6 +1,7 @@
 """Titles and categories as shops write them, made up from the lexicon, with what each one means."""
 
 import random
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -98,11 +99,11 @@ class TitleMaker:
         return kind
 
     def _inflected(self, name: str, language: str, share: float) -> str:
-        if not self._chance(share) or name.endswith("s") or not name[-1].isascii():
+        if not self._chance(share) or re.search("[^s]s$", name) or not name[-1].isascii():
             return name
         if language in ("de", "nl"):
             return name + ("n" if name.endswith("e") else "en")
-        return name + ("es" if name.endswith(("ch", "x", "sh")) else "s")
+        return name + ("es" if name.endswith(("ch", "x", "sh", "ss")) else "s")
 
     def _any(self, most: int) -> list[str]:
         """Words that mean nothing here: real ones, and codes."""

@@ -80,6 +80,19 @@ def test_the_slot_that_words_settle(category, title, slot):
     assert read(category=category, title=title).columns["slot"] == [slot]
 
 
+def test_every_kind_is_known_by_its_name_and_its_plural():
+    garments = [kind for kind in KINDS if kind.slot != "other"]
+    plurals = [
+        k.name + "es" * k.name.endswith(("ss", "ch")) + "s" * (not k.name.endswith(("s", "ch")))
+        for k in garments
+    ]
+    for names in ([kind.name for kind in garments], plurals):
+        catalog = guessed_from_words(Catalog.read([{"id": n, "category": n} for n in names]))
+        assert dict(zip(names, catalog.columns["slot"], strict=True)) == {
+            name: kind.slot for name, kind in zip(names, garments, strict=True)
+        }
+
+
 def test_tags_count_where_nothing_else_tells():
     assert described(title="Halden - B7- Bleu jeans", tags="RAYON_SOULIER FEMME")["slot"] == "shoes"
     assert described(title="Silk Blouse", tags="jeans, denim")["slot"] == "top"

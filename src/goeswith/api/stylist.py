@@ -1,6 +1,8 @@
 """A model over a catalogue. The command line and the server are thin callers of this class."""
 
+import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -21,17 +23,19 @@ from goeswith.api.results import (
     Verdict,
 )
 from goeswith.catalog.corrections import as_cells, merged
-from goeswith.catalog.slots import SLOTS, slot_number
+from goeswith.catalog.slots import OTHER, SLOTS, slot_number
 from goeswith.errors import InputError, TooLargeError
 from goeswith.readers.headers import own_name
 from goeswith.rules.rule_file import Rules
+from goeswith.search.completing import LookBuilder
 from goeswith.search.descriptions import descriptions
-from goeswith.search.looks import LookBuilder, RatedLook, faults, missing_slots
+from goeswith.search.looks import POOR, RatedLook, faults, missing_slots, piece_percentiles, rate
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker, Where
 from goeswith.search.reasons import Explainer
 from goeswith.search.results import Piece, Swap
 from goeswith.search.view import View
+from goeswith.search.wishes import Wish
 from goeswith.store import contents
 from goeswith.store.contents import Version
 from goeswith.store.encoded import EncodedCatalog
@@ -46,6 +50,7 @@ Texts: TypeAlias = str | Sequence[str]
 Photos: TypeAlias = "str | Path | bytes | Image | Sequence[str | Path | bytes | Image]"
 Ids: TypeAlias = Texts | Query
 
+log = logging.getLogger(__name__)
 MAX_QUERY_ITEMS = 30
 MAX_LOOKS = 50
 PER_SLOT, PER_MISSING_SLOT = 10, 3
@@ -115,6 +120,11 @@ class Stylist:
             texts: Garments in words.
             slot: That of the photos and texts. With none, it is guessed.
         """
+        if not (query := self._encoded(items, images, texts, slot)):
+            raise InputError("say what to match: give an item's id, a photo or some text")
+        return query
+
+    def _encoded(self, items: Ids, images: Photos, texts: Texts, slot: str | None = None) -> Query:
         photos, texts = as_list(images), as_texts("texts", texts)
         if isinstance(items, Query):
             query = items
@@ -131,11 +141,11 @@ class Stylist:
             from goeswith.search.new_items import as_query, photo_bytes
 
             for photo in photos:
-                query += as_query(self.ranker, photo_bytes(photo), "", _slot(slot))
+                query += as_query(
+                    self.ranker, _new_id("photo", query), photo_bytes(photo), "", _slot(slot)
+                )
             for text in texts:
-                query += as_query(self.ranker, b"", text, _slot(slot))
-        if not len(query):
-            raise InputError("say what to match: give an item's id, a photo or some text")
+                query += as_query(self.ranker, _new_id("text", query), b"", text, _slot(slot))
         return query
 
     def recommend(
@@ -147,6 +157,7 @@ class Stylist:
         slot: str | None = None,
         k: int | None = None,
         where: Texts = (),
+        occasion: str | None = None,
     ) -> list[Match]:
         """Rank what goes with one or more garments, best first, and say why.
 
@@ -157,13 +168,20 @@ class Stylist:
             slot: The slot to rank. With none, each slot that the query lacks.
             k: Results a slot: 10, or 3 with no `slot`.
             where: Filters, such as `"price<80"`. All must hold.
+            occasion: What it is for, or the weather, in free words.
         """
-        query, filters = self.query(items, images, texts), self._filters(where)
+        query, filters = (
+            self._wishing(self.query(items, images, texts), occasion),
+            self._filters(where),
+        )
         usual = PER_SLOT if slot else PER_MISSING_SLOT
         count = usual if k is None else as_whole_number("k", k, 1)
         explainer, results = Explainer(self.ranker), []
-        for each in self._wanted(query, _slot(slot)):
-            results += explainer.results(query, each, self.ranker.top(query, each, count, filters))
+        wanted = self._wanted(query, _slot(slot))
+        for each in wanted if self._are_garments(query) else ():
+            results += explainer.results(
+                query, each, self.ranker.listed(query, each, count, filters)
+            )
         return sorted(results, key=lambda result: -result["score"])
 
     def outfit(
@@ -175,8 +193,9 @@ class Stylist:
         k: int = 3,
         where: Texts = (),
         without: Texts = (),
+        occasion: str | None = None,
     ) -> list[Look]:
-        """Complete one or more garments into distinct looks, best first.
+        """Complete any garments into distinct looks, best first. With none, say what to wear.
 
         Args:
             items: Catalogue ids, or what `query` returned.
@@ -185,10 +204,16 @@ class Stylist:
             k: The most looks, up to 50.
             where: Filters, such as `"price<80"`. All must hold.
             without: Slots to leave out.
+            occasion: What it is for, or the weather, in free words.
         """
-        count, query = as_whole_number("k", k, 1, MAX_LOOKS), self.query(items, images, texts)
+        count, filters = as_whole_number("k", k, 1, MAX_LOOKS), self._filters(where)
+        query = self._wishing(self._encoded(items, images, texts), occasion)
         left_out = list(map(slot_number, as_texts("without", without)))
-        looks = LookBuilder(self.ranker).complete(query, count, self._filters(where), left_out)
+        if not self._are_garments(query):
+            return []
+        looks = LookBuilder(self.ranker, query, filters, left_out).looks(count)
+        if looks and looks[0].score < POOR:
+            log.warning("Nothing here goes well with this; these looks are the nearest.")
         return [self._look(look) for look in looks]
 
     def judge(
@@ -205,15 +230,15 @@ class Stylist:
         query, filters = self.query(items, images, texts), self._filters(where)
         if len(query) < 2:
             raise InputError("an outfit to judge needs two items or more")
-        builder = LookBuilder(self.ranker)
-        look = builder.judge(query)
+        look = rate(self.ranker, query)
         rest, slot = query.without(look.weakest), query.slots[look.weakest]
         best = self.ranker.top(rest, slot, 1, filters)
         swap: Swap | None = None
-        if len(best.rows) and best.percentiles[0] > look.percentiles[look.weakest]:
-            after = builder.judge(rest + self.ranker.query(best.rows.tolist())).score
-            match = Explainer(self.ranker).results(rest, slot, best)[0]
-            swap = {**match, "outfit_score": round(after, 1)}
+        if len(best.rows):
+            after = rate(self.ranker, rest + self.ranker.query(best.rows.tolist())).score
+            if round(after, 1) > round(look.score, 1):
+                match = Explainer(self.ranker).results(rest, slot, best)[0]
+                swap = {**match, "outfit_score": round(after, 1)}
         return {**self._look(look), "swap": swap, "faults": faults(query, self.ranker.view)}
 
     def sketch(
@@ -335,11 +360,28 @@ class Stylist:
         ]
 
     def _look(self, look: RatedLook) -> Look:
-        rated = zip(self.items_in(look.pieces), look.percentiles, strict=True)
+        rated = zip(
+            self.items_in(look.pieces), piece_percentiles(self.ranker, look.pieces), strict=True
+        )
         pieces: list[Piece] = [{**item, "percentile": round(rank, 2)} for item, rank in rated]
         weakest = pieces[look.weakest]["id"]
         pieces.sort(key=lambda piece: SLOTS.index(piece["slot"]))
         return {"items": pieces, "score": round(look.score, 1), "weakest": weakest}
+
+    def _wishing(self, query: Query, occasion: str | None) -> Query:
+        if occasion is None or not as_text("occasion", occasion).strip():
+            return query
+        if "warmth" not in self.encoded.catalog.columns:
+            raise InputError("this folder's items have no warmth or formality yet; index it again")
+        wish = Wish.read(occasion.strip(), self.trained.spec, self.ranker.look_scale.spread)
+        return replace(query, wish=wish)
+
+    def _are_garments(self, query: Query) -> bool:
+        if OTHER in query.slots:
+            item = self.items_in(query)[query.slots.index(OTHER)]
+            name = item["title"] or item["id"]
+            log.warning("Nothing goes with %r, which is taken for no garment.", name)
+        return OTHER not in query.slots
 
     def _filters(self, where: Texts) -> Where:
         filters = tuple(as_texts("where", where))
@@ -357,6 +399,12 @@ class Stylist:
             )
         slots = missing_slots(query.slots) if slot is None else [slot]
         return [each for each in slots if each in related]
+
+
+def _new_id(kind: str, query: Query) -> str:
+    """`photo`, then `photo-2` and so on."""
+    earlier = sum(new.item["id"].startswith(kind) for new in query.new_items)
+    return f"{kind}-{earlier + 1}" if earlier else kind
 
 
 def _slot(given: str | None) -> int | None:

@@ -1,9 +1,11 @@
 """Training, from files to a saved stylist."""
 
+import logging
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +21,13 @@ from goeswith.models.registry import DEFAULT_MODEL, entry
 from goeswith.models.settings import Settings
 from goeswith.rules.rule_file import Rules
 from goeswith.store import contents
+from goeswith.training import building_on, look_scale
 from goeswith.training.fitting import fit
-from goeswith.training.preparation import matched, prepare
-from goeswith.training.trained import TrainedModel
+from goeswith.training.preparation import Prepared, matched, prepare
+from goeswith.training.trained import STARTER, TrainedModel
 
+log = logging.getLogger(__name__)
+NOTHING = "none"
 MAX_SEED = 2**64 - 1
 
 
@@ -50,26 +55,33 @@ def train(
         seed: Of the first weights and of the batches.
         settings: Changes to the model's settings, as in `{"epochs": 5}`.
         resume: Continue the run that was stopped in `out`.
-        start_from: A model folder or `"starter"`, whose weights, encoders, `never` rules and
-            corrections are taken over.
+        start_from: A model folder, whose weights, encoders, `never` rules and corrections are
+            taken over; `"starter"`, as the default model does unless told; or `"none"`.
         photo_hosts: Loopback or private hosts that photos may be fetched from.
     """
     seed = as_whole_number("the seed", seed, 0, MAX_SEED)
     if rules is not None and not isinstance(rules, Rules):
         rules = Rules.read(as_path("rules", rules))
-    started_from = "" if start_from is None else as_path("start_from", start_from).name
-    build = Build(out, loaded("start_from", start_from), rules)
-    parent = build.source.trained if build.source else contents.starter() if start_from else None
+    if start_from is None:
+        start_from = STARTER if model == DEFAULT_MODEL else NOTHING
+    started_from = "" if start_from == NOTHING else as_path("start_from", start_from).name
+    build = Build(out, loaded("start_from", start_from) if started_from else None, rules)
+    parent = build.source.trained if build.source else contents.starter() if started_from else None
+    if parent and parent.is_starter and not parent.general:  # That of an earlier release.
+        parent = contents.starter()
     chosen = _settings(as_text("model", model), parent, as_mapping("settings", settings))
     outfits = outfits if isinstance(outfits, Outfits) else Outfits.read(outfits)
+    if parent and parent.general:
+        outfits = replace(outfits, least_to_split=building_on.FEW_OUTFITS)
     items = build.corrected(catalog if isinstance(catalog, Catalog) else Catalog.read(catalog))
     items, photo_set = build.with_photos(matched(items, outfits), photo_hosts)
-    inherited = parent.spec if parent else None
+    inherited = parent.spec if parent and not parent.is_starter else None
     data = prepare(items, photo_set, outfits, chosen, inherited, build.known_photos)
     with _workspace(build.folder) as workspace:
         trained = fit(model, chosen, data, rules, seed, workspace, resume, parent)
         trained.facts["started_from"] = started_from
         stylist = build.encode(trained, data.catalog, photo_set, data.features)
+        _measure(stylist, data, parent)
         try:
             return build.publish(stylist)
         except ConflictError as error:
@@ -81,12 +93,26 @@ def train(
             ) from None
 
 
+def _measure(stylist: Stylist, data: Prepared, parent: TrainedModel | None) -> None:
+    """Note what real outfits score, and how the model compares with the starter."""
+    trained, embeddings = stylist.trained, stylist.encoded.embeddings
+    looks = look_scale.held_out(data.outfit_rows)
+    if parent and parent.general and not looks:
+        trained.facts["look_scale"] = parent.facts["look_scale"]
+    else:
+        looks = looks or data.outfit_rows.looks
+        trained.facts["look_scale"] = look_scale.measure(trained.scoring, embeddings, looks)
+    if trained.general:
+        trained.facts["verdict"] = building_on.against_starter(trained, embeddings, data)
+        log.info("%s", trained.facts["verdict"])
+
+
 def _settings(model: str, parent: TrainedModel | None, changes: Mapping[str, Any]) -> Settings:
     usual = entry(model).settings(hardware.device().type)
-    if parent is None:
-        return usual.changed(changes)
-    if parent.name != model:
+    if parent and parent.name != model:
         raise InputError(f"the model to start from is {parent.name}; add --model {parent.name}")
+    if parent is None or parent.is_starter:
+        return usual.changed(changes)
     # At the full rate, a few outfits would overwrite what it knows.
     inherited = usual.changed(parent.settings | {"learning_rate": usual.learning_rate / 5})
     chosen = inherited.changed(changes)

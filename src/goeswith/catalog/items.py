@@ -89,12 +89,13 @@ class ItemTable:
     def with_columns(self, **columns: list[str]) -> "ItemTable":
         return replace(self, columns=self.columns | columns)
 
+    def take(self, rows: list[int]) -> "ItemTable":
+        return ItemTable({name: [own[row] for row in rows] for name, own in self.columns.items()})
+
     def in_parts(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, "ItemTable"]]:
         """These rows and their items, so few at a time that arrays over them stay small."""
         for start in range(0, len(rows), PART):
-            part = rows[start : start + PART]
-            listed = part.tolist()
-            yield part, ItemTable({n: [c[row] for row in listed] for n, c in self.columns.items()})
+            yield rows[start : start + PART], self.take(rows[start : start + PART].tolist())
 
     def has_text(self, row: int) -> bool:
         return any(self.column(name)[row] for name in DESCRIPTIVE)

@@ -34,6 +34,7 @@ class OutfitList:
     file: str = "outfits"
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    least_to_split: int = 0  # Fewer outfits than this are all for training.
 
     def __len__(self) -> int:
         return len(self.outfits)
@@ -63,7 +64,7 @@ class OutfitList:
                 looks.append(sorted(set(look)))
                 splits.append(outfit.split)
                 origins.append(number)
-        if not any(splits):
+        if not any(splits) and len(set(origins)) >= self.least_to_split:
             splits = split_outfits(looks, origins, catalog)
         return OutfitRows(looks, [split or "train" for split in splits], len(catalog)), problems
 

@@ -66,6 +66,20 @@ def make_questions(
     return questions
 
 
+def fair_questions(pairs: np.ndarray, catalog: ItemTable, outfit_rows: OutfitRows) -> Questions:
+    """Wrong answers are other pairs' right ones, so a score that ignores the query gets 0.5."""
+    partners, groups = outfit_rows.partners(pairs[:, 0].tolist()), rival_groups(catalog)
+    pools = {group: pairs[groups[pairs[:, 1]] == group, 1] for group in set(groups[pairs[:, 1]])}
+    random, questions = np.random.default_rng(0), Questions()
+    for query, answer in pairs.tolist():
+        pool = pools[groups[answer]]
+        drawn = random.choice(pool, min(len(pool), 4 * NEGATIVES), replace=False)
+        if wrong := [row for row in drawn.tolist() if row not in partners[query]][:NEGATIVES]:
+            questions.queries.append([query])
+            questions.choices.append([answer, *wrong])
+    return questions
+
+
 def make_gaps(catalog: ItemTable, outfit_rows: OutfitRows, count: int, negatives: int) -> Questions:
     """Fill in the blank, in up to `count` validation outfits of three items or more.
 

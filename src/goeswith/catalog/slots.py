@@ -1,6 +1,7 @@
 """The places in a look, and their English names."""
 
-from goeswith.catalog.words import words
+import re
+
 from goeswith.errors import InputError
 
 SLOTS = ("top", "bottom", "dress", "outerwear", "shoes", "bag", "accessory", "other")
@@ -44,7 +45,7 @@ _SLOT_OF = {
 
 def slot_named(label: str) -> str | None:
     """The slot for `Tops`, `FOOTWEAR` or `trousers`."""
-    return _SLOT_OF.get(" ".join(words(label)))
+    return _SLOT_OF.get(" ".join(re.findall(r"[^\W_]+", label.casefold())))
 
 
 def slot_number(label: str) -> int:

@@ -1,7 +1,9 @@
 """Splitting text into words, in any letter case and script."""
 
 import unicodedata
+from collections.abc import Sequence
 
+import numpy as np
 import regex
 
 # These scripts have no spaces, so each character is a word and a phrase is a run of them.
@@ -17,3 +19,13 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
+
+
+def word_ids(texts: Sequence[str], vocabulary: Sequence[str], length: int) -> np.ndarray:
+    """Each text's known words in order, without repeats. Zero pads."""
+    number = {word: at for at, word in enumerate(vocabulary, 1)}
+    ids = np.zeros((len(texts), length), np.int32)
+    for row, text in enumerate(texts if number else ()):
+        found = [number[word] for word in dict.fromkeys(words(text)) if word in number][:length]
+        ids[row, : len(found)] = found
+    return ids

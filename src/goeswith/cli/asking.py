@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import goeswith
+from goeswith.catalog.slots import OTHER
 from goeswith.cli import options
 from goeswith.cli.output import print_json, print_table, printable, shortened
 
@@ -23,10 +24,13 @@ def _asked(
     images: list[Path] | None,
     texts: options.Many,
     slot: str | None,
+    may_be_empty: bool = False,
 ) -> "tuple[goeswith.Stylist, Query]":
     stylist = goeswith.Stylist.load(folder)
+    if may_be_empty and not (ids or images or texts):
+        return stylist, stylist.ranker.query([])
     query = stylist.query(ids or [], images or [], texts or [], slot)
-    for item, _, _ in query.new_items:
+    for item, *_ in query.new_items:
         log.info("Taking the %s's slot as %s; --query-slot changes that.", item["id"], item["slot"])
     return stylist, query
 
@@ -49,6 +53,7 @@ def recommend(
         int | None, Option("-k", help="Results a slot. Default: 10, or 3 without --slot.")
     ] = None,
     where: options.Where = None,
+    occasion: options.Occasion = None,
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
     html: options.Html = None,
@@ -56,7 +61,7 @@ def recommend(
     """Rank what goes with one or more garments, and say why."""
     _check_page(html)
     stylist, query = _asked(folder, ids, images, texts, query_slot)
-    results = stylist.recommend(query, slot=slot, k=k, where=where or [])
+    results = stylist.recommend(query, slot=slot, k=k, where=where or [], occasion=occasion)
     if html:
         from goeswith.pages import galleries
 
@@ -76,7 +81,7 @@ def recommend(
             for r in sorted(results, key=lambda result: slots.index(result["slot"]))
         ]
         print_table(("slot", "id", "title", "percentile", "why"), rows)
-    if not results:
+    if not results and OTHER not in query.slots:
         log.warning("Nothing is left to recommend after stock, filters and rules.")
 
 
@@ -104,14 +109,15 @@ def outfit(
     k: Annotated[int, Option("-k", help="How many looks.")] = 3,
     where: options.Where = None,
     without: Annotated[options.Many, Option(metavar="SLOT", help="A slot to leave out.")] = None,
+    occasion: options.Occasion = None,
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
     html: options.Html = None,
 ) -> None:
-    """Complete one or more garments into whole looks."""
+    """Complete garments into whole looks. With none, say what to wear."""
     _check_page(html)
-    stylist, query = _asked(folder, ids, images, texts, query_slot)
-    looks = stylist.outfit(query, k=k, where=where or [], without=without or [])
+    stylist, query = _asked(folder, ids, images, texts, query_slot, may_be_empty=True)
+    looks = stylist.outfit(query, k=k, where=where or [], without=without or [], occasion=occasion)
     if html:
         from goeswith.pages import galleries
 
@@ -121,7 +127,7 @@ def outfit(
     else:
         for number, look in enumerate(looks, 1):
             _print_look(f"Look {number}", look)
-    if not looks:
+    if not looks and OTHER not in query.slots:
         log.warning("No wearable look is left after stock, filters and rules.")
 
 

@@ -96,7 +96,7 @@ def train(
     resume: Annotated[bool, Option("--resume", help="Continue a run that was stopped.")] = False,
     start_from: Annotated[
         str | None,
-        Option(metavar="DIR", help="Start from this model's weights, or from `starter`."),
+        Option(metavar="DIR", help="A model to build on, or `none`. Default: `starter`."),
     ] = None,
     columns: options.Columns = None,
     inventory: options.Inventory = None,

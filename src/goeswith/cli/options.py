@@ -53,6 +53,9 @@ Where = Annotated[
         "--where", metavar="EXPR", help="A filter: color=black, color!=red, tags~sale, price<80."
     ),
 ]
+Occasion = Annotated[
+    str | None, Option("--for", metavar="TEXT", help="An occasion or the weather, in free words.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Html = Annotated[
     Path | None, Option("--html", metavar="FILE", help="Also write a page with the pictures.")

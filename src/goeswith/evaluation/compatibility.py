@@ -9,7 +9,7 @@ from goeswith.errors import InputError
 from goeswith.evaluation.results import Evaluation, Figures
 from goeswith.progress import track
 from goeswith.readers.tables import Table
-from goeswith.search.looks import LookBuilder
+from goeswith.search.looks import rate
 from goeswith.search.ranking import Ranker
 from goeswith.training.metrics import LEAST_OUTFITS, RESAMPLES, outfit_auc
 
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def compatibility(ranker: Ranker, table: Table) -> Evaluation:
-    builder, counts = LookBuilder(ranker), ranker.encoded.outfit_rows.counts
+    counts = ranker.encoded.outfit_rows.counts
     labels, scores, popularity = [], [], []
     for number, row in track(table.rows, len(table.rows), "Judging outfits"):
         try:
@@ -26,7 +26,7 @@ def compatibility(ranker: Ranker, table: Table) -> Evaluation:
             log.warning("%s, row %d: the outfit is left out: %s", table.file, number, error)
             continue
         labels.append(label)
-        scores.append(builder.judge(ranker.query(rows)).score)
+        scores.append(rate(ranker, ranker.query(rows)).score)
         popularity.append(np.log1p(counts[rows]).mean())
     if len(set(labels)) < 2:
         raise InputError(

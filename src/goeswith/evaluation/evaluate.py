@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from goeswith.catalog.questions import Questions, make_questions, outfits_behind, top_to_bottom
+from goeswith.catalog.questions import Questions, fair_questions, outfits_behind, top_to_bottom
 from goeswith.errors import InputError
 from goeswith.evaluation.compatibility import compatibility
 from goeswith.evaluation.results import Evaluation, Figures
@@ -26,11 +26,13 @@ def evaluate(ranker: Ranker, path: Path | None) -> Evaluation:
     if path is None:
         pairs = encoded.outfit_rows.pairs("test")
         pairs = pairs[ranker.scoring.trained[tuple(encoded.catalog.slots[pairs].T)]]
-        questions = make_questions(
-            top_to_bottom(pairs, encoded.catalog), encoded.catalog, encoded.outfit_rows, "test"
+        questions = fair_questions(
+            top_to_bottom(pairs, encoded.catalog), encoded.catalog, encoded.outfit_rows
         )
         if not questions:
-            raise InputError("this model has no test outfits to ask about; give --questions FILE")
+            raise InputError(
+                "this model has too few test outfits to ask about; give --questions FILE"
+            )
     elif (table := read_table(path, HEADERS)).has("label", "items"):
         return compatibility(ranker, table)
     else:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from goeswith.catalog.items import ItemTable
-from goeswith.catalog.words import words
+from goeswith.catalog.words import word_ids, words
 from goeswith.features.cached import Vectors, photo_vectors, sentence_vectors
 from goeswith.features.encoders import hub
 from goeswith.features.history import ItemHistory
@@ -81,13 +81,3 @@ def learned_features(spec: FeatureSpec, catalog: ItemTable, history: ItemHistory
     """What depends on the training outfits."""
     features = {"words": word_ids(catalog.texts, spec.vocabulary, spec.text_length)}
     return features | history.features(catalog) if spec.reads_history else features
-
-
-def word_ids(texts: Sequence[str], vocabulary: Sequence[str], length: int) -> np.ndarray:
-    """Each text's known words in order, without repeats. Zero pads."""
-    number = {word: at for at, word in enumerate(vocabulary, 1)}
-    ids = np.zeros((len(texts), length), np.int32)
-    for row, text in enumerate(texts if number else ()):
-        found = [number[word] for word in dict.fromkeys(words(text)) if word in number][:length]
-        ids[row, : len(found)] = found
-    return ids

@@ -65,6 +65,9 @@ class Model(nn.Module):
     def prepare(self, items: ItemTensors) -> None:
         """See the training items, and which are `published`, once before the first step."""
 
+    def take_over(self, items: ItemTensors) -> None:
+        """Instead of `prepare`, where the weights are another model's: forget its catalogue."""
+
     def vectors(self, items: ItemTensors) -> tuple[Tensor, Tensor]:
         """Each item as a query and as a candidate. Their inner product is the score."""
         raise NotImplementedError

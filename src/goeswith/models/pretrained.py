@@ -72,14 +72,19 @@ class PretrainedATGCM(FrozenFeatureModel):
             self.template = Template(*widths[:2], settings.hidden, settings.dropout)
             self.blocks["template"] = Template.CODE
         self.blocks |= {"company": COMPANY_WIDTH, "popularity": 1}
-        start = {"template": 0.5, "company": 2.0, "popularity": 0.7}
-        self.register_buffer(
-            "weights", torch.tensor([start.get(name, 1.0) for name in self.blocks])
-        )
+        self.register_buffer("weights", self._first_weights())
         self.prior = Prior(self.photo.width or self.sentence.width)
         self.can_draw = bool(spec.picture_side and self.photo.width)
         if self.can_draw:
             self.sketcher = Sketcher(self.template.width, spec.picture_side)
+
+    def _first_weights(self) -> Tensor:
+        first = {"template": 0.5, "company": 2.0, "popularity": 0.7}
+        return torch.tensor([first.get(name, 1.0) for name in self.blocks])
+
+    def take_over(self, items: ItemTensors) -> None:
+        self.weights.copy_(self._first_weights())
+        self.prior.fit(self._appearance(items), items["slot"], items["styled"])
 
     def prepare(self, items: ItemTensors) -> None:
         super().prepare(items)
@@ -160,5 +165,6 @@ class PretrainedATGCM(FrozenFeatureModel):
         return Step(scores.mean(0), loss, self._joined(members, batch.items)[1])
 
     def draw(self, template: Tensor, items: ItemTensors, wanted: int) -> Tensor:
-        code = template.split(list(self.blocks.values()), 1)[2]
+        start = self.blocks["photo"] + self.blocks["text"]
+        code = template[:, start : start + Template.CODE]
         return self.sketcher(self.template(code, wanted), wanted)

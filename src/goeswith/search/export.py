@@ -117,7 +117,7 @@ class _Pairing:
         ranker, size = self.ranker, len(self.members)
 
         def alone(row: int) -> Ranked:
-            return ranker.top(ranker.query([row]), self.slot, count, where)
+            return ranker.listed(ranker.query([row]), self.slot, count, where)
 
         if not self.in_blocks:
             yield from map(alone, rows)
@@ -131,12 +131,14 @@ class _Pairing:
         # What ties with the last leader may tie with items beyond it too.
         allowed &= (scores > scores[:, -1:]) | (depth == size)
         for at, row in enumerate(rows):
-            kept = np.flatnonzero(allowed[at])[:count]
+            kept = np.flatnonzero(allowed[at])
+            kept = kept[ranker.distinct(found[at, kept], count)]
             if len(kept) < count and depth < size:
                 yield alone(row)
             else:
                 unbeaten = np.searchsorted(-scores[at], -scores[at, kept], "right")
-                yield Ranked(found[at, kept], scores[at, kept], 100 * (1 - unbeaten / size))
+                ranks = 100 * (1 - unbeaten / size) + 50 * (size == 1)
+                yield Ranked(found[at, kept], scores[at, kept], ranks)
 
     def _leaders(self, rows: np.ndarray, depth: int) -> tuple[np.ndarray, np.ndarray]:
         """Places in the slot and their exact scores, best first."""

@@ -10,7 +10,7 @@ from PIL import Image
 
 from goeswith.catalog.items import DESCRIPTIVE, UNSURE, ItemTable
 from goeswith.catalog.lookup import Column, Columns
-from goeswith.catalog.slots import SLOTS
+from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.catalog.wearers import CHILD, MEN, WOMEN, lines_of
 from goeswith.catalog.words import words
 from goeswith.errors import InputError
@@ -19,6 +19,7 @@ from goeswith.features.describing.offline import settled
 from goeswith.features.extraction import Features, content_features, learned_features
 from goeswith.features.history import ItemHistory
 from goeswith.features.pixels import pixel_features
+from goeswith.features.style import scale_offsets
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 from goeswith.rules.matching import RuleSides
@@ -48,7 +49,7 @@ def photo_bytes(image: str | Path | bytes | Image.Image) -> bytes:
     return content
 
 
-def as_query(ranker: Ranker, photo: bytes, text: str, slot: int | None) -> Query:
+def as_query(ranker: Ranker, item_id: str, photo: bytes, text: str, slot: int | None) -> Query:
     trained, spec = ranker.trained, ranker.trained.spec
     if photo and not (spec.photo_encoder or spec.reads_pixels):
         raise InputError("this model reads no photos; ask by an item's id or by text")
@@ -58,32 +59,34 @@ def as_query(ranker: Ranker, photo: bytes, text: str, slot: int | None) -> Query
         )
     photo_set = PhotoSet.of_uploads([photo])
     named = "" if slot is None else SLOTS[slot]
-    catalog = ItemTable({"id": ["photo" if photo else "text"], "title": [text], "slot": [named]})
+    catalog = ItemTable({"id": [item_id], "title": [text], "slot": [named]})
     features = content_features(spec, catalog, photo_set, keep=False)
     features |= learned_features(spec, catalog, ItemHistory())
     if not photo and not (spec.text_encoder or features["words"].any()):
         raise InputError(
             f"this model knows none of the words in {text!r}; use the catalogue's words, or a photo"
         )
-    cells = _described(catalog, ranker, photo_set, features)
-    features["slot"] = np.array([SLOTS.index(cells["slot"])])
+    described = _described(catalog, ranker, photo_set, features)
+    features |= {"slot": described.slots} | trained.style_of(described, features)
+    cells = described.item(0)
     item = as_item(cells, bool(photo))
     # A typed line, or a photo's name, has no columns, so rules look for their words in all of it.
     columns = Columns({name: [cell] for name, cell in cells.items()})
     searched = _Searched([item["title"]], columns)
     return Query(
         [NOT_IN_CATALOG],
-        trained.encode(features),
+        trained.encode(features, ranker.encoded.features),
         _line(cells, ranker),
+        scale_offsets(described),
         RuleSides.of(ranker.hard.rules, searched),
         RuleSides.of(ranker.soft.rules, searched),
-        [NewItem(item, photo_set.thumbnails[0], features)],
+        [NewItem(item, photo_set.thumbnails[0], features, cells)],
     )
 
 
 def _described(
     catalog: ItemTable, ranker: Ranker, photo_set: PhotoSet, features: Features
-) -> dict[str, str]:
+) -> ItemTable:
     """Somebody asks about it, so where its slot is unclear it is taken for a garment."""
     spec = ranker.trained.spec
     # A query does not wait for a second encoder.
@@ -92,7 +95,7 @@ def _described(
     if described.is_guessed(UNSURE)[0]:
         slot = _nearest_slot(ranker.encoded, features, photo_set.thumbnails[0])
         return _described(catalog.with_columns(slot=[slot]), ranker, photo_set, features)
-    return described.item(0)
+    return described
 
 
 def _line(cells: dict[str, str], ranker: Ranker) -> np.ndarray:
@@ -122,7 +125,7 @@ class _Described(Column):
 def _nearest_slot(encoded: EncodedCatalog, features: Features, thumbnail: bytes) -> str:
     """The slot of the likest catalogue item, for what neither words nor SigLIP could name."""
     usable = encoded.features["has_photo" if thumbnail else "has_text"]
-    rows = np.concatenate([r[usable[r]][:NEIGHBOURS_PER_SLOT] for r in encoded.rows_of])
+    rows = np.concatenate([r[usable[r]][:NEIGHBOURS_PER_SLOT] for r in encoded.rows_of[:OTHER]])
     name = "photo" if thumbnail else "sentence"
     if not len(rows) or not (thumbnail or features[name].size):
         raise InputError("cannot tell what kind of garment that is; name it, or give --query-slot")

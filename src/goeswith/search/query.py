@@ -8,6 +8,7 @@ import numpy as np
 from goeswith.models.embeddings import Embeddings
 from goeswith.rules.matching import RuleSides
 from goeswith.search.results import Item
+from goeswith.search.wishes import Wish
 
 NOT_IN_CATALOG = -1
 
@@ -18,6 +19,7 @@ class NewItem(NamedTuple):
     item: Item
     thumbnail: bytes
     features: dict[str, np.ndarray]
+    cells: dict[str, str]
 
 
 @dataclass
@@ -25,9 +27,11 @@ class Query:
     rows: list[int]
     embeddings: Embeddings
     lines: np.ndarray  # Who may wear each, as bits. Two pieces suit if they share one.
+    offsets: np.ndarray  # The warmth and formality of each, from its slot's ordinary piece.
     hard: RuleSides
     soft: RuleSides
     new_items: list[NewItem]  # One for each row that is NOT_IN_CATALOG, in order.
+    wish: Wish | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -41,9 +45,11 @@ class Query:
             self.rows + other.rows,
             Embeddings.joined([self.embeddings, other.embeddings]),
             np.concatenate([self.lines, other.lines]),
+            np.concatenate([self.offsets, other.offsets]),
             self.hard.joined(other.hard),
             self.soft.joined(other.soft),
             self.new_items + other.new_items,
+            self.wish,
         )
 
     def new_item(self, at: int) -> NewItem:
@@ -54,9 +60,11 @@ class Query:
             [self.rows[at] for at in places],
             self.embeddings.take(places),
             self.lines[places],
+            self.offsets[places],
             self.hard.take(places),
             self.soft.take(places),
             [self.new_item(at) for at in places if self.rows[at] == NOT_IN_CATALOG],
+            self.wish,
         )
 
     def without(self, place: int) -> "Query":

@@ -7,6 +7,8 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from goeswith.catalog.wearers import CHILD, MEN, WOMEN, lines_of
+from goeswith.features.style import scale_offsets
+from goeswith.features.twins import TWINS
 from goeswith.models.embeddings import Embeddings
 from goeswith.rules.matching import RuleSides
 from goeswith.rules.rule import Rule
@@ -14,12 +16,15 @@ from goeswith.search import approximate
 from goeswith.search.filters import passing
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.view import View
+from goeswith.search.wishes import Wish
+from goeswith.training.look_scale import LookScale, held_out, measure
 from goeswith.training.trained import TrainedModel
 
 EXACT_WITH_TEMPLATES = 4000  # Each pixel template's distance reads a whole code map.
 PERCENTILE_SAMPLE = 2000
 SHORTLIST = 2500
 SCORED_AT_ONCE = 256  # Small enough to stay in the processor's cache.
+OCCASION = "occasion"  # The share of a score that a wish adds.
 RIVALS = 48  # A fixed sample that stands for a slot's typical item.
 
 Where = tuple[str, ...]
@@ -42,7 +47,9 @@ def best_first(scores: np.ndarray, count: int) -> np.ndarray:
 
 
 def percentiles(scores: np.ndarray, among: np.ndarray) -> np.ndarray:
-    return 100 * np.searchsorted(np.sort(among), scores) / max(len(among), 1)
+    if not len(among) or (len(among) == 1 and np.isin(scores, among).all()):  # It has no rival.
+        return np.full(len(scores), 50.0)
+    return 100 * np.searchsorted(np.sort(among), scores) / len(among)
 
 
 class Ranker:
@@ -70,12 +77,25 @@ class Ranker:
         gender, age = self.encoded.columns["gender"], self.encoded.columns["age"]
         return lines_of(gender.equals([MEN]), gender.equals([WOMEN]), age.equals([CHILD]))
 
+    @cached_property
+    def offsets(self) -> np.ndarray:
+        return scale_offsets(self.encoded.catalog)
+
+    @cached_property
+    def look_scale(self) -> LookScale:
+        """As training measured it. A folder without that has its outfits, or else random pairs."""
+        if stored := self.trained.facts.get("look_scale"):
+            return LookScale(*stored)
+        size, outfits = len(self.encoded.catalog), self.encoded.outfit_rows
+        pairs = np.random.default_rng(0).integers(size, size=(200, 2)).tolist()
+        looks = held_out(outfits) or (outfits.looks if len(outfits) > 2 else pairs)
+        return measure(self.scoring, self.encoded.embeddings, looks)
+
     def query(self, rows: Sequence[int]) -> Query:
         rows = list(rows)
         embeddings = self.encoded.embeddings.take(rows)
-        return Query(
-            rows, embeddings, self.lines[rows], self.hard.take(rows), self.soft.take(rows), []
-        )
+        rules = self.hard.take(rows), self.soft.take(rows)
+        return Query(rows, embeddings, self.lines[rows], self.offsets[rows], *rules, [])
 
     def is_exact(self, slot: int) -> bool:
         return len(self.encoded.rows_of[slot]) <= self.exact_up_to
@@ -90,9 +110,11 @@ class Ranker:
         voters = self.voters(query, slot)
         i, j = np.repeat(voters, len(rows)), np.tile(rows, len(voters))
         parts = self.scoring.parts(query.embeddings, i, self.encoded.embeddings, j)
-        return {
-            name: part.reshape(len(voters), -1).sum(0) / len(voters) for name, part in parts.items()
-        }
+        means = {n: part.reshape(len(voters), -1).sum(0) / len(voters) for n, part in parts.items()}
+        return means | ({OCCASION: self._wished(query, rows)} if query.wish else {})
+
+    def _wished(self, query: Query, rows: np.ndarray) -> np.ndarray:
+        return query.wish.scores(self.offsets[rows]) if query.wish else np.zeros(len(rows), "f")
 
     def typical_parts(self, query: Query, slot: int) -> dict[str, float]:
         """The shares of the score of the slot's average item."""
@@ -101,7 +123,8 @@ class Ranker:
             return {name: float(part.mean()) for name, part in rivals.items()}
         voters = self.voters(query, slot)
         parts = self.scoring.parts(query.embeddings, voters, self.typical(slot), 0 * voters)
-        return {name: float(part.sum()) / len(voters) for name, part in parts.items()}
+        wished = {OCCASION: float(self._wished(query, self.rivals(slot)).mean())}
+        return {name: float(part.sum()) / len(voters) for name, part in parts.items()} | wished
 
     def scores(self, query: Query, slot: int, rows: np.ndarray) -> np.ndarray:
         return np.sum(list(self.parts(query, slot, rows).values()), 0)
@@ -111,21 +134,8 @@ class Ranker:
         if self.scoring.template_weight:
             return self.scores(query, slot, self.reference(slot))
         halves = self._halves(query, slot).items()
-        return np.sum([self.vectors(slot, side) @ vector for side, vector in halves], 0)
-
-    def lead(self, query: Query, row: int) -> float:
-        """How far an item's score is above a typical one's in its slot."""
-        stored = self.encoded.embeddings
-        slot = int(stored.slot[row])
-        rows = np.append(self.rivals(slot), row)
-        if self.scoring.template_weight:
-            scores = self.scores(query, slot, rows)
-        else:
-            halves = self._halves(query, slot).items()
-            scores = np.sum(
-                [approximate.widened(getattr(stored, s)[rows]) @ v for s, v in halves], 0
-            )
-        return float(scores[-1] - scores[:-1].mean())
+        scores = np.sum([self.vectors(slot, side) @ vector for side, vector in halves], 0)
+        return scores + self._wished(query, self.reference(slot))
 
     def rate(self, query: Query, slot: int, rows: np.ndarray) -> Ranked:
         """Scores and percentiles of given items, the same as `top` would give them."""
@@ -166,6 +176,35 @@ class Ranker:
         best = best_first(scores, count)
         return Ranked(rows[best], scores[best], percentiles(scores[best], among))
 
+    def listed(self, query: Query, slot: int, count: int, where: Where = ()) -> Ranked:
+        """As `top`, with one colour of a product and one of any near-twins."""
+        depth = 2 * count + 10
+        while True:
+            ranked = self.top(query, slot, depth, where)
+            kept = self.distinct(ranked.rows, count)
+            if len(kept) == count or len(ranked.rows) < depth:
+                return Ranked(ranked.rows[kept], ranked.scores[kept], ranked.percentiles[kept])
+            depth *= 4
+
+    def distinct(self, rows: np.ndarray, count: int) -> list[int]:
+        """The first `count` places that repeat no earlier one's product, and have no twin there."""
+        handles, twins = self.encoded.catalog.column("handle"), self.encoded.features.get(TWINS)
+        groups = rows if twins is None else twins[rows]
+        seen: set[object] = set()
+        kept: list[int] = []
+        for at, (row, group) in enumerate(zip(rows.tolist(), groups.tolist(), strict=True)):
+            if len(kept) < count and seen.isdisjoint(keys := (group, handles[row] or group)):
+                seen.update(keys)
+                kept.append(at)
+        return kept
+
+    def starts(self, wish: Wish | None, slot: int, count: int, where: Where) -> np.ndarray:
+        """Pieces to start a look from: those that suit the wish best, or a fixed sample."""
+        rows = np.random.default_rng(0).permutation(
+            self.encoded.rows_of[slot][self.passing(where, slot)]
+        )
+        return rows[best_first(wish.scores(self.offsets[rows]), count)] if wish else rows[:count]
+
     def _shortlist(self, query: Query, slot: int, allowed: np.ndarray, count: int) -> np.ndarray:
         """The rows that lead on the inner product: `count`, or more if a template re-ranks them."""
         halves, rows = self._halves(query, slot), self.encoded.rows_of[slot]
@@ -174,7 +213,7 @@ class Ranker:
             rows = rows[np.sort(self.index(slot).search(halves["candidate"], allowed, wide))]
         else:
             rows = rows[allowed]
-        scores = np.zeros(len(rows), np.float32)
+        scores = self._wished(query, rows)
         for side, vector in halves.items():
             for start in range(0, len(rows), SCORED_AT_ONCE):
                 span = slice(start, start + SCORED_AT_ONCE)

@@ -1,18 +1,21 @@
 """Why an item was recommended, from the numbers that ranked it."""
 
+from functools import lru_cache
+from itertools import islice
+
 import numpy as np
 
-from goeswith.catalog.slots import SLOTS
+from goeswith.catalog.items import ItemTable
+from goeswith.features.style import boldness, codes_of
 from goeswith.rules.attention import confidences
+from goeswith.search import phrases
+from goeswith.search.phrases import Traits
 from goeswith.search.query import NOT_IN_CATALOG, Query
-from goeswith.search.ranking import Ranked, Ranker
+from goeswith.search.ranking import OCCASION, Ranked, Ranker
 from goeswith.search.results import Match
 
-LEAST_SHARE = 0.02
-
-
-_LABELS = {"company": "shared partners"}
-_IF_NEW = _LABELS | {"popularity": "likely popularity"}
+LEAST_SHARE = 0.12  # Of all that separates an item from a typical one.
+MOST_IN_FAVOUR = 3
 
 
 class Explainer:
@@ -25,18 +28,17 @@ class Explainer:
             return []
         parts = self.ranker.parts(query, slot, rows)
         shares = np.array(list(parts.values()), float).T
-        typical = list(self.ranker.typical_parts(query, slot).values())
-        own, leads = shares.round(5).tolist(), (shares - typical).tolist()
-        labels = [[names.get(name, name) for name in parts] for names in (_IF_NEW, _LABELS)]
-        is_styled = (self.encoded.outfit_rows.counts[rows] > 0).tolist()
+        typical = self.ranker.typical_parts(query, slot)
+        leads = (shares - [typical[name] for name in parts]).tolist()
+        given, own = self._given(query), shares.round(5).tolist()
         results: list[Match] = [
             {
                 **self.ranker.view.item(row),
                 "score": round(float(ranked.scores[at]), 5),
                 "percentile": round(float(ranked.percentiles[at]), 2),
-                "reasons": [
-                    _lead(dict(zip(labels[is_styled[at]], leads[at], strict=True)), SLOTS[slot])
-                ],
+                "reasons": self._in_words(
+                    dict(zip(parts, leads[at], strict=True)), query, given, row
+                ),
                 "shares": dict(zip(parts, own[at], strict=True)),
                 "rules": [],
             }
@@ -48,6 +50,45 @@ class Explainer:
             if query.soft.rules:
                 self._add_rules(query, at, slot, rows, results)
         return results
+
+    def _given(self, query: Query) -> Traits:
+        """Several pieces as one: their mean warmth and formality, and a colour that they share."""
+        cells = [
+            query.new_item(at).cells if row == NOT_IN_CATALOG else self.encoded.catalog.item(row)
+            for at, row in enumerate(query.rows)
+        ]
+        colors = {each.get("color", "").lower() for each in cells}
+        is_bold = any(self._is_bold(each.get("pattern", "")) for each in cells)
+        warmth, formality = query.offsets.mean(0)
+        return Traits(colors.pop() if len(colors) == 1 else "", warmth, formality, is_bold)
+
+    def _is_bold(self, pattern: str) -> bool:
+        return self.ranker.trained.general is not None and _is_print(pattern)
+
+    def _in_words(
+        self, leads: dict[str, float], query: Query, given: Traits, row: int
+    ) -> list[str]:
+        """The parts that lift an item most above a typical one, and the one that holds it back."""
+        catalog, least = self.encoded.catalog, LEAST_SHARE * sum(map(abs, leads.values())) + 1e-6
+        is_bold = self._is_bold(catalog.column("pattern")[row])
+        warmth, formality = self.ranker.offsets[row]
+        match = Traits(catalog.column("color")[row].lower(), warmth, formality, is_bold)
+        is_styled = bool(self.encoded.outfit_rows.counts[row])
+        ordered = sorted(leads, key=lambda part: -leads[part])
+        good = dict.fromkeys(
+            f"suits {query.wish.text!r}"
+            if query.wish and part == OCCASION
+            else phrases.in_favour(part, given, match, is_styled)
+            for part in ordered
+            if leads[part] > least
+        )
+        bad = (
+            phrases.against(part, given, match) for part in ordered[::-1] if leads[part] < -least
+        )
+        return [
+            *(list(filter(None, good))[:MOST_IN_FAVOUR] or ["nothing speaks for it in particular"]),
+            *islice(filter(None, bad), 1),
+        ]
 
     def _add_history(self, row: int, name_it: bool, rows: np.ndarray, results: list[Match]) -> None:
         item = self.ranker.view.item(row)
@@ -95,11 +136,7 @@ class Explainer:
                 )
 
 
-def _lead(leads: dict[str, float], slot: str) -> str:
-    """Each block's share of what separates the item from a typical one; negative counts against."""
-    total = sum(map(abs, leads.values()))
-    if total < 1e-6:
-        return f"scores like a typical {slot} item"
-    ordered = sorted(leads.items(), key=lambda each: -each[1])
-    shown = [f"{n} {lead / total:+.0%}" for n, lead in ordered if abs(lead) / total >= LEAST_SHARE]
-    return ", ".join(shown)
+@lru_cache(1024)
+def _is_print(pattern: str) -> bool:
+    item = ItemTable({"id": [""], "pattern": [pattern]})
+    return bool(boldness(codes_of(item)["pattern"])[0] > 0.5)

@@ -77,7 +77,7 @@ class Piece(Item):
 
 
 class Look(TypedDict):
-    """`score` is the mean of its pieces' percentiles, and `weakest` the id of the lowest."""
+    """`score` is 0 to 100 against real outfits, and `weakest` the id of the worst fit."""
 
     items: list[Piece]
     score: float

@@ -4,14 +4,28 @@ from goeswith.catalog.items import ItemTable
 from goeswith.features.spec import EncoderSpec
 from goeswith.training.trained import STARTER, TrainedModel
 
-STARTER_NOTE = (
-    "The starter model learned from the training split of outfits by MANGO's stylists (UPC "
-    "Datathon 2023, github.com/data-science-mango/datathon-2023-fashion-compatibility); the "
-    "validation split chose its epoch and block weights. That release states no licence, so judge "
-    "for yourself whether you may use these weights. They know womenswear of 2019 and 2023 in "
-    "studio photos: menswear, phone photos and other tastes are outside their experience. A model "
-    "that started from the starter must not be used to report figures on MANGO's data. Its "
-    "sketch decoder holds small averages of groups of MANGO's photos."
+STARTER_NOTE = """\
+General style comes from the starter, which learned from the training outfits of:
+
+| source | what | licence |
+| --- | --- | --- |
+| MANGO, UPC Datathon 2023 (github.com/data-science-mango/datathon-2023-fashion-compatibility) \
+| Womenswear by MANGO's stylists, with photos | None stated |
+| Polyvore (Han et al. 2017), as selected in github.com/WangXin93/fashion_compatibility_mcn \
+| Its users' outfits, titles only | Apache-2.0; the selection is MIT |
+| FashionVC (Song et al. 2017) | Tops with bottoms, titles only | None stated |
+| MUSINSA, from github.com/SWELL-HYU/BE | Men's and women's outfits, titles only | None stated |
+| Clothing Co-Parsing (Yang, Luo and Lin 2014) | Garments cut from street photos of women and men \
+| Apache-2.0 |
+
+Where a source states no licence, judge for yourself whether you may use these weights. Settings \
+were chosen on these sources' validation questions and on those of ETRI's Fashion-How, which \
+nothing was trained on. The weights of warmth, formality and pattern are model-chosen. A model \
+that builds on the starter must not be used to report figures on these sources. The starter's own \
+sketches are small averages of groups of MANGO's photos."""
+MANGO_NOTE = (
+    "It started from weights that were learned from MANGO's outfits (UPC Datathon 2023), a release "
+    "that states no licence. It must not be used to report figures on MANGO's data."
 )
 
 
@@ -19,12 +33,15 @@ def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:
     facts, spec = trained.facts, trained.spec
     outfits = ", ".join(f"{count:,} {split}" for split, count in facts["outfits"].items())
     rows = {
-        "Trained on": f"{facts['catalog']} ({facts['items']:,} items); outfits: {outfits}",
+        "Sketches trained on"
+        if trained.is_starter
+        else "Trained on": f"{facts['catalog']} ({facts['items']:,} items); outfits: {outfits}",
         "Started from": facts["started_from"] or "random weights",
         "Seed": facts["seed"],
         "Epoch kept": f"{facts['best_epoch']} of {facts['epochs']}",
         "Ended early": facts["stopped"],
         "Validation AUC at that epoch": facts["valid_auc"] and f"{facts['valid_auc']:.3f}",
+        "Against the starter": facts.get("verdict"),
         "Photo encoder": _named(spec.photo_encoder),
         "Text encoder": _named(spec.text_encoder),
         "Soft rules": f"{len(trained.soft_rules.soft)}, from {facts['rules']}"
@@ -41,7 +58,7 @@ def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:
         "repeats the taste of its training outfits. `config.json` holds every setting.",
     ]
     if facts.get(STARTER):
-        notes.append(STARTER_NOTE)
+        notes.append(STARTER_NOTE if trained.general else MANGO_NOTE)
     if facts.get("synthetic"):
         notes.append("Its data is synthetic: the garments and outfits were drawn by a program.")
     return (

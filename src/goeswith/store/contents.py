@@ -18,7 +18,7 @@ from goeswith.store import versions
 from goeswith.store.card import model_card
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
 from goeswith.store.migrations import FORMAT_VERSION
-from goeswith.training.trained import STARTER, WEIGHTS, TrainedModel
+from goeswith.training.trained import GENERAL, STARTER, WEIGHTS, TrainedModel
 
 CONFIG, ITEMS, OUTFITS = "config.json", "items.json", "outfits.json"
 CARD, PROBLEMS = "README.md", "problems.csv"
@@ -105,7 +105,7 @@ def load_version(folder: Path, name: str) -> Version:
 
 
 def starter() -> TrainedModel:
-    files = {name: (STARTER_FOLDER / name).read_bytes() for name in (CONFIG, WEIGHTS)}
+    files = {name: (STARTER_FOLDER / name).read_bytes() for name in (CONFIG, WEIGHTS, GENERAL)}
     return _trained(files, ItemHistory(), STARTER_FOLDER)
 
 

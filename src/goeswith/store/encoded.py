@@ -1,6 +1,6 @@
 """A catalogue as one model sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,12 +9,12 @@ from safetensors.numpy import load, save
 
 from goeswith.cache import Cache, digest
 from goeswith.catalog.corrections import Corrections, corrected, guessed_anew, merged
-from goeswith.catalog.items import ItemTable
+from goeswith.catalog.items import FIELDS, ItemTable
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.splits import OutfitRows
 from goeswith.models.embeddings import Embeddings
-from goeswith.training.trained import WEIGHTS, TrainedModel
+from goeswith.training.trained import WEIGHTS, Features, TrainedModel
 
 
 @dataclass
@@ -70,12 +70,18 @@ class EncodedCatalog:
         return features
 
     def corrected(self, corrections: Corrections, trained: TrainedModel) -> "EncodedCatalog":
-        """With these cells changed. An item's vectors depend on its slot."""
+        """With these cells changed. An item's vectors depend on its slot and its description."""
         catalog = corrected(guessed_anew(self.catalog, corrections), corrections)
         encoded = replace(self, catalog=catalog, corrections=merged(self.corrections, corrections))
-        if corrections and (rows := np.flatnonzero(catalog.slots != self.embeddings.slot).tolist()):
-            encoded.features = self.features | {"slot": encoded.catalog.slots}
-            fresh = _encoded_once(trained, encoded.features_of(rows, trained)).arrays()
+        named = {row for own in catalog.heirs(corrections).values() for row in own}
+        if rows := [row for row in sorted(named) if _differs(catalog, self.catalog, row)]:
+            features = self.features_of(rows, trained)
+            items = catalog.take(rows)
+            changed = {"slot": items.slots} | trained.style_of(items, features)
+            encoded.features = self.features | {n: np.array(self.features[n]) for n in changed}
+            for name, values in changed.items():
+                encoded.features[name][rows] = values
+            fresh = _encoded_once(trained, features | changed, self.features).arrays()
             arrays = {name: np.array(array) for name, array in self.embeddings.arrays().items()}
             for name, array in arrays.items():
                 array[rows] = fresh[name]
@@ -87,10 +93,14 @@ class EncodedCatalog:
         return encoded
 
 
-def _encoded_once(trained: TrainedModel, features: Mapping[str, np.ndarray]) -> Embeddings:
+def _differs(new: ItemTable, old: ItemTable, row: int) -> bool:
+    return any(new.column(name)[row] != old.column(name)[row] for name in (*FIELDS, "title"))
+
+
+def _encoded_once(trained: TrainedModel, features: Features, among: Features) -> Embeddings:
     """Corrections are applied at every load, which must not wait for PyTorch each time."""
     if trained.encodes_without_torch:
-        return trained.encode(features)
+        return trained.encode(features, among)
     inputs = b"".join(features[name].tobytes() for name in sorted(features))
     cache, key = Cache("corrected items"), digest(trained.files[WEIGHTS] + inputs)
     if (stored := cache.get(key)) is None:

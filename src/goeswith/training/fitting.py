@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from safetensors.numpy import load
 from safetensors.torch import save
 
 from goeswith import hardware, layout
@@ -19,18 +20,20 @@ from goeswith.catalog.questions import top_to_bottom
 from goeswith.errors import InputError
 from goeswith.files import write_atomically
 from goeswith.models.base import Model, as_items
+from goeswith.models.embeddings import Embeddings
+from goeswith.models.general import STYLE, GeneralStyle
 from goeswith.models.registry import entry
 from goeswith.models.settings import Settings
 from goeswith.rules.matching import RuleSides
 from goeswith.rules.mining import mine
 from goeswith.rules.rule_file import Rules
-from goeswith.training import pictures
+from goeswith.training import building_on, pictures
 from goeswith.training.checkpoint import Checkpoint, TrainingLog
 from goeswith.training.loop import Trainer, TrainingData
 from goeswith.training.objective import Objective
 from goeswith.training.preparation import Prepared
 from goeswith.training.sampling import Sampler
-from goeswith.training.trained import ATTENTION, SOFT_RULES, STARTER, WEIGHTS, TrainedModel
+from goeswith.training.trained import ATTENTION, GENERAL, SOFT_RULES, STARTER, WEIGHTS, TrainedModel
 from goeswith.training.validation import Validation
 
 log = logging.getLogger(__name__)
@@ -61,16 +64,19 @@ def build_trainer(
     rules = rules or Rules()
     torch.manual_seed(seed)
     network = entry(name).model_class()(settings, data.spec, directions)
-    if parent:
+    seen = as_items(
+        features | {"published": catalog.published}, np.unique(sampler.pairs), network.device
+    )
+    if parent and not parent.is_starter:
         try:
             network.load_state_dict(parent.network.state_dict())
         except RuntimeError as error:
             raise InputError(
                 "a model that starts from another keeps its sizes; leave those settings out"
             ) from error
+        network.take_over(seen)
     else:
-        seen = features | {"published": catalog.published}
-        network.prepare(as_items(seen, np.unique(sampler.pairs), network.device))
+        network.prepare(seen)
     soft = RuleSides.of(rules.soft, Columns(catalog.columns))
     inputs = TrainingData(
         features,
@@ -108,7 +114,8 @@ def fit(
     identity = data.fingerprint(name, settings, rules.text, seed, parent and parent.facts)
     history = trainer.run(Checkpoint(workspace / layout.CHECKPOINT, identity), resume, draw)
     model, teacher = trainer.best.model, trainer.best.teacher
-    weights = trainer.data.validation.calibrate(model, data.features)
+    general = parent.files.get(GENERAL) if parent else None
+    weights = _weigh(trainer, data, general)
     files = {
         WEIGHTS: _as_bytes(model),
         "history.json": json.dumps(asdict(history), indent=1).encode(),
@@ -131,9 +138,26 @@ def fit(
         "started_from": "",
         STARTER: bool(parent and parent.facts[STARTER]),
     }
-    return TrainedModel(
+    trained = TrainedModel(
         name, settings.model_dump(), data.spec, model.scoring(), facts, files, data.history
     )
+    return building_on.with_general(trained, general) if general else trained
+
+
+def _weigh(trainer: Trainer, data: Prepared, general: bytes | None) -> dict[str, float]:
+    """Weigh the model's blocks against each other, and against general style if it has that."""
+    model, validation = trainer.best.model, trainer.data.validation
+    if general is None:
+        return validation.calibrate(model, data.features)
+    weights = building_on.earned(len(data.outfit_rows.of("train")), bool(trainer.best.teacher))
+    model.reweigh(weights)
+    if len(data.outfit_rows.of("valid")) < building_on.LEAST_TO_TUNE:
+        return weights
+    style = GeneralStyle(load(general), data.spec)
+    items = {"slot": data.catalog.slots, STYLE: style.read(data.catalog, data.features)}
+    beside = Embeddings(items["slot"], *style.vectors(items, style.centres(items)))
+    tuned = validation.calibrate(model, data.features, beside)
+    return {name: weights.get(name, 1) * factor for name, factor in tuned.items()}
 
 
 def _as_bytes(network: torch.nn.Module) -> bytes:

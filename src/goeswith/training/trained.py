@@ -10,22 +10,26 @@ import numpy as np
 from safetensors.numpy import load
 
 from goeswith import hardware
+from goeswith.catalog.items import ItemTable
 from goeswith.features.history import ItemHistory
 from goeswith.features.spec import FeatureSpec
 from goeswith.models import pretrained_numpy
 from goeswith.models.embeddings import ENCODING_BATCH, Embeddings, Scoring
+from goeswith.models.general import STYLE, GeneralStyle
 from goeswith.models.registry import DEFAULT_MODEL, entry
 from goeswith.rules.rule_file import Rules
 
 if TYPE_CHECKING:
     from goeswith.models.base import Model
 
+Features = Mapping[str, np.ndarray]
 STARTER = "starter"
 WEIGHTS, ATTENTION, SOFT_RULES = (
     "weights.safetensors",
     "attention.safetensors",
     "trained_rules.toml",
 )
+GENERAL = "general.safetensors"
 _building = threading.Lock()
 
 
@@ -36,7 +40,8 @@ class TrainedModel:
     spec: FeatureSpec
     scoring: Scoring
     facts: dict[str, Any]  # How it was trained, for the card.
-    # The weights; with soft rules, also their file and attention; training's pictures.
+    # The weights; general style, if it builds on that; with soft rules, also their file and
+    # attention; training's pictures.
     files: dict[str, bytes] = field(default_factory=dict)
     history: ItemHistory = field(default_factory=ItemHistory)
 
@@ -47,6 +52,18 @@ class TrainedModel:
     @cached_property
     def attention(self) -> dict[str, np.ndarray]:
         return load(self.files[ATTENTION]) if self.soft_rules.soft else {}
+
+    @property
+    def is_starter(self) -> bool:
+        return bool(self.facts.get("is_starter"))
+
+    @cached_property
+    def general(self) -> GeneralStyle | None:
+        return GeneralStyle(load(self.files[GENERAL]), self.spec) if GENERAL in self.files else None
+
+    def style_of(self, catalog: ItemTable, content: Features) -> dict[str, np.ndarray]:
+        """The feature that general style reads, if the model has that."""
+        return {STYLE: self.general.read(catalog, content)} if self.general else {}
 
     @cached_property
     def network(self) -> "Model":
@@ -64,16 +81,21 @@ class TrainedModel:
     def encodes_without_torch(self) -> bool:
         return self.name == DEFAULT_MODEL
 
-    def encode(self, features: Mapping[str, np.ndarray]) -> Embeddings:
+    def encode(self, features: Features, among: Features | None = None) -> Embeddings:
+        """`among` are the features of the whole catalogue, where `features` are not."""
         if not self.encodes_without_torch:
             is_much = len(features["slot"]) > ENCODING_BATCH
             return (self.network.to(hardware.device()) if is_much else self.network).encode(
                 features
             )
 
+        centres = self.general.centres(among or features) if self.general else []
+
         def encode(rows: np.ndarray) -> dict[str, np.ndarray]:
             items = {name: array[rows] for name, array in features.items() if name != "pixels"}
-            query, candidate = pretrained_numpy.vectors(self._weights, self.settings, items)
+            parts = [tuple(pretrained_numpy.vectors(self._weights, self.settings, items))]
+            parts += [self.general.vectors(items, centres)] if self.general else []
+            query, candidate = map(np.hstack, zip(*parts, strict=True))
             return {"query": query, "candidate": candidate}
 
         return Embeddings.in_batches(encode, features["slot"])

@@ -11,9 +11,11 @@ from goeswith.catalog.slots import BOTTOM, TOP
 from goeswith.catalog.splits import OutfitRows
 from goeswith.features.extraction import Features
 from goeswith.models.base import Model
+from goeswith.models.embeddings import Embeddings, Scoring
 from goeswith.training.metrics import choice_metrics, padded
 
 NEGATIVES = 19
+BESIDE = (1, 0.5, 2, 4)  # Factors for the whole model, against a score that is added to it.
 MOST_OF_A_KIND = 1500
 LEAST_TO_DECIDE = 50  # Fewer questions are too noisy to stop or tune by.
 
@@ -54,21 +56,33 @@ class Validation:
     def auc(self, model: Model, features: Features) -> float | None:
         return self._auc(sum(self._parts(model, features).values())) if self.count else None
 
-    def calibrate(self, model: Model, features: Features) -> dict[str, float]:
-        """Give the model the block weights that do best. A tie keeps the earlier choice."""
+    def calibrate(
+        self, model: Model, features: Features, beside: Embeddings | None = None
+    ) -> dict[str, float]:
+        """Give the model the block weights that do best. A tie keeps the earlier choice.
+
+        `beside` are the items' vectors in a score that is added to the model's.
+        """
         if not (self.decides and model.calibration):
             return {}
         parts = self._parts(model, features)
         options = {name: values for name, values in model.calibration.items() if name in parts}
         trials = [dict(zip(options, values, strict=True)) for values in product(*options.values())]
+        if beside is not None:
+            whole = Scoring({"beside": beside.query.shape[1]}, any_slots=True)
+            trials = [{n: w.get(n, 1) * by for n in parts} for by in BESIDE for w in trials]
+            parts |= self._shares(whole, beside.take(self.rows))
         best = max(trials, key=lambda w: self._auc(sum(w.get(n, 1) * p for n, p in parts.items())))
         model.reweigh(best)
         return best
 
     def _parts(self, model: Model, features: Features) -> dict[str, np.ndarray]:
-        embeddings, choices = model.encode(features, self.rows), self.places[:, 1:]
+        return self._shares(model.scoring(), model.encode(features, self.rows))
+
+    def _shares(self, scoring: Scoring, embeddings: Embeddings) -> dict[str, np.ndarray]:
+        choices = self.places[:, 1:]
         queries = np.repeat(self.places[:, 0], choices.shape[1])
-        parts = model.scoring().parts(embeddings, queries, embeddings, choices.flatten())
+        parts = scoring.parts(embeddings, queries, embeddings, choices.flatten())
         starts = np.cumsum(self.sizes) - self.sizes
         return {
             name: np.add.reduceat(part.reshape(choices.shape), starts)

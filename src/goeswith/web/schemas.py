@@ -27,12 +27,16 @@ class Filtered(Asked):
     where: Shorts = Field([], description="Filters such as color=black or price<80.")
 
 
-class RecommendQuery(Filtered):
+class Wishing(Filtered):
+    occasion: Short | None = Field(None, description="What it is for, or the weather, in words.")
+
+
+class RecommendQuery(Wishing):
     slot: Short | None = Field(None, description="Default: each slot that the query lacks.")
     k: int | None = Field(None, ge=1, le=200, description="Results a slot: 10, or 3 with no slot.")
 
 
-class OutfitQuery(Filtered):
+class OutfitQuery(Wishing):
     k: int = Field(3, ge=1, le=20, description="How many looks.")
     without: Shorts = Field([], description="Slots to leave out.")
 

@@ -38,7 +38,9 @@ Answer = Callable[[Stylist, Encoded, Any], Response]
 
 def recommend(stylist: Stylist, query: Encoded, asked: schemas.RecommendQuery) -> Response:
     """Rank what goes with the query, and say why."""
-    results = stylist.recommend(query, slot=asked.slot, k=asked.k, where=asked.where)
+    results = stylist.recommend(
+        query, slot=asked.slot, k=asked.k, where=asked.where, occasion=asked.occasion
+    )
     return JSONResponse(
         {
             "results": results,
@@ -49,9 +51,13 @@ def recommend(stylist: Stylist, query: Encoded, asked: schemas.RecommendQuery) -
 
 
 def outfit(stylist: Stylist, query: Encoded, asked: schemas.OutfitQuery) -> Response:
-    """Complete the query into whole looks."""
+    """Complete the query into whole looks. With no query, say what to wear."""
     return JSONResponse(
-        {"outfits": stylist.outfit(query, k=asked.k, where=asked.where, without=asked.without)}
+        {
+            "outfits": stylist.outfit(
+                query, k=asked.k, where=asked.where, without=asked.without, occasion=asked.occasion
+            )
+        }
     )
 
 
@@ -133,11 +139,14 @@ class Styling:
         def work(images: list[bytes]) -> Response:
             for image in images:
                 photos.check_upload(image, MAX_UPLOAD_PIXELS, from_stranger=self.live.read_only)
+            if isinstance(asked, schemas.OutfitQuery) and not (asked.item or images or asked.text):
+                return outfit(stylist, stylist.ranker.query([]), asked)
             return answer(
                 stylist, stylist.query(asked.item, images, asked.text, asked.query_slot), asked
             )
 
-        if not (upload or asked.text or answer is sketch):
+        has_words = bool(asked.text or (isinstance(asked, schemas.Wishing) and asked.occasion))
+        if not (upload or has_words or answer is sketch):
             if answer is recommend and not stylist.trained.scoring.template_weight:
                 return work([])  # Quicker than handing it to a thread.
             return await anyio.to_thread.run_sync(work, [], limiter=self.ranking)

@@ -12,7 +12,7 @@ class Prior(nn.Module):
     """ln(times styled / the slot's median).
 
     An item in no outfit gets an estimate from its features that averages zero, so the prior
-    never buries what is new, and still says something of a catalogue with no outfits.
+    never buries what is new. A styled item gets no less, so it is never marked down for that.
     """
 
     typical: Tensor
@@ -35,4 +35,4 @@ class Prior(nn.Module):
 
     def forward(self, features: Tensor, slots: Tensor, styled: Tensor) -> Tensor:
         estimate = ((features - self.centre[slots]) * self.slope[slots]).sum(1) * features.any(1)
-        return torch.where(styled > 0, (styled.clamp(min=1) / self.typical[slots]).log(), estimate)
+        return torch.maximum((styled / self.typical[slots]).log(), estimate)

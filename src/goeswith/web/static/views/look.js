@@ -4,6 +4,7 @@ import { caption, el, filterBar, message, notify, percentile, picture, reasons, 
 import { changed, go, href, outsider, state, where } from "../state.js";
 
 const IDEAS = 5;
+const POOR = 40;
 const ALTERNATIVES = 12;
 
 export async function look(params) {
@@ -15,7 +16,7 @@ export async function look(params) {
   const { outfits } = await ours("outfit", { item: pins, without, k: IDEAS });
   if (outfits.length === 0) {
     return el("div", null, filterBar(params),
-      message("No wearable look", el("p", null, "Nothing is left after stock, filters and rules.")));
+      message("No wearable look", el("p", null, "This is no garment, or nothing is left after stock, filters and rules.")));
   }
   const number = (parseInt(params.get("n")) || 0) % outfits.length;
   const { items, score, weakest } = outfits.at(number);
@@ -61,7 +62,7 @@ export async function look(params) {
   return el("div", null,
     el("div", { class: "toolbar" },
       el("div", null, el("h1", null, "Your look"),
-        el("p", { class: "quiet" }, `${Math.floor(score)} out of 100. Pin what you like; the rest follows.`)),
+        el("p", { class: "quiet" }, `${Math.floor(score)} out of 100. ${score < POOR ? "Nothing here goes well with this." : "Pin what you like; the rest follows."}`)),
       !state.catalog.read_only && ids.length > 1 && el("form", { onsubmit: save },
         el("input", { name: "label", maxlength: 200, placeholder: "Name (optional)", "aria-label": "Name of the look" }),
         el("button", { class: "solid" }, "Save look"))),

@@ -40,7 +40,8 @@ export async function matches(params) {
       el("a", { class: "button solid", href: lookWith() }, "Build a look"))),
     el("div", null, filterBar(params),
       answer.results.length === 0 &&
-        message("No matches", el("p", null, answer.cause ?? "Nothing is left after stock, filters and rules.")),
+        message("No matches", el("p", null, answer.cause ?? (garment.slot === "other"
+          ? "Nothing goes with this, since it is taken for no garment." : "Nothing is left after stock, filters and rules."))),
       Object.keys(SLOTS).map(section)));
 }
 

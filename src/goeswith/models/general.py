@@ -1,0 +1,118 @@
+"""General style: the part of the default model's score that holds in any shop.
+
+It is the starter's whole knowledge, and what a shop's own taste is added to. Warmth, formality,
+pattern and loud colours are absolute. The other parts are measured from their catalogue's own
+centre, so that what all its photos or titles share counts for nothing.
+`scripts/general_style.py` fits it.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.slots import SLOTS
+from goeswith.catalog.values import COLORS
+from goeswith.catalog.words import word_ids
+from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, DEFAULT_TEXT_ENCODER, FeatureSpec
+from goeswith.features.style import SCALES, boldness, codes_of, scale_offsets
+
+STYLE = "style"  # The feature that holds what this reads of an item.
+# The centred parts, and the block of the score that each belongs to.
+PARTS = {
+    "color": "color",
+    "kind": "pairing",
+    "words": "pairing",
+    "captions": "likeness",
+    "photo": "likeness",
+    "sentence": "likeness",
+}
+COSINES = ("words", "captions", "photo", "sentence")
+SCALE_WEIGHTS, PATTERN_WEIGHT = (10.0, 7.0), 1.6
+# At 0.5 the term is a distance. Below it, two pieces for deep winter beat two for any season.
+CLOSENESS = 0.25
+LOUD = ("green", "yellow", "orange", "red", "pink", "purple")  # Two different ones clash.
+CLASH_WEIGHT = 0.5
+USUAL_BOLDNESS = 0.2
+PRIOR_ITEMS = 10  # A catalogue's own centre counts as much as the usual one at this many items.
+MOST_WORDS = 16
+CENTRE_SAMPLE = 4000
+Arrays = Mapping[str, np.ndarray]
+
+
+class GeneralStyle:
+    def __init__(self, stored: Arrays, spec: FeatureSpec) -> None:
+        self.weights = {name: array.astype(np.float32) for name, array in stored.items()}
+        self.vocabulary = stored["vocabulary"].tobytes().decode().split("\n")
+        # Its maps are of the default encoders' vectors, and mean nothing for another's.
+        self.reads = {
+            "photo": spec.photo_encoder and spec.photo_encoder.name == DEFAULT_PHOTO_ENCODER,
+            "sentence": spec.text_encoder and spec.text_encoder.name == DEFAULT_TEXT_ENCODER,
+        }
+        widths = [stored[part].shape[1] for part in PARTS]
+        self.ends = np.cumsum([len(SCALES) + 1 + len(LOUD), *widths])[:-1]
+        self.blocks = dict.fromkeys(SCALES, 3) | {"pattern": 1, "color": len(LOUD)}
+        for block, width in zip(PARTS.values(), widths, strict=True):
+            self.blocks[block] = self.blocks.get(block, 0) + width
+
+    def read(self, catalog: ItemTable, content: Arrays) -> np.ndarray:
+        """The `STYLE` feature. A part is zero for an item that lacks what it reads."""
+
+        def mapped(part: str, source: str) -> np.ndarray:
+            if not self.reads[source]:
+                return np.zeros((len(catalog), self.weights[part].shape[1]), np.float32)
+            return content[source].astype(np.float32) @ self.weights[part]
+
+        codes, weights = codes_of(catalog), self.weights
+        known = word_ids(catalog.column("title"), self.vocabulary, MOST_WORDS)
+        counts = np.count_nonzero(known, axis=1).clip(1)[:, None]
+        parts = {
+            "color": weights["color"][codes["color"]],
+            "kind": weights["kind"][codes["kind"]] + weights["material"][codes["material"]],
+            "words": sum(weights["words"][column] for column in known.T) / np.sqrt(counts),
+            "captions": mapped("captions", "photo"),
+            "photo": mapped("photo", "photo"),
+            "sentence": mapped("sentence", "sentence"),
+        }
+        absolute = [scale_offsets(catalog), boldness(codes["pattern"])[:, None]]
+        absolute.append(codes["color"][:, None] == [COLORS.index(color) for color in LOUD])
+        return np.hstack([*absolute, *parts.values()]).astype(np.float16)
+
+    def centres(self, catalog_features: Arrays) -> list[np.ndarray]:
+        """Each part's centre for each slot: the usual one, moved as far as the items warrant."""
+        step = max(len(catalog_features["slot"]) // CENTRE_SAMPLE, 1)
+        slots, centres = catalog_features["slot"][::step], []
+        for part, values in self.parts(catalog_features[STYLE][::step]).items():
+            usual, present = self.weights[f"{part}.centre"], values.any(1)
+            members = np.eye(len(SLOTS), dtype=np.float32)[slots[present]]
+            away = values[present] - usual[slots[present]]
+            shared = away.sum(0) / (len(away) + PRIOR_ITEMS)
+            own = members.T @ (away - shared) / (members.sum(0)[:, None] + PRIOR_ITEMS)
+            centres.append(usual + shared + own)
+        return centres
+
+    def vectors(self, items: Arrays, centres: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        """Each item as a query and as a candidate. The score is the same both ways round."""
+        style = items[STYLE].astype(np.float32)
+        queries, candidates = [], []
+        for at, weight in enumerate(SCALE_WEIGHTS):
+            place = style[:, at, None]
+            one, away = np.ones_like(place), -CLOSENESS * np.square(place)
+            queries += [weight * np.hstack([place, one, away])]
+            candidates += [np.hstack([place, away, one])]
+        bold = style[:, len(SCALES), None] - USUAL_BOLDNESS
+        queries.append(-PATTERN_WEIGHT * bold)
+        candidates.append(bold)
+        loud = style[:, len(SCALES) + 1 : self.ends[0]]
+        queries.append(-CLASH_WEIGHT * (loud.sum(1, keepdims=True) - loud))
+        candidates.append(loud)
+        for (part, values), centre in zip(self.parts(style).items(), centres, strict=True):
+            centred = (values - centre[items["slot"]]) * values.any(1, keepdims=True)
+            if part in COSINES:
+                centred /= np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-4)
+            queries.append(centred * self.weights[f"{part}.scale"])
+            candidates.append(centred)
+        return np.hstack(queries), np.hstack(candidates)
+
+    def parts(self, style: np.ndarray) -> dict[str, np.ndarray]:
+        return dict(zip(PARTS, np.split(style.astype(np.float32), self.ends, 1)[1:], strict=True))

@@ -1,0 +1,70 @@
+"""A shopper's words for each part of a score."""
+
+from typing import NamedTuple
+
+NOTABLE = 0.1  # Of warmth or formality, from a slot's ordinary piece.
+
+
+class Traits(NamedTuple):
+    color: str
+    warmth: float
+    formality: float
+    is_bold: bool
+
+
+def in_favour(part: str, given: Traits, match: Traits, is_styled: bool) -> str:
+    """Why a part of the score is above a typical item's. Empty where there is nothing to say."""
+    match part:
+        case "warmth":
+            return _agreeing(
+                given.warmth,
+                match.warmth,
+                "both for warm weather",
+                "both for cold weather",
+                "for the same season",
+            )
+        case "formality":
+            return _agreeing(
+                given.formality, match.formality, "both casual", "both dressy", "just as smart"
+            )
+        case "pattern" if given.is_bold != match.is_bold:
+            return (
+                "a plain piece calms the print"
+                if given.is_bold
+                else "its print lifts a plain piece"
+            )
+        case "pattern":
+            return ""
+        case "color" if given.color and match.color:
+            is_same = given.color == match.color
+            return f"both in {match.color}" if is_same else f"{match.color} goes with {given.color}"
+        case "color":
+            return ""
+        case "pairing":
+            return "pieces like these are often worn together"
+        case "likeness":
+            return "in the same style"
+        case "company":
+            return "they are styled with the same pieces"
+        case "popularity":
+            return "often styled" if is_styled else "like pieces that are often styled"
+    return "like the partners in the outfits it learned from"
+
+
+def against(part: str, given: Traits, match: Traits) -> str:
+    """The same for a part that is below."""
+    if part == "warmth" and abs(gap := match.warmth - given.warmth) > 2 * NOTABLE:
+        return f"but for {'colder' if gap > 0 else 'warmer'} weather"
+    if part == "formality" and abs(gap := match.formality - given.formality) > 2 * NOTABLE:
+        return f"but {'dressier' if gap > 0 else 'more casual'}"
+    if part == "color" and given.color and match.color != given.color:
+        return f"but {match.color} is hard to wear with {given.color}" * bool(match.color)
+    return "but two prints compete" if part == "pattern" and given.is_bold and match.is_bold else ""
+
+
+def _agreeing(first: float, second: float, low: str, high: str, near: str) -> str:
+    if max(first, second) < -NOTABLE:
+        return low
+    if min(first, second) > NOTABLE:
+        return high
+    return near if abs(first - second) < 1.5 * NOTABLE else ""

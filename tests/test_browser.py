@@ -51,7 +51,7 @@ def test_browse_search_and_filter_by_keyboard(page):
     bottoms = page.get_by_role("region", name="Bottoms")
     expect(bottoms.get_by_role("img", name="sketch")).to_be_visible()
     expect(bottoms.locator(".percentile")).to_have_count(3)
-    expect(bottoms.locator(".reasons").first).to_contain_text("%")
+    expect(bottoms.locator(".reasons").first).to_contain_text("styled together")
     page.get_by_label("Colour").select_option("navy")
     expect(bottoms.locator(".card:not(.sketch) .title")).to_have_text([re.compile("navy")] * 3)
     page.reload()

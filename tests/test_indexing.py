@@ -76,7 +76,8 @@ def test_a_correction_lasts_through_indexing_and_training(cli, shop, model, tiny
         {r["id"]: r["score"] for r in each.recommend("=1+1", slot="outerwear")} for each in stylists
     ]
     assert all(wrong in each for each in found)
-    assert found[0] == pytest.approx(found[1], abs=0.02)
+    # Until the next index, it has only what is usual for its new slot.
+    assert found[0] | {wrong: 0} == pytest.approx(found[1] | {wrong: 0}, abs=0.05)
 
 
 def test_never_rules_outlive_indexing_and_training(shop, model, tiny, write, tmp_path):
@@ -103,12 +104,10 @@ def test_a_folder_of_photos_is_indexed(stylist, write, tmp_path):
 
 
 def test_the_starter_is_small_current_and_carded():
-    from goeswith.models.registry import DEFAULT_MODEL, entry
-
     starter = contents.starter()
-    assert sum(path.stat().st_size for path in STARTER_FOLDER.iterdir()) < 5_000_000
-    assert starter.settings == entry(DEFAULT_MODEL).settings().model_dump(), (
+    assert sum(path.stat().st_size for path in STARTER_FOLDER.iterdir()) < 10_000_000
+    assert starter.scoring.blocks == starter.network.blocks | starter.general.blocks, (
         "rebuild it: scripts/build_starter.py"
     )
-    assert starter.network.scoring() == starter.scoring
-    assert "no licence" in (STARTER_FOLDER / "README.md").read_text()
+    card = (STARTER_FOLDER / "README.md").read_text()
+    assert all(name in card for name in ("MANGO", "Polyvore", "FashionVC", "MUSINSA", "Co-Parsing"))

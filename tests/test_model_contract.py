@@ -60,7 +60,8 @@ def test_learns_a_planted_pattern_and_carries_it_to_unseen_items(fitted):
 def test_saves_and_loads_to_the_same_scores(fitted):
     loaded = Stylist.load(fitted.folder)
     assert loaded.score(pairs(loaded)) == fitted.score(pairs(fitted))
-    again = loaded.trained.network.encode(loaded.encoded.features_of([0, 1, 2], loaded.trained))
+    features = loaded.encoded.features_of([0, 1, 2], loaded.trained)
+    again = loaded.trained.encode(features, loaded.encoded.features)
     for name, array in again.arrays().items():
         assert array == pytest.approx(
             getattr(fitted.encoded.embeddings, name)[:3], abs=2e-2, rel=2e-3
@@ -103,6 +104,6 @@ def test_trains_on_a_dozen_outfits(name, sample, tiny, tmp_path):
         if item["id"] in used
     ]
     files = write_rows(tmp_path / "items.csv", items), write_rows(tmp_path / "outfits.csv", rows)
-    stylist = train(*files, model=name, settings=settings_for(name, tiny, 1))
+    stylist = train(*files, model=name, settings=settings_for(name, tiny, 1), start_from="none")
     assert len(stylist.recommend(rows[0]["top"], slot="bottom", k=3)) == 3
     assert stylist.evaluate()["questions"] == 1

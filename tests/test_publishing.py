@@ -41,8 +41,14 @@ def meanwhile(monkeypatch, module, name, other_command):
 def test_items_that_come_back_have_all_their_history(shop, model):
     before, rows = Stylist.load(model), shop_rows(shop)
     kept = rows[:20] + [row for row in rows if row["id"] in ("007", "red bag")]
-    cut = scores(index(kept, model, source=model))
-    assert cut == pytest.approx({key: scores(before)[key] for key in cut}, abs=0.01)
+    cut, whole = (
+        {
+            m["id"]: m["shares"]["company"] + m["shares"]["popularity"]
+            for m in s.recommend("007", k=500)
+        }
+        for s in (index(kept, model, source=model), before)
+    )
+    assert cut == pytest.approx({key: whole[key] for key in cut}, abs=0.01)
     index(rows[::-1], model, source=model)
     after = Stylist.load(model)
     for query in items_of(before, slot="top")[:10]:

@@ -30,7 +30,7 @@ def test_best_first_is_a_stable_sort_cut_short(values, count):
         == sorted(range(len(values)), key=lambda n: -values[n])[:count]
     )
     assert percentiles(scores, scores) == pytest.approx(
-        [100 * (scores < each).mean() for each in scores]
+        [100 * (scores < each).mean() if len(scores) > 1 else 50 for each in scores]
     )
 
 

@@ -98,12 +98,12 @@ def test_the_template_block_is_the_sketched_template_against_the_candidate(styli
     assert share.item() == pytest.approx(result["shares"]["template"], abs=5e-3)
 
 
-def test_the_prior_counts_outfits_and_does_not_bury_new_items():
+def test_the_prior_marks_down_neither_new_items_nor_styled_ones():
     prior, slots = Prior(1), torch.zeros(3, dtype=torch.long)
     features, styled = torch.tensor([[1.0], [2], [3]]), torch.tensor([1.0, 2, 8])
     prior.fit(features, slots, styled)
-    assert prior(features, slots, styled).exp().tolist() == pytest.approx([0.5, 1, 4])
     slope = np.log(8) / (2 + RIDGE)
+    assert prior(features, slots, styled).tolist() == pytest.approx([-slope, 0, np.log(4)])
     assert prior(features, slots, 0 * styled).tolist() == pytest.approx([-slope, 0, slope])
 
 
@@ -144,7 +144,9 @@ def test_a_bad_setting_is_explained(sample, settings, message):
     ],
 )
 def test_the_default_model_is_the_same_in_numpy_and_pytorch(shop, tiny, changes):
-    stylist = train(shop / "items.csv", shop / "outfits.csv", settings=tiny | changes)
+    stylist = train(
+        shop / "items.csv", shop / "outfits.csv", settings=tiny | changes, start_from="none"
+    )
     by_torch = stylist.trained.network.encode(stylist.encoded.features)
     for name, array in stylist.encoded.embeddings.arrays().items():
         assert np.allclose(array, getattr(by_torch, name), rtol=2e-3, atol=2e-4)

@@ -7,7 +7,13 @@ from typing import cast
 
 import numpy as np
 
-from goeswith.catalog.questions import Questions, fair_questions, outfits_behind, top_to_bottom
+from goeswith.catalog.questions import (
+    Questions,
+    fair_questions,
+    make_questions,
+    outfits_behind,
+    top_to_bottom,
+)
 from goeswith.errors import InputError
 from goeswith.evaluation.compatibility import compatibility
 from goeswith.evaluation.results import Evaluation, Figures
@@ -26,12 +32,13 @@ def evaluate(ranker: Ranker, path: Path | None) -> Evaluation:
     if path is None:
         pairs = encoded.outfit_rows.pairs("test")
         pairs = pairs[ranker.scoring.trained[tuple(encoded.catalog.slots[pairs].T)]]
-        questions = fair_questions(
-            top_to_bottom(pairs, encoded.catalog), encoded.catalog, encoded.outfit_rows
-        )
+        asked = top_to_bottom(pairs, encoded.catalog), encoded.catalog, encoded.outfit_rows
+        # A lone test outfit has no other's pieces to stand against.
+        questions = fair_questions(*asked) or make_questions(*asked, "test")
         if not questions:
             raise InputError(
-                "this model has too few test outfits to ask about; give --questions FILE"
+                "this model has no test outfits, as with few outfits all are learned from; "
+                "give --questions FILE"
             )
     elif (table := read_table(path, HEADERS)).has("label", "items"):
         return compatibility(ranker, table)

@@ -45,9 +45,9 @@ def in_favour(part: str, given: Traits, match: Traits, is_styled: bool) -> str:
         case "likeness":
             return "in the same style"
         case "company":
-            return "they are styled with the same pieces"
+            return "they have partners in common"
         case "popularity":
-            return "often styled" if is_styled else "like pieces that are often styled"
+            return "a favourite in outfits" if is_styled else "like the favourites in outfits"
     return "like the partners in the outfits it learned from"
 
 

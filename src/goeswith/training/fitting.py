@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.numpy import load
 from safetensors.torch import save
 
 from goeswith import hardware, layout
@@ -20,8 +19,6 @@ from goeswith.catalog.questions import top_to_bottom
 from goeswith.errors import InputError
 from goeswith.files import write_atomically
 from goeswith.models.base import Model, as_items
-from goeswith.models.embeddings import Embeddings
-from goeswith.models.general import STYLE, GeneralStyle
 from goeswith.models.registry import entry
 from goeswith.models.settings import Settings
 from goeswith.rules.matching import RuleSides
@@ -115,7 +112,17 @@ def fit(
     history = trainer.run(Checkpoint(workspace / layout.CHECKPOINT, identity), resume, draw)
     model, teacher = trainer.best.model, trainer.best.teacher
     general = parent.files.get(GENERAL) if parent else None
-    weights = _weigh(trainer, data, general)
+    if general is None:
+        weighing: dict[str, Any] = {
+            "block_weights": trainer.data.validation.calibrate(model, data.features)
+        }
+    else:
+        tried = trainer, data
+        if trial := building_on.trial_of(data):
+            log.info("Trying the same without a fifth of the outfits, to see what it is worth")
+            tried = build_trainer(name, settings, trial, rules, seed, parent)[0], trial
+            tried[0].run(None, False, lambda *_: None)
+        weighing = _weigh_beside(general, trainer, *tried)
     files = {
         WEIGHTS: _as_bytes(model),
         "history.json": json.dumps(asdict(history), indent=1).encode(),
@@ -133,7 +140,7 @@ def fit(
         }
     facts = _facts(data, history) | {
         "seed": seed,
-        "block_weights": weights,
+        **weighing,
         "rules": Path(rules.file).name if teacher else "",
         "started_from": "",
         STARTER: bool(parent and parent.facts[STARTER]),
@@ -144,20 +151,21 @@ def fit(
     return building_on.with_general(trained, general) if general else trained
 
 
-def _weigh(trainer: Trainer, data: Prepared, general: bytes | None) -> dict[str, float]:
-    """Weigh the model's blocks against each other, and against general style if it has that."""
-    model, validation = trainer.best.model, trainer.data.validation
-    if general is None:
-        return validation.calibrate(model, data.features)
-    weights = building_on.earned(len(data.outfit_rows.of("train")), bool(trainer.best.teacher))
-    model.reweigh(weights)
-    if len(data.outfit_rows.of("valid")) < building_on.LEAST_TO_TUNE:
-        return weights
-    style = GeneralStyle(load(general), data.spec)
-    items = {"slot": data.catalog.slots, STYLE: style.read(data.catalog, data.features)}
-    beside = Embeddings(items["slot"], *style.vectors(items, style.centres(items)))
-    tuned = validation.calibrate(model, data.features, beside)
-    return {name: weights.get(name, 1) * factor for name, factor in tuned.items()}
+def _weigh_beside(
+    general: bytes, trainer: Trainer, tried: Trainer, data: Prepared
+) -> dict[str, Any]:
+    """Weigh a model's blocks against general style. `tried` has not seen `data`'s validation."""
+    model, rows = trainer.best.model, data.outfit_rows
+    beside = building_on.general_vectors(data, general)
+    own = tried.best.model.scoring(), tried.best.model.encode(data.features)
+    contest = building_on.Contest.of(data, "valid", own, beside)
+    share, is_proven = building_on.earned_share(len(rows.of("train")), contest)
+    least = building_on.LEAST_WITH_RULES if trainer.best.teacher else 0
+    model.reweigh(weights := dict.fromkeys(building_on.TASTE, max(share, least)))
+    if tried is trainer and len(rows.of("valid")) >= building_on.LEAST_TO_TUNE:
+        tuned = trainer.data.validation.calibrate(model, data.features, beside[1])
+        weights = {name: weights.get(name, 1) * factor for name, factor in tuned.items()}
+    return {"block_weights": weights, "taste_is_proven": is_proven}
 
 
 def _as_bytes(network: torch.nn.Module) -> bytes:

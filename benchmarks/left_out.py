@@ -1,0 +1,94 @@
+"""The starter on sources that it never saw: `python benchmarks/left_out.py DATA [valid]`.
+
+Each source is left out of general style in turn, and then indexed and asked about. With `--teach`,
+that starter is also trained on a few of the source's outfits.
+"""
+
+import random
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from common import report
+
+import goeswith
+from goeswith.evaluation.evaluate import choice_scores
+from goeswith.readers.questions import HEADERS, read_questions
+from goeswith.readers.tables import read_table
+from goeswith.search.looks import rate
+from goeswith.store import contents
+from goeswith.training.metrics import choice_metrics, outfit_auc
+
+sys.path.append(str(Path(__file__).parent.parent / "scripts"))
+from build_starter import SOURCES, with_style_of
+from general_style import Source, unit
+
+COUNTS, SEEDS, SHUFFLES = (12, 100, 500), 3, 20
+data, split = Path(sys.argv[1]), "valid" if "valid" in sys.argv else "test"
+shipped = contents.starter()
+sources = {name: Source.read(data / name, shipped.spec) for name in (*SOURCES, "fashionhow")}
+
+
+def questions_of(source):
+    name = {"mango": f"{split}_same_year", "fashionhow": "valid"}.get(source.name, split)
+    table = read_table(data / source.name / "questions" / f"{name}.csv", HEADERS)
+    return read_questions(table, source.catalog)
+
+
+def auc(stylist, questions):
+    return float(choice_metrics(choice_scores(stylist.ranker, questions))["auc"].mean())
+
+
+def cosine(source, questions):
+    """Of the photos, or else the texts, after subtracting each slot's mean."""
+    vectors = source.content["photo" if source.content["photo"].any() else "sentence"].astype("f")
+    for slot in set(source.catalog.slots):
+        vectors[source.catalog.slots == slot] -= vectors[source.catalog.slots == slot].mean(0)
+    vectors = unit(vectors)
+    scores = (vectors[np.array(questions.queries)] * vectors[np.array(questions.choices)]).sum(-1)
+    return float(choice_metrics(scores)["auc"].mean())
+
+
+def judging(stylist, source):
+    """Real outfits against those with each piece drawn from another outfit's."""
+    real = source.outfit_rows.of("valid" if source.name == "fashionhow" else split)[:300]
+    worn, slots, draw = np.concatenate(real), source.catalog.slots, np.random.default_rng(0)
+    pools = {slot: worn[slots[worn] == slot] for slot in set(slots[worn])}
+    shuffled = [[draw.choice(pools[slots[row]]) for row in look] for look in real * SHUFFLES]
+    ranker = stylist.ranker
+    scores = np.array([rate(ranker, ranker.query(look)).score for look in real + shuffled])
+    is_real = np.arange(len(scores)) < len(real)
+    return {"judge": outfit_auc(scores, is_real), "median_score": float(np.median(scores[is_real]))}
+
+
+def taught(source, catalog, start, count, seed):
+    looks = random.Random(seed).sample(source.outfit_rows.of("train"), count)
+    rows = [{"outfit": n, "item": catalog.ids[row]} for n, look in enumerate(looks) for row in look]
+    return goeswith.train(catalog, rows, start_from=start, seed=seed)
+
+
+for name, source in sources.items():
+    catalog, questions = goeswith.Catalog.read(data / name / "items.csv"), questions_of(source)
+    stylist = left_out = goeswith.index(catalog)
+    if name in SOURCES:
+        blocks = {
+            b: n for b, n in shipped.scoring.blocks.items() if b not in shipped.general.blocks
+        }
+        network = replace(shipped, scoring=replace(shipped.scoring, blocks=blocks))
+        others = [sources[each] for each in SOURCES if each != name]
+        other_starter = goeswith.Stylist(with_style_of(others, network), stylist.encoded)
+        left_out = goeswith.index(catalog, source=other_starter)
+    figures = {"starter": auc(stylist, questions), "left_out": auc(left_out, questions)}
+    report(source=name, cosine=cosine(source, questions), **figures, **judging(stylist, source))
+    if "--teach" in sys.argv and name in ("polyvore", "musinsa", "street"):
+        with tempfile.TemporaryDirectory() as start:
+            left_out.save(start)
+            for count in COUNTS:
+                runs = [taught(source, catalog, start, count, seed) for seed in range(SEEDS)]
+                report(
+                    source=name,
+                    outfits=count,
+                    auc=float(np.mean([auc(r, questions) for r in runs])),
+                )

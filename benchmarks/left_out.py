@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from common import report
+from safetensors.numpy import load, save
 
 import goeswith
 from goeswith.evaluation.evaluate import choice_scores
@@ -20,6 +21,7 @@ from goeswith.readers.tables import read_table
 from goeswith.search.looks import rate
 from goeswith.store import contents
 from goeswith.training.metrics import choice_metrics, outfit_auc
+from goeswith.training.trained import WEIGHTS
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 from build_starter import SOURCES, with_style_of
@@ -77,6 +79,9 @@ for name, source in sources.items():
             b: n for b, n in shipped.scoring.blocks.items() if b not in shipped.general.blocks
         }
         network = replace(shipped, scoring=replace(shipped.scoring, blocks=blocks))
+        if name == "mango":  # The template was learned from it.
+            silenced = load(shipped.files[WEIGHTS])
+            network.files = {WEIGHTS: save(silenced | {"weights": 0 * silenced["weights"]})}
         others = [sources[each] for each in SOURCES if each != name]
         other_starter = goeswith.Stylist(with_style_of(others, network), stylist.encoded)
         left_out = goeswith.index(catalog, source=other_starter)

@@ -1,7 +1,7 @@
-"""Slots from titles alone: `python benchmarks/titles.py DATA/polyvore [valid]`.
+"""Slots from titles alone: `python benchmarks/titles.py DATA/polyvore [valid|all]`.
 
-Only titles that the word network was not trained on are counted. The misses are written to stdout,
-so that the source's own mistakes can be told from ours.
+Unless `all`, only titles that the word network was not trained on count.
+The misses are written to stdout, so that the source's own mistakes can be told from ours.
 """
 
 import sys
@@ -15,7 +15,7 @@ from build_describer import split_of
 
 folder, split = Path(sys.argv[1]), [*sys.argv, "test"][2]
 rows = [row for _, row in read_table(folder / "items.csv", ["id"]).rows]
-rows = [row for row in rows if split_of(row["title"]) == split or folder.name == "mango"]
+rows = [row for row in rows if split in (split_of(row["title"]), "all")]
 catalog = goeswith.Catalog.read([{"id": row["id"], "title": row["title"]} for row in rows])
 found = zip(rows, goeswith.index(catalog).items(), strict=True)
 misses = [(row, item) for row, item in found if row["slot"] != item["slot"]]

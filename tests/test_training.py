@@ -103,7 +103,7 @@ def test_the_prior_marks_down_neither_new_items_nor_styled_ones():
     features, styled = torch.tensor([[1.0], [2], [3]]), torch.tensor([1.0, 2, 8])
     prior.fit(features, slots, styled)
     slope = np.log(8) / (2 + RIDGE)
-    assert prior(features, slots, styled).tolist() == pytest.approx([-slope, 0, np.log(4)])
+    assert prior(features, slots, styled).tolist() == pytest.approx([-slope, 0, slope + np.log(4)])
     assert prior(features, slots, 0 * styled).tolist() == pytest.approx([-slope, 0, slope])
 
 

@@ -28,12 +28,14 @@ PARTS = {
     "sentence": "likeness",
 }
 COSINES = ("words", "captions", "photo", "sentence")
-SCALE_WEIGHTS, PATTERN_WEIGHT = (10.0, 7.0), 1.6
+SCALE_WEIGHTS, PATTERN_WEIGHT = (10.0, 7.0), 1.8
 # At 0.5 the term is a distance. Below it, two pieces for deep winter beat two for any season.
 CLOSENESS = 0.25
-LOUD = ("green", "yellow", "orange", "red", "pink", "purple")  # Two different ones clash.
-CLASH_WEIGHT = 0.5
-USUAL_BOLDNESS = 0.2
+LOUD = ("green", "yellow", "orange", "red", "pink", "purple")  # One in a look is enough.
+LOUD_WEIGHT = 0.7
+# Photo and words tell of the same likeness, so each counts for less where there are both.
+BESIDE_EACH_OTHER = 0.7
+USUAL_BOLDNESS = 0.1
 PRIOR_ITEMS = 10  # A catalogue's own centre counts as much as the usual one at this many items.
 MOST_WORDS = 16
 CENTRE_SAMPLE = 4000
@@ -50,8 +52,8 @@ class GeneralStyle:
             "sentence": spec.text_encoder and spec.text_encoder.name == DEFAULT_TEXT_ENCODER,
         }
         widths = [stored[part].shape[1] for part in PARTS]
-        self.ends = np.cumsum([len(SCALES) + 1 + len(LOUD), *widths])[:-1]
-        self.blocks = dict.fromkeys(SCALES, 3) | {"pattern": 1, "color": len(LOUD)}
+        self.ends = np.cumsum([len(SCALES) + 2, *widths])[:-1]
+        self.blocks = dict.fromkeys(SCALES, 3) | {"pattern": 1, "color": 1}
         for block, width in zip(PARTS.values(), widths, strict=True):
             self.blocks[block] = self.blocks.get(block, 0) + width
 
@@ -75,7 +77,7 @@ class GeneralStyle:
             "sentence": mapped("sentence", "sentence"),
         }
         absolute = [scale_offsets(catalog), boldness(codes["pattern"])[:, None]]
-        absolute.append(codes["color"][:, None] == [COLORS.index(color) for color in LOUD])
+        absolute.append(np.isin(codes["color"], list(map(COLORS.index, LOUD)))[:, None])
         return np.hstack([*absolute, *parts.values()]).astype(np.float16)
 
     def centres(self, catalog_features: Arrays) -> list[np.ndarray]:
@@ -103,13 +105,16 @@ class GeneralStyle:
         bold = style[:, len(SCALES), None] - USUAL_BOLDNESS
         queries.append(-PATTERN_WEIGHT * bold)
         candidates.append(bold)
-        loud = style[:, len(SCALES) + 1 : self.ends[0]]
-        queries.append(-CLASH_WEIGHT * (loud.sum(1, keepdims=True) - loud))
+        loud = style[:, len(SCALES) + 1, None]
+        queries.append(-LOUD_WEIGHT * loud)
         candidates.append(loud)
-        for (part, values), centre in zip(self.parts(style).items(), centres, strict=True):
+        parts = self.parts(style)
+        has_both = (parts["photo"].any(1) & parts["sentence"].any(1))[:, None]
+        length = np.where(has_both, BESIDE_EACH_OTHER, 1).astype(np.float32)
+        for (part, values), centre in zip(parts.items(), centres, strict=True):
             centred = (values - centre[items["slot"]]) * values.any(1, keepdims=True)
             if part in COSINES:
-                centred /= np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-4)
+                centred *= length / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-4)
             queries.append(centred * self.weights[f"{part}.scale"])
             candidates.append(centred)
         return np.hstack(queries), np.hstack(candidates)

@@ -79,4 +79,4 @@ def _prior(
 ) -> np.ndarray:
     centred = appearance - weights["prior.centre"][slot]
     estimate = (centred * weights["prior.slope"][slot]).sum(1) * appearance.any(1)
-    return np.maximum(np.log(styled.clip(1e-9) / weights["prior.typical"][slot]), estimate)
+    return estimate + np.log((styled / weights["prior.typical"][slot]).clip(1))

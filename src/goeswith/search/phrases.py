@@ -57,8 +57,11 @@ def against(part: str, given: Traits, match: Traits) -> str:
         return f"but for {'colder' if gap > 0 else 'warmer'} weather"
     if part == "formality" and abs(gap := match.formality - given.formality) > 2 * NOTABLE:
         return f"but {'dressier' if gap > 0 else 'more casual'}"
-    if part == "color" and given.color and match.color != given.color:
-        return f"but {match.color} is hard to wear with {given.color}" * bool(match.color)
+    if part == "color" and given.color and match.color:
+        is_same = given.color == match.color
+        return (
+            f"but a lot of {match.color}" if is_same else f"but {match.color} fights {given.color}"
+        )
     return "but two prints compete" if part == "pattern" and given.is_bold and match.is_bold else ""
 
 

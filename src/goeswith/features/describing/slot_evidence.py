@@ -51,15 +51,16 @@ def _doubt_of_categories() -> np.ndarray:
     doubt[:OTHER, LOOKALIKE] = 0.25
     doubt[TOP, [BOTTOM, DRESS, OUTERWEAR]] = 0.05, 0.25, 0.25
     doubt[[BOTTOM, OUTERWEAR, DRESS], [DRESS, TOP, BOTTOM]] = 0.03
-    doubt[ACCESSORY, [BAG, SHOES, THING]] = 0.15, 0.03, 0.15
-    doubt[BAG, [ACCESSORY, THING]] = 0.1
+    doubt[ACCESSORY, [BAG, SHOES, THING]] = 0.18, 0.03, 0.18
+    doubt[BAG, [ACCESSORY, THING]] = 0.18
     doubt[OTHER:, :OTHER], doubt[OTHER:, OTHER:] = 0.0001, 1
     np.fill_diagonal(doubt, 1)
     return doubt
 
 
 CLASS_OF, _CATEGORY_DOUBT = _class_table(), _doubt_of_categories()
-_NAME_DOUBT = 0.012  # That a narrower name misleads, as a sneaker called Polo does.
+# That a narrower name misleads, as a sneaker called Polo does, or the tops among swimwear.
+_NAME_DOUBT = np.array([0.012] * OTHER + [0.08, 0.04], np.float32)
 _PATHS, _LEVELS = re.compile(r"(?<!\\)[,;|]"), re.compile(r"[>/\u203a\u00bb]")
 
 

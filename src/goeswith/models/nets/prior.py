@@ -9,10 +9,9 @@ RIDGE = 200
 
 
 class Prior(nn.Module):
-    """ln(times styled / the slot's median).
+    """An estimate from an item's features, plus ln(times styled / the slot's median) above zero.
 
-    An item in no outfit gets an estimate from its features that averages zero, so the prior
-    never buries what is new. A styled item gets no less, so it is never marked down for that.
+    The estimate averages zero, so what is new is not buried, and being styled only ever adds.
     """
 
     typical: Tensor
@@ -35,4 +34,4 @@ class Prior(nn.Module):
 
     def forward(self, features: Tensor, slots: Tensor, styled: Tensor) -> Tensor:
         estimate = ((features - self.centre[slots]) * self.slope[slots]).sum(1) * features.any(1)
-        return torch.maximum((styled / self.typical[slots]).log(), estimate)
+        return estimate + (styled / self.typical[slots]).clamp(min=1).log()

@@ -33,11 +33,19 @@ BACKDROPS = """a white background, a grey background, a beige background, a blac
     a wooden floor, a bed sheet, a carpet, a wall, a street, a studio, a dark photo, a bright photo,
     a blurry photo, warm yellow light, cold blue light, a fashion model, a hanger, a mannequin"""
 VOCABULARY, MOST_PAIRS = 1500, 20_000
-WIDTHS = {"color": 8, "kind": 12, "words": 24, "captions": 20, "photo": 60, "sentence": 90}
+WIDTHS = {
+    "color": 8,
+    "kind": 12,
+    "words": 24,
+    "captions": 20,
+    "photo": 60,
+    "sentence": 80,
+    "spelling": 96,
+}
 # Chosen by leaving each source out in turn.
 RIDGES = {"color": 1, "kind": 1, "words": 1, "photo": 0.7, "sentence": 1}
-LEARNED = {"color": 0.3, "kind": 0.2, "words": 4, "photo": 0.55, "sentence": 0.5}
-PLAIN_LIKENESS = {"captions": 0.6, "photo": 0.7, "sentence": 1.3}
+LEARNED = {"color": 0.3, "kind": 0.2, "words": 5.5, "photo": 0.55, "sentence": 0.5}
+PLAIN_LIKENESS = {"captions": 0.6, "photo": 0.7, "sentence": 1.2, "spelling": 1.4}
 
 
 @dataclass
@@ -167,7 +175,7 @@ def fit(sources: list[Source], spec: FeatureSpec) -> bytes:
         **likeness("photo", sources, without_backdrop),
         **likeness("sentence", sources, np.eye(spec.sentence_width)),
         "captions": style,
-        "captions.scale": np.full(style.shape[1], PLAIN_LIKENESS["captions"]),
+        **{f"{p}.scale": np.full(WIDTHS[p], PLAIN_LIKENESS[p]) for p in ("captions", "spelling")},
     }
     weights["kind"], weights["material"] = np.split(weights["kind"], [sizes["kind"]])
     for table in ("color", "kind", "material", "words"):  # A row of zeros stands for none.

@@ -17,6 +17,8 @@ USUAL = np.array(
     ]
 ).T
 NAMES = {"color": COLORS, "pattern": PATTERNS, "material": MATERIALS}
+MAX_TITLE = 100
+_MIXER = np.uint32(2654435761)
 _BOLDNESS = {"plain": 0, "graphic": 0.6, "striped": 0.85}
 
 
@@ -45,3 +47,20 @@ def codes_of(catalog: ItemTable) -> dict[str, np.ndarray]:
 def boldness(patterns: np.ndarray) -> np.ndarray:
     """From 0 for plain to 1 for a print. Most pieces that name no pattern are plain."""
     return np.array([*(_BOLDNESS.get(name, 1) for name in PATTERNS), 0.05], np.float32)[patterns]
+
+
+def spelling(titles: list[str], width: int) -> np.ndarray:
+    """Each title's letters and pairs of letters, hashed. Pieces of one range are named alike."""
+    vectors = np.zeros((len(titles), width), np.float32)
+    for row, title in enumerate(titles):
+        if title:
+            letters = np.frombuffer(
+                f" {title[:MAX_TITLE]} ".encode("utf-32-le", "ignore"), np.uint32
+            )
+            mixed = (
+                np.unique(np.append(letters, letters[1:] + letters[:-1] * 0x10001)) * _MIXER >> 8
+            )
+            vectors[row] = (
+                np.bincount(mixed % width, (mixed >> 23) * 2.0 - 1, width) / len(mixed) ** 0.5
+            )
+    return vectors

@@ -15,7 +15,7 @@ from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.values import COLORS
 from goeswith.catalog.words import word_ids
 from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, DEFAULT_TEXT_ENCODER, FeatureSpec
-from goeswith.features.style import SCALES, boldness, codes_of, scale_offsets
+from goeswith.features.style import SCALES, boldness, codes_of, scale_offsets, spelling
 
 STYLE = "style"  # The feature that holds what this reads of an item.
 # The centred parts, and the block of the score that each belongs to.
@@ -26,16 +26,17 @@ PARTS = {
     "captions": "likeness",
     "photo": "likeness",
     "sentence": "likeness",
+    "spelling": "likeness",
 }
-COSINES = ("words", "captions", "photo", "sentence")
-SCALE_WEIGHTS, PATTERN_WEIGHT = (10.0, 7.0), 1.8
+COSINES = ("words", "captions", "photo", "sentence", "spelling")
+SCALE_WEIGHTS, PATTERN_WEIGHT = (10.0, 7.0), 2.4
 # At 0.5 the term is a distance. Below it, two pieces for deep winter beat two for any season.
 CLOSENESS = 0.25
 LOUD = ("green", "yellow", "orange", "red", "pink", "purple")  # One in a look is enough.
 LOUD_WEIGHT = 0.7
 # Photo and words tell of the same likeness, so each counts for less where there are both.
 BESIDE_EACH_OTHER = 0.7
-USUAL_BOLDNESS = 0.1
+USUAL_BOLDNESS = 0.08
 PRIOR_ITEMS = 10  # A catalogue's own centre counts as much as the usual one at this many items.
 MOST_WORDS = 16
 CENTRE_SAMPLE = 4000
@@ -51,7 +52,7 @@ class GeneralStyle:
             "photo": spec.photo_encoder and spec.photo_encoder.name == DEFAULT_PHOTO_ENCODER,
             "sentence": spec.text_encoder and spec.text_encoder.name == DEFAULT_TEXT_ENCODER,
         }
-        widths = [stored[part].shape[1] for part in PARTS]
+        widths = [len(stored[f"{part}.scale"]) for part in PARTS]
         self.ends = np.cumsum([len(SCALES) + 2, *widths])[:-1]
         self.blocks = dict.fromkeys(SCALES, 3) | {"pattern": 1, "color": 1}
         for block, width in zip(PARTS.values(), widths, strict=True):
@@ -75,6 +76,7 @@ class GeneralStyle:
             "captions": mapped("captions", "photo"),
             "photo": mapped("photo", "photo"),
             "sentence": mapped("sentence", "sentence"),
+            "spelling": spelling(catalog.column("title"), len(weights["spelling.scale"])),
         }
         absolute = [scale_offsets(catalog), boldness(codes["pattern"])[:, None]]
         absolute.append(np.isin(codes["color"], list(map(COLORS.index, LOUD)))[:, None])

@@ -19,7 +19,7 @@ BREADTH = 4  # Looks that each plan offers for the first place; twice that with 
 MOST_TRIES = 300
 MORE_TRIES_A_LOOK = 15
 # How far an extra must beat the rest of its look, in spreads of real outfits' harmony.
-MARGINS = {OUTERWEAR: 0.15, BAG: 0.0, ACCESSORY: 0.6}
+MARGINS = {OUTERWEAR: 0.1, BAG: 0.0, ACCESSORY: 0.25}
 # Warmth, from each slot's ordinary piece.
 SEASONAL, SAME_SEASON, HOT, COLD = 0.15, 0.25, -0.16, 0.15
 

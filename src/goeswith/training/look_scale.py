@@ -13,7 +13,8 @@ from goeswith.models.embeddings import Embeddings, Scoring
 MOST_LOOKS = 500
 LEAST_HELD_OUT = 30
 CLASH = 2.5
-ORDINARY, SLOPE, LEVELLING = 0.85, 1.25, 1.8
+ORDINARY, SLOPE = 0.85, 1.4  # In log-odds: an ordinary outfit's, and what a spread adds to them.
+MOST_LEAD, MOST_LAG = 2, 5
 
 
 class LookScale(NamedTuple):
@@ -23,9 +24,9 @@ class LookScale(NamedTuple):
     spread: float
 
     def score(self, harmony: float) -> float:
-        """An ordinary real outfit scores 70. Far above that, more harmony adds little."""
+        """An ordinary real outfit scores 70. Far from that, harmony changes little."""
         lead = (harmony - self.mean) / self.spread
-        odds = ORDINARY + SLOPE * lead / (1 + max(lead, 0) / LEVELLING)
+        odds = ORDINARY + SLOPE * lead / (1 + max(lead / MOST_LEAD, -lead / MOST_LAG))
         return 50 + 50 * math.tanh(odds / 2)
 
 
@@ -42,7 +43,7 @@ def pair_scores(scoring: Scoring, pieces: Embeddings) -> np.ndarray:
 
 def harmony(pairs: np.ndarray) -> float:
     """The mean of a look's `pair_scores`. Pairs that agree do not make up for one that clashes."""
-    weighted = np.where(pairs < 0, CLASH * pairs, pairs)
+    weighted = np.where(pairs < 0, CLASH * pairs, np.log1p(abs(pairs)))
     return float(np.nansum(weighted) / max(np.count_nonzero(~np.isnan(pairs)), 1))
 
 

@@ -1,6 +1,5 @@
 """Filling every field that the shop left empty, from the encoders' view of its words and photo."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +10,7 @@ from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.features.cached import photo_vectors
 from goeswith.features.describing import word_net
 from goeswith.features.describing.captions import Sight
+from goeswith.features.describing.kin import Kin
 from goeswith.features.describing.slot_evidence import (
     THING,
     SlotEvidence,
@@ -49,7 +49,7 @@ def guessed(
     cells = {name: list(catalog.column(name)) for name in FIELDS}
     marks = {name: catalog.is_guessed(name) for name in (*FIELDS, UNSURE)}
     knows_sentences = spec.text_encoder and spec.text_encoder.name == DEFAULT_TEXT_ENCODER
-    thing_odds, has_lines = _thing_odds(catalog), any(catalog.column("gender"))
+    kin, has_lines = Kin(catalog), any(catalog.column("gender"))
     for rows, part in catalog.in_parts(np.arange(len(catalog))):
         is_open = np.array([not slot for slot in part.column("slot")])
         sentences = None
@@ -57,7 +57,7 @@ def guessed(
             sentences = content["sentence"][rows] * is_open[:, None]
         evidence = SlotEvidence(part, sentences)
         sight = _sight(spec, photo_set, content, rows, is_open, keep)
-        slots, marks[UNSURE][rows] = _slots(evidence, sight, is_open, thing_odds)
+        slots, marks[UNSURE][rows] = _slots(evidence, sight, is_open, kin)
         guesses = guess_traits(evidence, slots, sight, has_lines)
         for row, slot in zip(rows.tolist(), slots.tolist(), strict=True):
             cells["slot"][row] = SLOTS[slot]
@@ -69,13 +69,6 @@ def guessed(
 def guessed_from_words(catalog: ItemTable) -> ItemTable:
     """The same with no encoder, and so with no download."""
     return guessed(catalog, PhotoSet.of_uploads([b""] * len(catalog)), FeatureSpec(), {})
-
-
-def _thing_odds(catalog: ItemTable) -> float:
-    """Pumps are shoes in a shoe shop, and not in a bicycle shop."""
-    counts = Counter(catalog.column("slot"))
-    garments = len(catalog) - counts["other"] - counts[""]
-    return float(np.clip(3 * (counts["other"] + 2) / (garments + 10), 0.3, 10))
 
 
 def _fill(
@@ -119,14 +112,14 @@ def _sight(
 
 
 def _slots(
-    evidence: SlotEvidence, sight: Sight | None, is_open: np.ndarray, thing_odds: float
+    evidence: SlotEvidence, sight: Sight | None, is_open: np.ndarray, kin: Kin
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each item's slot, and whether it is `other` only for want of evidence."""
     items = evidence.items
     slots, unsure = items.slots.copy(), np.zeros(len(items), bool)
     if is_open.any():
         belief = evidence.belief.copy()
-        belief[:, THING] *= thing_odds
+        belief[:, THING] *= kin.thing_odds
         belief /= belief.sum(1, keepdims=True)
         told = [
             r for r in np.flatnonzero(is_open & ~is_sure(belief)) if items.column("description")[r]
@@ -134,6 +127,9 @@ def _slots(
         if told:
             labels = word_net.read([items.column("description")[r] for r in told]).belief("kind")
             belief[told] = with_weaker(belief[told], belief_in(labels), 0.06, 1)
+        if len(vague := np.flatnonzero(is_open & ~is_sure(belief))):
+            by_kin = np.array([kin.belief(items.column("title")[row]) for row in vague])
+            belief[vague] = with_weaker(belief[vague], by_kin, 0.08, 1)
         shares = by_slot(with_weaker(belief, sight.classes, 0.002, 0.2) if sight else belief)
         best = shares[:, :OTHER].argmax(1)
         is_garment = (shares[:, :OTHER].max(1) >= LIKELY) & (shares[:, OTHER] <= MOST_DOUBT)

@@ -35,6 +35,8 @@ def described(**cells):
         ("", "Hoodie with Belt", "top"),
         ("", "Belt Bag", "bag"),
         ("", "Boot Cut Jeans - Navy", "bottom"),
+        ("", "HALDEN's - Old Moss Sweatshirt", "top"),
+        ("", "Halden | Ada - Black Boots", "shoes"),
         ("", "Tern Trail Short", "bottom"),
         ("", "Linnet Capri", "bottom"),
         ("", "Bottines en cuir Odile", "shoes"),
@@ -146,6 +148,9 @@ def test_cells_that_disagree_are_reported_and_the_words_win():
     catalog = read(title="Wrap Dress", category="women's dresses", gender="male")
     assert catalog.columns["gender"] == ["women"]
     assert "its category says women but its cell says men" in catalog.problems[0].message
+    assert read(title="Brand Man Midi Dress", category="Women Dresses").columns["gender"] == [
+        "women"
+    ]
     catalog = read(title="Kids Raincoat", age="adult")
     assert (catalog.columns["age"], len(catalog.problems)) == (["child"], 1)
 

@@ -22,7 +22,7 @@ from goeswith.catalog.wearers import (
 )
 from goeswith.errors import InputError
 
-_READ = ("title", "gender", "age", "category", "taxonomy", "tags", "sizes")
+_READ = ("title", "gender", "age", "category", "taxonomy", "tags", "sizes", "slot")
 _LABELS = re.compile(r"[,;|>/]")
 _IN_A_SLOGAN = re.compile(r"\b(wo)?man\b(?!.s\b)", re.IGNORECASE)
 LEAST_FOR_A_MAJORITY = 5
@@ -54,7 +54,14 @@ def with_lines(catalog: ItemTable) -> ItemTable:
 
 @lru_cache(4096)
 def _line(
-    named: Wearer, gender: str, age: str, category: str, taxonomy: str, tags: str, in_sizes: str
+    named: Wearer,
+    gender: str,
+    age: str,
+    category: str,
+    taxonomy: str,
+    tags: str,
+    in_sizes: str,
+    slot: str,
 ) -> tuple[tuple[str, bool, str, bool], list[str]]:
     """The gender and whether a cell states it, the same for the age, and any faults."""
     cell, cell_faults = _in_cells(gender, age)
@@ -68,7 +75,8 @@ def _line(
         iter(genders.values()), cell.gender or filed.gender or named.gender or tagged.gender
     )
     if len(set(genders.values())) > 1:
-        gender = max(genders.values(), key=list(genders.values()).count)
+        votes = list(genders.values())
+        gender = WOMEN if slot == "dress" else max(votes, key=votes.count)
         sides = " but ".join(f"{place} says {value}" for place, value in genders.items())
         faults.append(f"gender: {sides}, so it counts as {gender}'s; mend what is wrong")
 

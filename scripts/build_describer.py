@@ -173,17 +173,6 @@ def unread(example: Example) -> Example:
     return replace(example, text=" ".join("qxq" for _ in example.text.split()))
 
 
-def branded(example: Example, words: list[str], draw: random.Random) -> Example:
-    """Some titles start with a brand or a range, set apart: "Norvik - Ada - Black Boots"."""
-    if draw.random() > 0.18:
-        return example
-    parts = [" ".join(draw.choices(words, k=draw.randint(1, 3))) for _ in range(draw.randint(1, 2))]
-    start = "".join(
-        part + draw.choice([" - ", " - ", "'s - ", " | ", ", ", " / ", " & "]) for part in parts
-    )
-    return replace(example, text=start + example.text)
-
-
 def train(data: Path) -> Net:
     torch.manual_seed(0)
     draw, sources = random.Random(0), real_titles(data)
@@ -206,7 +195,7 @@ def train(data: Path) -> Net:
         batch = [(maker(), none) for _ in range(MADE_UP)] + [(Example("", ["nothing"]), none)]
         for at in draw.choices(range(len(encoded)), k=WITH_SENTENCES):
             batch.append((unread(encoded[at]) if draw.random() < 0.4 else encoded[at], vectors[at]))
-        batch = [(branded(example, words, draw), vector) for example, vector in batch]
+        batch = [(maker.with_a_start(example), vector) for example, vector in batch]
         count = len(batch)
         # The lexicon goes first, so that a source's wrong labels are already known as wrong.
         for source in draw.choices(range(3), [6, 3, 1], k=REAL if step > STEPS // 6 else 0):

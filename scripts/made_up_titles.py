@@ -3,7 +3,7 @@
 import random
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from goeswith.catalog.kinds import KINDS
@@ -79,6 +79,18 @@ class TitleMaker:
                 example.traits.setdefault(*self.in_names[word])
         if language in NO_SPACES and self._chance(0.7):
             example.text = example.text.replace(" ", "")
+        return example
+
+    def with_a_start(self, example: Example) -> Example:
+        """Some titles start with a brand or a line, set apart: "Norvik - Women - Black Boots"."""
+        if not self._chance(0.18):
+            return example
+        example = replace(example, traits=dict(example.traits))
+        for _ in range(self.random.randint(1, 2)):
+            words = self._any(2) + self._modifiers("en", example, self._chance(0.6))
+            if self.meaning["en"].keys().isdisjoint(words):
+                mark = self.random.choice([" - ", " - ", "'s - ", " | ", ", ", " / "])
+                example.text = " ".join(words or self._any(1)) + mark + example.text
         return example
 
     def _chance(self, share: float) -> bool:

@@ -26,7 +26,7 @@ from goeswith.training.trained import GENERAL, STARTER, WEIGHTS, TrainedModel
 SOURCES = ("mango", "polyvore", "fashionvc", "musinsa", "street")
 # Of what the network learns from Mango, only the template is kept, to draw sketches with.
 SKETCHING = {"heads": 1, "latent": 1}
-TEMPLATE_WEIGHT = 0.05
+TEMPLATE_WEIGHT = 0.005  # More of it gained nothing on the other sources.
 # Whole outfits, in photos or in words, that the look's score is measured against.
 WHOLE_OUTFITS = ("polyvore", "street")
 

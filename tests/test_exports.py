@@ -215,6 +215,13 @@ ID,Type,UGS,Nom,Publié,Visibilité dans le catalogue,En stock ?,Stock,Tarif ré
     assert read(russian, "slot price in_stock") == ["dress|420.00|true", "bottom|180.00|false"]
 
 
+def test_translated_columns_may_be_moved_and_resaved(read):
+    text = (
+        "ID;Typ;Regulärer Preis;Vorrätig?;Name;Veröffentlicht\n4.0;simple;49,90;0.0;Mantel;-1.0\n"
+    )
+    assert read(text, "id title price in_stock published") == ["4|Mantel|49.90|false|false"]
+
+
 def test_a_whole_woocommerce_export_needs_no_header_that_we_know(read):
     cells = {
         **{

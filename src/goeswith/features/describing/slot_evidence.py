@@ -61,6 +61,7 @@ def _doubt_of_categories() -> np.ndarray:
 CLASS_OF, _CATEGORY_DOUBT = _class_table(), _doubt_of_categories()
 # That a narrower name misleads, as a sneaker called Polo does, or the tops among swimwear.
 _NAME_DOUBT = np.array([0.012] * OTHER + [0.08, 0.04], np.float32)
+_CLEAR_NAME = 0.5
 _PATHS, _LEVELS = re.compile(r"(?<!\\)[,;|]"), re.compile(r"[>/\u203a\u00bb]")
 
 
@@ -77,8 +78,10 @@ def _narrowed(broad: np.ndarray, narrow: np.ndarray) -> np.ndarray:
     """Of each belief, the least share is what it spreads over all classes for want of knowing."""
     open_broad, open_narrow = broad.min(1, keepdims=True), narrow.min(1, keepdims=True)
     known = broad - open_broad
-    named = (narrow - open_narrow) * (known @ _CATEGORY_DOUBT + open_broad)
-    return _normalised(named + open_narrow * broad + _NAME_DOUBT * known)
+    named = narrow - open_narrow
+    # A faint hint may support what is known, but only a clear name may overrule it.
+    allowed = known + (known @ _CATEGORY_DOUBT - known) * (named / _CLEAR_NAME).clip(0, 1) ** 2
+    return _normalised(named * (allowed + open_broad) + open_narrow * broad + _NAME_DOUBT * known)
 
 
 def _labels(texts: Sequence[str]) -> np.ndarray:

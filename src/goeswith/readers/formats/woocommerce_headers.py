@@ -13,7 +13,8 @@ from goeswith.readers.tables import Table
 
 TYPE = re.compile(r"(simple|variable|variation|grouped|external)(, ?(virtual|downloadable))*", re.I)
 SAMPLE = 200
-_ANY, _FLAG, _NUMBER = ".*", r"[01]|true|false|wahr|falsch", r"'?-?[\d.,\s]+"
+BY_SIGN = 9  # The least fit of a column whose header and cells both agree with a default.
+_ANY, _FLAG, _NUMBER = ".*", r"[01](\.0+)?|true|false|wahr|falsch", r"'?-?[\d.,\s]+"
 _TEXT, _DATE = r".*[^\W\d].*", r"\d+[-./]\d+[-./]\d+.*"
 _PRICE = "preis|prix|tarif|precio|prezzo|preço|prijs|цен|цін|cena|fiyat|pris|hinta|価|价|가격|τιμ"
 _SALE = "angebot|promo|rebaj|ofert|offert|actie|акци|распрод|indirim|rea|tilbud|セール|促销|할인"
@@ -35,7 +36,9 @@ _DEFAULTS = (
     Default("sku", _ANY, 1, "artikeln|ugs|артикул|c[oó]d"),
     Default("gtin", r"[\d\sE+.,-]+", 0, "gtin"),
     Default("name", _ANY, 3, "^n[oa]+m|имя|назв|nazwa|isim|名|이름"),
-    Default("published", rf"'?-1|2|{_FLAG}", 2, "publi|pubbl|ffentl|публ|yayı|公開|发布"),
+    Default(
+        "published", rf"'?-1(\.0+)?|2(\.0+)?|{_FLAG}", 2, "publi|pubbl|ffentl|публ|yayı|公開|发布"
+    ),
     Default("is_featured", _FLAG),
     Default("visibility_in_catalog", "visible|catalog|search|hidden", 1),
     Default("short_description", _TEXT, 0.2, "kurz|court|cort|breve|curta|korte|коротк|кратк"),
@@ -111,21 +114,29 @@ def _fit(table: Table, name: str, cells: list[str], default: Default) -> float:
     if name == default.name:
         return 20
     pattern = re.compile(default.holds, re.IGNORECASE | re.DOTALL)
-    if sum(not pattern.fullmatch(cell) for cell in cells) > len(cells) / 5:
-        return -1
     has_sign = re.search(default.sign, table.headers[name], re.IGNORECASE)
+    if sum(not pattern.fullmatch(cell) for cell in cells) > len(cells) / 5:
+        return 4 if has_sign else -1
     # Lining up one more column counts for more than any guess at which it is.
-    return 5 + 4 * bool(has_sign) + default.usual * (1 if cells else 0.1)
+    return (BY_SIGN if has_sign else 5) + default.usual * (1 if cells else 0.1)
 
 
 def _lined_up(table: Table, names: list[str]) -> dict[str, str]:
     """The best match of columns to defaults that keeps the order of both."""
     best: list[tuple[float, dict[str, str]]] = [(0, {})] * (len(_DEFAULTS) + 1)
+    fits: dict[str, list[float]] = {}
     for name in names:
         cells = [cell[:200] for cell in dict.fromkeys(table.cells(name)) if cell][:SAMPLE]
+        fits[name] = [_fit(table, name, cells, default) for default in _DEFAULTS]
         earlier, best = best, best[:1]
         for at, default in enumerate(_DEFAULTS):
             score, matched = earlier[at]
-            taken = score + _fit(table, name, cells, default), matched | {name: default.name}
+            taken = score + fits[name][at], matched | {name: default.name}
             best.append(max(best[-1], earlier[at + 1], taken, key=lambda each: each[0]))
-    return best[-1][1]
+    matched, number = best[-1][1], {default.name: at for at, default in enumerate(_DEFAULTS)}
+    # A column that was moved is still known by a sign in its header.
+    for at, default in enumerate(_DEFAULTS):
+        free = (n for n in names if n not in matched or fits[n][number[matched[n]]] < BY_SIGN)
+        if default.name not in matched.values() and default.usual >= 0.2:
+            matched |= dict.fromkeys([n for n in free if fits[n][at] >= BY_SIGN][:1], default.name)
+    return matched

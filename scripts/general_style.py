@@ -44,8 +44,8 @@ WIDTHS = {
 }
 # Chosen by leaving each source out in turn.
 RIDGES = {"color": 1, "kind": 1, "words": 1, "photo": 0.7, "sentence": 1}
-LEARNED = {"color": 0.15, "kind": 0.2, "words": 5.5, "photo": 0.65, "sentence": 0.5}
-PLAIN_LIKENESS = {"captions": 0.6, "photo": 0.85, "sentence": 1.2, "spelling": 1.4}
+LEARNED = {"color": 0.15, "kind": 0.2, "words": 6.5, "photo": 0.55, "sentence": 0.5}
+PLAIN_LIKENESS = {"captions": 0.6, "photo": 0.7, "sentence": 1.2, "spelling": 1.4}
 
 
 @dataclass

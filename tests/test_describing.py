@@ -163,7 +163,8 @@ def test_a_cell_that_is_not_understood_is_reported(name):
 
 
 def test_a_dress_is_womens_unless_the_shop_says_unisex():
-    assert described(title="Midi Dress")["gender"] == "women"
+    for cells in ({"title": "Midi Dress"}, {"title": "Silk Blouse"}, {"category": "Blouses"}):
+        assert described(**cells)["gender"] == "women"
     assert "gender" not in described(title="Midi Dress", gender="unisex")
 
 

@@ -29,7 +29,7 @@ PARTS = {
     "spelling": "likeness",
 }
 COSINES = ("words", "captions", "photo", "sentence", "spelling")
-SCALE_WEIGHTS, PATTERN_WEIGHT = (10.0, 7.0), 2.4
+SCALE_WEIGHTS, PATTERN_WEIGHT = (11.0, 7.0), 2.4
 # At 0.5 the term is a distance. Below it, two pieces for deep winter beat two for any season.
 CLOSENESS = 0.25
 LOUD = ("green", "yellow", "orange", "red", "pink", "purple")  # One in a look is enough.
@@ -60,11 +60,14 @@ class GeneralStyle:
 
     def read(self, catalog: ItemTable, content: Arrays) -> np.ndarray:
         """The `STYLE` feature. A part is zero for an item that lacks what it reads."""
+        parts = catalog.in_parts(np.arange(len(catalog)))
+        return np.vstack([self._read(items, content, rows) for rows, items in parts])
 
+    def _read(self, catalog: ItemTable, content: Arrays, rows: np.ndarray) -> np.ndarray:
         def mapped(part: str, source: str) -> np.ndarray:
             if not self.reads[source]:
                 return np.zeros((len(catalog), self.weights[part].shape[1]), np.float32)
-            return content[source].astype(np.float32) @ self.weights[part]
+            return content[source][rows].astype(np.float32) @ self.weights[part]
 
         codes, weights = codes_of(catalog), self.weights
         known = word_ids(catalog.column("title"), self.vocabulary, MOST_WORDS)

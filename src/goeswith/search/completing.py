@@ -61,22 +61,18 @@ class LookBuilder:
     def _later(self, plans: list[list[int]], best: RatedLook, count: int) -> Iterator[RatedLook]:
         """Each takes the pieces that were used least, and none scores more than the first."""
         allowances = [iter(range(MOST_TRIES + MORE_TRIES_A_LOOK * count)) for _ in plans]
-        look, taken = best, set()
+        look, taken = best, set[frozenset[int]]()
         while True:
             taken |= {self._key(look.pieces, plan) for plan in plans}
             self.uses.update(look.pieces.rows[len(self.given) :])
             options = []
             for plan, allowance in zip(plans, allowances, strict=True):
                 cores = self._cores(self.given, plan, allowance)
-                for core in islice(
-                    (c for c in cores if not plan or self._key(c, plan) not in taken), 1
-                ):
-                    rated = (rate(self.ranker, each) for each in (self._with_extras(core), core))
-                    plainer = next((each for each in rated if each.score <= best.score), None)
-                    options.append(plainer or rate(self.ranker, core))
-            options = [
-                o for o in options if any(self._key(o.pieces, p) not in taken for p in plans)
-            ]
+                fresh = (core for core in cores if not plan or self._key(core, plan) not in taken)
+                for core in islice(fresh, 1):
+                    option = rate(self.ranker, self._with_extras(core))
+                    option = option if option.score <= best.score else rate(self.ranker, core)
+                    options += [option] * (self._key(option.pieces, plan) not in taken)
             if not options:
                 return
             look = max(options, key=lambda option: option.score)

@@ -35,10 +35,9 @@ def pair_scores(scoring: Scoring, pieces: Embeddings) -> np.ndarray:
     count = len(pieces.slot)
     i, j = np.divmod(np.arange(count**2), count)
     scores = scoring.pairs(pieces, i, pieces, j).reshape(count, count)
-    counted = scoring.related[pieces.slot[:, None], pieces.slot] & ~np.eye(count, dtype=bool)
-    return np.where(
-        counted if counted.any() else ~np.eye(count, dtype=bool), (scores + scores.T) / 2, np.nan
-    )
+    others = ~np.eye(count, dtype=bool)
+    learned = scoring.related[pieces.slot[:, None], pieces.slot] & others
+    return np.where(learned if learned.any() else others, (scores + scores.T) / 2, np.nan)
 
 
 def harmony(pairs: np.ndarray) -> float:

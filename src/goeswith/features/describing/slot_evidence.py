@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from goeswith.catalog.items import ItemTable, factorize
-from goeswith.catalog.kinds import KIND_NUMBERS, KINDS
+from goeswith.catalog.kinds import KINDS
 from goeswith.catalog.slots import (
     ACCESSORY,
     BAG,
@@ -110,10 +110,10 @@ def _read_paths(cells: Sequence[str], is_list: bool) -> tuple[np.ndarray, np.nda
     labels = _labels([level for _, levels in paths for level in levels])
     is_leaf = np.zeros(len(labels), bool)
     is_leaf[depths.cumsum() - 1] = True
-    # A shop files its jackets under "Snowboard", but no garment under "Toys".
-    sport = KIND_NUMBERS["sports gear"]
-    labels[~is_leaf, -1] += labels[~is_leaf, sport]
-    labels[~is_leaf, sport] = 0
+    # A shop files jackets under "Snowboard" and bags under "Clothing", but neither under "Toys".
+    for loose in map(word_net.HEADS["kind"].index, ("sports gear", "clothing")):
+        labels[~is_leaf, -1] += labels[~is_leaf, loose]
+        labels[~is_leaf, loose] = 0
     levels, starts = belief_in(labels), depths.cumsum() - depths
     by_path = levels[starts]
     for depth in range(1, depths.max()):
@@ -161,8 +161,8 @@ class SlotEvidence:
         named = self.titles.belief("kind")[:, : len(KINDS)]
         filed = np.max([kinds for _, kinds in self._paths], 0)
         # These name a whole slot, so they give way to any kind in it.
-        breadth = np.array([0.1 if kind.name in ("top", "shoes") else 1 for kind in KINDS], "f")
-        return (named * breadth + 0.02) * (filed * breadth + 0.08)
+        breadth = np.array([0.04 if kind.name in ("top", "shoes") else 1 for kind in KINDS], "f")
+        return (named * breadth + 0.003) * (filed * breadth + 0.008)
 
     @cached_property
     def belief(self) -> np.ndarray:

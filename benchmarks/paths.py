@@ -44,14 +44,15 @@ def by_pytorch(device: str, bfloat16: bool) -> tuple[np.ndarray, float]:
 
 
 def scores(vectors: np.ndarray) -> np.ndarray:
-    features = learned_features(trained.spec, Catalog({"id": [""] * count}), trained.history) | {
+    catalog = Catalog({"id": [""] * count})
+    features = learned_features(trained.spec, catalog, trained.history) | {
         "photo": vectors,
         "sentence": np.zeros((count, trained.spec.sentence_width), np.float32),
         "has_photo": np.ones(count, bool),
         "has_text": np.zeros(count, bool),
         "slot": np.arange(count) * 2 // count,
     }
-    found = trained.encode(features)
+    found = trained.encode(features | trained.style_of(catalog, features))
     return found.query[found.slot == 0].astype(float) @ found.candidate[found.slot == 1].T
 
 

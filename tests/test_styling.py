@@ -189,6 +189,11 @@ def test_near_twins_form_no_chain(wardrobe):
     assert len(set(groups)) == 2
 
 
+def test_a_placeholder_photo_makes_no_twins(wardrobe):
+    catalog = wardrobe.encoded.catalog.take(list(range(12)))
+    assert len(set(twins(catalog, ["same"] * 12, np.ones((12, 1))))) == 12
+
+
 def unsplit(sample, count, folder):
     rows = [
         {s: row[s] for s in ("top", "bottom", "shoes")} for row in read_rows(sample / "outfits.csv")

@@ -65,12 +65,10 @@ def described(**cells):
         ("Clothing > Hoodies & Jackets", "Rain Jacket", "outerwear"),
         ("Tops", "Denim Jacket", "outerwear"),
         ("Trousers", "Pyjama Trousers", "other"),
-        ("Sneakers", "Polo", "shoes"),
         ("Ski Bindings", "Loafers", "other"),
         ("Apparel & Accessories > Clothing", "Aurora", ""),
         ("Apparel & Accessories > Clothing > Swimwear > Tops", "Triangle", "other"),
         ("Spielzeug > Puppen > Kleider", "Lotte", "other"),
-        ("Music", "Top Hits", "other"),
         ("Clothing > Dresses, Collections > Top sellers", "Isla Midi Dress", "dress"),
         ("Clothing > Trousers, Brands > Other brands", "Isla", "bottom"),
         ("Coats, Shop by occasion > Music festival", "Isla Wool Coat", "outerwear"),
@@ -95,9 +93,20 @@ def test_every_kind_is_known_by_its_name_and_its_plural():
         }
 
 
+def test_a_name_does_not_overrule_its_category():
+    assert described(category="Sneakers", title="Polo")["slot"] == "shoes"
+    assert described(category="Music", title="Top Hits")["slot"] == "other"
+
+
 def test_tags_count_where_nothing_else_tells():
     assert described(title="Halden - B7- Bleu jeans", tags="RAYON_SOULIER FEMME")["slot"] == "shoes"
     assert described(title="Silk Blouse", tags="jeans, denim")["slot"] == "top"
+
+
+def test_an_item_with_only_a_name_follows_its_kin():
+    rows = [{"id": n, "title": "Halden Loafers" if n < 5 else "Plain Tee"} for n in range(200)]
+    rows += [{"id": "x", "title": "Halden"}, {"id": "y", "title": "Plain"}]
+    assert guessed_from_words(Catalog.read(rows)).columns["slot"][-2:] == ["shoes", "other"]
 
 
 def test_a_word_with_two_meanings_follows_the_shop():

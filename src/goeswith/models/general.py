@@ -114,8 +114,8 @@ class GeneralStyle:
         queries.append(-LOUD_WEIGHT * loud)
         candidates.append(loud)
         parts = self.parts(style)
-        has_both = (parts["photo"].any(1) & parts["sentence"].any(1))[:, None]
-        length = np.where(has_both, BESIDE_EACH_OTHER, 1).astype(np.float32)
+        has_both = np.logical_and(parts["photo"].any(1), parts["sentence"].any(1))
+        length = np.where(has_both, BESIDE_EACH_OTHER, 1).astype(np.float32)[:, None]
         for (part, values), centre in zip(parts.items(), centres, strict=True):
             centred = (values - centre[items["slot"]]) * values.any(1, keepdims=True)
             if part in COSINES:

@@ -23,7 +23,7 @@ from goeswith.search.view import View
 from goeswith.training.look_scale import harmony, pair_scores
 
 EXTRAS = (OUTERWEAR, BAG, ACCESSORY)
-WISH_SHARE = 0.6
+WISH_SHARE = 0.4
 POOR = 40  # Five in six real outfits score more.
 
 

@@ -41,8 +41,8 @@ class Wish:
         return cls(text, tuple((REACH * np.tanh(shifts / 1.6)).tolist()), tuple(weights.tolist()))
 
     def shortfall(self, offsets: np.ndarray) -> float:
-        """Of some pieces together. It is zero halfway between the ordinary and the aim."""
-        return float(self.scores(np.array([self.aim]) / 2)[0] - self.scores(offsets).mean())
+        """Of some pieces together. It is zero a little past the ordinary, towards the aim."""
+        return float(self.scores(np.array([self.aim]) / 5)[0] - self.scores(offsets).mean())
 
     def scores(self, offsets: np.ndarray) -> np.ndarray:
         """From items' `scale_offsets`. An ordinary piece scores zero."""

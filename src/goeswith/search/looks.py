@@ -23,6 +23,8 @@ from goeswith.search.view import View
 from goeswith.training.look_scale import harmony, pair_scores
 
 EXTRAS = (OUTERWEAR, BAG, ACCESSORY)
+# Likeness must not carry a summer dress under a winter coat. The cost is in spreads.
+ONE_SEASON, SEASONS_COST = 0.25, 4
 WISH_SHARE = 0.4
 POOR = 40  # Five in six real outfits score more.
 
@@ -75,6 +77,8 @@ def rate(ranker: Ranker, pieces: Query) -> RatedLook:
     if OTHER in pieces.slots:
         return RatedLook(pieces, 0, pieces.slots.index(OTHER))
     value = harmony(pairs) if len(pieces) > 1 else ranker.look_scale.mean
+    seasons = np.ptp(pieces.offsets[:, 0])
+    value -= SEASONS_COST * ranker.look_scale.spread * max(float(seasons) - ONE_SEASON, 0)
     if pieces.wish:
         is_core = ~np.isin(pieces.slots, EXTRAS) | np.isin(pieces.slots, EXTRAS).all()
         value -= WISH_SHARE * pieces.wish.shortfall(pieces.offsets[is_core])

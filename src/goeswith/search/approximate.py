@@ -10,7 +10,7 @@ from goeswith.models.embeddings import Embeddings
 
 EXACT_UP_TO = 50_000
 REDUCED_WIDTH = 128
-TRAINING_ROWS = 40_000
+TRAINING_ROWS, LONGEST_ROWS = 40_000, 1000
 PROBED_SHARE = 0.25
 WIDE_FILTER = 0.3
 CHEAPER_THAN_SEARCH = 6  # Up to this many shortlists' worth of items are simply all scored.
@@ -49,7 +49,9 @@ class SlotIndex:
             REDUCED_WIDTH, f"IVF{lists},PQ{REDUCED_WIDTH}x4fs", faiss.METRIC_INNER_PRODUCT
         )
         inner.cp.niter = 8
-        inner.train((sample - mean) @ for_candidates)
+        inner.train(reduced := (sample - mean) @ for_candidates)
+        # A query's leaders are long vectors, which codes made for the usual ones would cut short.
+        inner.pq.train(reduced[np.argsort(-np.linalg.norm(reduced, axis=1))[:LONGEST_ROWS]])
         for start in range(0, len(rows), ADDED_AT_ONCE):
             inner.add(
                 (embeddings.candidate[rows[start : start + ADDED_AT_ONCE]] - mean) @ for_candidates

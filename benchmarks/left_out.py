@@ -18,7 +18,7 @@ import goeswith
 from goeswith.evaluation.evaluate import choice_scores
 from goeswith.readers.questions import HEADERS, read_questions
 from goeswith.readers.tables import read_table
-from goeswith.search.looks import rate
+from goeswith.search.looks import POOR, rate
 from goeswith.store import contents
 from goeswith.training.metrics import choice_metrics, outfit_auc
 from goeswith.training.trained import WEIGHTS
@@ -62,7 +62,11 @@ def judging(stylist, source):
     ranker = stylist.ranker
     scores = np.array([rate(ranker, ranker.query(look)).score for look in real + shuffled])
     is_real = np.arange(len(scores)) < len(real)
-    return {"judge": outfit_auc(scores, is_real), "median_score": float(np.median(scores[is_real]))}
+    return {
+        "judge": outfit_auc(scores, is_real),
+        "median_score": float(np.median(scores[is_real])),
+        "called_poor": float(np.mean(scores[is_real] < POOR)),
+    }
 
 
 def taught(source, catalog, start, count, seed):

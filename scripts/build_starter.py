@@ -15,8 +15,6 @@ from safetensors.numpy import load, save
 
 from goeswith import train
 from goeswith.features.history import ItemHistory
-from goeswith.models.embeddings import Embeddings, Scoring
-from goeswith.models.general import STYLE
 from goeswith.store.card import model_card
 from goeswith.store.contents import CARD, CONFIG, STARTER_FOLDER, config_text
 from goeswith.training import look_scale
@@ -50,12 +48,11 @@ def sketcher(mango: Path) -> TrainedModel:
 
 def with_style_of(sources: list[Source], trained: TrainedModel) -> TrainedModel:
     starter = with_general(trained, general_style.fit(sources, trained.spec))
-    general, scales = starter.general, []
-    for source in (each for each in sources if each.name in WHOLE_OUTFITS):
-        items = {"slot": source.catalog.slots, STYLE: general.read(source.catalog, source.content)}
-        vectors = Embeddings(items["slot"], *general.vectors(items, general.centres(items)))
-        scoring = Scoring(general.blocks, any_slots=True)
-        scales.append(look_scale.measure(scoring, vectors, source.outfit_rows.of("valid")))
+    scales = [
+        look_scale.measure(*starter.general.alone(s.catalog, s.content), s.outfit_rows.of("valid"))
+        for s in sources
+        if s.name in WHOLE_OUTFITS
+    ]
     return replace(starter, facts=starter.facts | {"look_scale": np.mean(scales, 0).tolist()})
 
 

@@ -12,7 +12,7 @@ from goeswith.catalog.corrections import corrected, merged
 from goeswith.catalog.items import ItemTable
 from goeswith.features.cached import Vectors
 from goeswith.features.extraction import Features
-from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, FeatureSpec
+from goeswith.features.spec import FeatureSpec
 from goeswith.features.twins import TWINS, twins
 from goeswith.readers.cleaning import is_url
 from goeswith.readers.photo_set import Photo, PhotoSet, with_photos
@@ -110,11 +110,10 @@ def loaded(name: str, source: Stylist | str | Path | None) -> Stylist | None:
 def encode_catalog(
     trained: TrainedModel, catalog: ItemTable, photo_set: PhotoSet, features: Features
 ) -> EncodedCatalog:
-    encoder = trained.spec.photo_encoder
-    is_default = encoder is not None and encoder.name == DEFAULT_PHOTO_ENCODER
     features = features | trained.style_of(catalog, features)
     embeddings = trained.encode(features)
-    features[TWINS] = twins(catalog, photo_set.digests, features["photo"] if is_default else None)
+    photos = features["photo"] if trained.spec.has_default_photo_encoder else None
+    features[TWINS] = twins(catalog, photo_set.digests, photos)
     if "image" in catalog.columns:  # A folder that is passed on should not tell where it was made.
         catalog = catalog.with_columns(
             image=[cell if is_url(cell) else "" for cell in catalog.columns["image"]]

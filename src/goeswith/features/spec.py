@@ -44,6 +44,15 @@ class FeatureSpec:
     text_length: int = 5
     aspect: float = 1.0
 
+    @property
+    def has_default_photo_encoder(self) -> bool:
+        """What we ship was fitted on the default encoders, and means nothing for another's."""
+        return bool(self.photo_encoder and self.photo_encoder.name == DEFAULT_PHOTO_ENCODER)
+
+    @property
+    def has_default_text_encoder(self) -> bool:
+        return bool(self.text_encoder and self.text_encoder.name == DEFAULT_TEXT_ENCODER)
+
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "FeatureSpec":
         kinds = {"photo_encoder": PhotoEncoderSpec, "text_encoder": TextEncoderSpec}

@@ -14,8 +14,9 @@ from goeswith.catalog.items import ItemTable
 from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.values import COLORS
 from goeswith.catalog.words import word_ids
-from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, DEFAULT_TEXT_ENCODER, FeatureSpec
+from goeswith.features.spec import FeatureSpec
 from goeswith.features.style import SCALES, boldness, codes_of, scale_offsets, spelling
+from goeswith.models.embeddings import Embeddings, Scoring
 
 STYLE = "style"  # The feature that holds what this reads of an item.
 # The centred parts, and the block of the score that each belongs to.
@@ -47,10 +48,9 @@ class GeneralStyle:
     def __init__(self, stored: Arrays, spec: FeatureSpec) -> None:
         self.weights = {name: array.astype(np.float32) for name, array in stored.items()}
         self.vocabulary = stored["vocabulary"].tobytes().decode().split("\n")
-        # Its maps are of the default encoders' vectors, and mean nothing for another's.
         self.reads = {
-            "photo": spec.photo_encoder and spec.photo_encoder.name == DEFAULT_PHOTO_ENCODER,
-            "sentence": spec.text_encoder and spec.text_encoder.name == DEFAULT_TEXT_ENCODER,
+            "photo": spec.has_default_photo_encoder,
+            "sentence": spec.has_default_text_encoder,
         }
         widths = [len(stored[f"{part}.scale"]) for part in PARTS]
         self.ends = np.cumsum([len(SCALES) + 2, *widths])[:-1]
@@ -123,6 +123,12 @@ class GeneralStyle:
             queries.append(centred * self.weights[f"{part}.scale"])
             candidates.append(centred)
         return np.hstack(queries), np.hstack(candidates)
+
+    def alone(self, catalog: ItemTable, content: Arrays) -> tuple[Scoring, Embeddings]:
+        """A catalogue under this score, with nothing added to it."""
+        items = {"slot": catalog.slots, STYLE: self.read(catalog, content)}
+        vectors = Embeddings(catalog.slots, *self.vectors(items, self.centres(items)))
+        return Scoring(self.blocks, any_slots=True), vectors
 
     def parts(self, style: np.ndarray) -> dict[str, np.ndarray]:
         return dict(zip(PARTS, np.split(style.astype(np.float32), self.ends, 1)[1:], strict=True))

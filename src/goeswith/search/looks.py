@@ -72,10 +72,10 @@ class RatedLook:
 
 
 def rate(ranker: Ranker, pieces: Query) -> RatedLook:
-    pairs = pair_scores(ranker.scoring, pieces.embeddings)
-    fits = [np.inf if np.isnan(own).all() else harmony(own) for own in pairs]
     if OTHER in pieces.slots:
         return RatedLook(pieces, 0, pieces.slots.index(OTHER))
+    pairs = pair_scores(ranker.scoring, pieces.embeddings)
+    fits = [np.inf if np.isnan(own).all() else harmony(own) for own in pairs]
     value = harmony(pairs) if len(pieces) > 1 else ranker.look_scale.mean
     seasons = np.ptp(pieces.offsets[:, 0])
     value -= SEASONS_COST * ranker.look_scale.spread * max(float(seasons) - ONE_SEASON, 0)

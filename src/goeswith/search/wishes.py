@@ -6,7 +6,7 @@ import numpy as np
 
 from goeswith.errors import InputError
 from goeswith.features.describing import word_net
-from goeswith.features.spec import DEFAULT_TEXT_ENCODER, FeatureSpec
+from goeswith.features.spec import FeatureSpec
 
 MAX_TEXT = 300
 FAINT = 0.45  # A smaller shift is the network's noise.
@@ -27,7 +27,7 @@ class Wish:
             raise InputError(f"say what it is for in at most {MAX_TEXT} characters")
         shifts = word_net.read([text]).shifts[0]
         encoder = spec.text_encoder
-        if abs(shifts).max() < FAINT and encoder and encoder.name == DEFAULT_TEXT_ENCODER:
+        if abs(shifts).max() < FAINT and encoder and spec.has_default_text_encoder:
             from goeswith.features.cached import sentence_vectors
 
             sentences = sentence_vectors(encoder, [text.lower()], keep=False)

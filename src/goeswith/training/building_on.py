@@ -10,7 +10,7 @@ from goeswith.catalog.questions import fair_questions, outfits_behind
 from goeswith.catalog.splits import OutfitRows, split_outfits
 from goeswith.features.history import ItemHistory
 from goeswith.models.embeddings import Embeddings, Scoring
-from goeswith.models.general import STYLE, GeneralStyle
+from goeswith.models.general import GeneralStyle
 from goeswith.training import metrics
 from goeswith.training.preparation import Prepared
 from goeswith.training.trained import ATTENTION, GENERAL, TrainedModel
@@ -57,13 +57,6 @@ class Contest:
         """Its 95% interval, which holds anything where the outfits are too few."""
         interval = self and metrics.interval(self.auc(ours) - self.auc(theirs), self.outfits)
         return interval or [-1, 1]
-
-
-def general_vectors(data: Prepared, general: bytes) -> tuple[Scoring, Embeddings]:
-    style = GeneralStyle(load(general), data.spec)
-    items = {"slot": data.catalog.slots, STYLE: style.read(data.catalog, data.features)}
-    vectors = Embeddings(items["slot"], *style.vectors(items, style.centres(items)))
-    return Scoring(style.blocks, any_slots=True), vectors
 
 
 def trial_of(data: Prepared) -> Prepared | None:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from safetensors.numpy import load
 from safetensors.torch import save
 
 from goeswith import hardware, layout
@@ -19,6 +20,7 @@ from goeswith.catalog.questions import top_to_bottom
 from goeswith.errors import InputError
 from goeswith.files import write_atomically
 from goeswith.models.base import Model, as_items
+from goeswith.models.general import GeneralStyle
 from goeswith.models.registry import entry
 from goeswith.models.settings import Settings
 from goeswith.rules.matching import RuleSides
@@ -156,7 +158,7 @@ def _weigh_beside(
 ) -> dict[str, Any]:
     """Weigh a model's blocks against general style. `tried` has not seen `data`'s validation."""
     model, rows = trainer.best.model, data.outfit_rows
-    beside = building_on.general_vectors(data, general)
+    beside = GeneralStyle(load(general), data.spec).alone(data.catalog, data.features)
     own = tried.best.model.scoring(), tried.best.model.encode(data.features)
     contest = building_on.Contest.of(data, "valid", own, beside)
     share, is_proven = building_on.earned_share(len(rows.of("train")), contest)

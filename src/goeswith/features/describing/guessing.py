@@ -24,7 +24,6 @@ from goeswith.features.encoders.choosing import is_siglip
 from goeswith.features.extraction import Features
 from goeswith.features.spec import (
     DEFAULT_PHOTO_ENCODER,
-    DEFAULT_TEXT_ENCODER,
     FeatureSpec,
     PhotoEncoderSpec,
 )
@@ -39,7 +38,7 @@ PLAINLY_A_THING = 0.99
 def caption_reader(spec: FeatureSpec) -> PhotoEncoderSpec | None:
     """The model's own photo encoder, if it reads captions too."""
     own = spec.photo_encoder
-    return own if own and (own.name == DEFAULT_PHOTO_ENCODER or is_siglip(own)) else None
+    return own if own and (spec.has_default_photo_encoder or is_siglip(own)) else None
 
 
 def guessed(
@@ -48,12 +47,11 @@ def guessed(
     """`catalog` is what `settled` gave. `keep=False` writes nothing to the cache."""
     cells = {name: list(catalog.column(name)) for name in FIELDS}
     marks = {name: catalog.is_guessed(name) for name in (*FIELDS, UNSURE)}
-    knows_sentences = spec.text_encoder and spec.text_encoder.name == DEFAULT_TEXT_ENCODER
     kin, has_lines = Kin(catalog), any(catalog.column("gender"))
     for rows, part in catalog.in_parts(np.arange(len(catalog))):
         is_open = np.array([not slot for slot in part.column("slot")])
         sentences = None
-        if knows_sentences and any(part.texts):
+        if spec.has_default_text_encoder and any(part.texts):
             sentences = content["sentence"][rows] * is_open[:, None]
         evidence = SlotEvidence(part, sentences)
         sight = _sight(spec, photo_set, content, rows, is_open, keep)

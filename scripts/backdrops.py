@@ -12,7 +12,7 @@ from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 
 SIDE, TOLERANCE = 256, 24
-BACKDROPS_EACH = 3
+BACKDROPS_EACH, DIRECTIONS = 3, 16
 
 
 def on_backdrop(
@@ -30,8 +30,8 @@ def on_backdrop(
     return Image.fromarray(np.where(behind[..., None], backdrop, pixels).astype(np.uint8))
 
 
-def backdrop_shifts(paths: list[str], encoder: PhotoEncoderSpec) -> np.ndarray:
-    """Each garment's vectors on a few random backdrops, less their mean."""
+def redrawn(paths: list[str], encoder: PhotoEncoderSpec) -> np.ndarray:
+    """(garments, backdrops, width): each one's vectors on a few random backdrops."""
     draw = np.random.default_rng(0)
 
     def drawn(path: str) -> bytes:
@@ -41,5 +41,11 @@ def backdrop_shifts(paths: list[str], encoder: PhotoEncoderSpec) -> np.ndarray:
 
     uploads = PhotoSet.of_uploads([drawn(path) for path in paths for _ in range(BACKDROPS_EACH)])
     vectors = photo_vectors(encoder, uploads, {}).astype(np.float32)
-    vectors = vectors.reshape(len(paths), BACKDROPS_EACH, -1)
-    return np.vstack(vectors - vectors.mean(1, keepdims=True))
+    return vectors.reshape(len(paths), BACKDROPS_EACH, -1)
+
+
+def fit(drawn: np.ndarray) -> dict[str, np.ndarray]:
+    """From `redrawn` photos: the directions that backdrops move them in, and their usual place."""
+    shifts = np.vstack(drawn - drawn.mean(1, keepdims=True))
+    directions = np.linalg.svd(shifts, full_matrices=False)[2][:DIRECTIONS].T
+    return {"backdrop": directions, "backdrop.usual": drawn.mean((0, 1))}

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+import backdrops
 import numpy as np
-from backdrops import backdrop_shifts
 from safetensors.numpy import save
 
 from goeswith import Catalog, Outfits
@@ -34,7 +34,7 @@ BACKDROPS = """a white background, a grey background, a beige background, a blac
     a wooden floor, a bed sheet, a carpet, a wall, a street, a studio, a dark photo, a bright photo,
     a blurry photo, warm yellow light, cold blue light, a fashion model, a hanger, a mannequin"""
 VOCABULARY, MOST_PAIRS = 1500, 20_000
-REDRAWN_PHOTOS, DRAWN_DIRECTIONS = 150, 16
+REDRAWN_PHOTOS = 150
 PALE = ("white", "beige", "silver")  # These cannot be told from their ground.
 WIDTHS = {
     "color": 8,
@@ -57,7 +57,7 @@ class Source:
     catalog: ItemTable
     content: dict[str, np.ndarray]
     outfit_rows: OutfitRows
-    backdrop_shifts: list[np.ndarray]
+    redrawn: list[np.ndarray]
 
     @classmethod
     def read(cls, folder: Path, spec: FeatureSpec) -> "Source":
@@ -66,8 +66,8 @@ class Source:
         items = map(described.catalog.item, np.unique(outfit_rows.pairs("train")))
         paths = [own["image"] for own in items if "image" in own and own.get("color") not in PALE]
         paths = np.random.default_rng(0).permutation(paths)[:REDRAWN_PHOTOS].tolist()
-        shifts = list(backdrop_shifts(paths, spec.photo_encoder)) if paths else []
-        return cls(folder.name, described.catalog, described.content, outfit_rows, shifts)
+        redrawn = list(backdrops.redrawn(paths, spec.photo_encoder)) if paths else []
+        return cls(folder.name, described.catalog, described.content, outfit_rows, redrawn)
 
     @property
     def pairs(self) -> np.ndarray:
@@ -137,21 +137,17 @@ def likeness(part: str, sources: list[Source], kept: np.ndarray) -> dict[str, np
     return {part: kept @ basis @ directions, f"{part}.scale": scale}
 
 
-def caption_directions(sources: list[Source], spec: FeatureSpec) -> tuple[np.ndarray, np.ndarray]:
-    """The main directions of style, and the map that removes those of named and drawn backdrops."""
-    styles, backdrops = ([" ".join(n.split()) for n in t.split(",")] for t in (STYLES, BACKDROPS))
+def caption_directions(spec: FeatureSpec) -> tuple[np.ndarray, np.ndarray]:
+    """The main directions of style, and the map that removes those of backdrops."""
+    styles, grounds = ([" ".join(n.split()) for n in t.split(",")] for t in (STYLES, BACKDROPS))
     forms = [form.format(s) for form in ("a photo of {} clothing.", "{} fashion") for s in styles]
-    vectors = caption_vectors(spec.photo_encoder, forms + backdrops).astype(np.float32)
+    vectors = caption_vectors(spec.photo_encoder, forms + grounds).astype(np.float32)
     first, second, behind = np.split(vectors, [len(styles), len(forms)])
     style, backdrop = (
         np.linalg.svd(each - each.mean(0), full_matrices=False)[2][: len(each) - 1].T
         for each in (unit(first + second), behind)
     )
-    shifts = np.array([shift for source in sources for shift in source.backdrop_shifts])
-    drawn = strongest(shifts.T @ shifts, DRAWN_DIRECTIONS)[0]
-    both = np.linalg.qr(np.hstack([backdrop, drawn]))[0]
-    style = style[:, : WIDTHS["captions"]]
-    return style - drawn @ drawn.T @ style, np.eye(len(style)) - both @ both.T
+    return style[:, : WIDTHS["captions"]], np.eye(len(style)) - backdrop @ backdrop.T
 
 
 def vocabulary_of(sources: list[Source]) -> list[str]:
@@ -179,7 +175,7 @@ def fit(sources: list[Source], spec: FeatureSpec) -> bytes:
         np.put_along_axis(present, known, 1, 1)
         return unit(present[:, 1:])
 
-    style, without_backdrop = caption_directions(sources, spec)
+    style, without_backdrop = caption_directions(spec)
     weights = {
         **associations("color", sources, marks("color")),
         **associations("kind", sources, marks("kind", "material")),
@@ -187,6 +183,7 @@ def fit(sources: list[Source], spec: FeatureSpec) -> bytes:
         **likeness("photo", sources, without_backdrop),
         **likeness("sentence", sources, np.eye(spec.sentence_width)),
         "captions": style,
+        **backdrops.fit(np.array([each for source in sources for each in source.redrawn])),
         **{f"{p}.scale": np.full(WIDTHS[p], PLAIN_LIKENESS[p]) for p in ("captions", "spelling")},
     }
     weights["kind"], weights["material"] = np.split(weights["kind"], [sizes["kind"]])

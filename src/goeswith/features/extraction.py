@@ -10,7 +10,7 @@ from goeswith.catalog.words import word_ids, words
 from goeswith.features.cached import Vectors, photo_vectors, sentence_vectors
 from goeswith.features.encoders import hub
 from goeswith.features.history import ItemHistory
-from goeswith.features.pixels import pixel_features
+from goeswith.features.pixels import has_backdrop, pixel_features
 from goeswith.features.spec import FeatureSpec
 from goeswith.readers.photo_set import PhotoSet
 from goeswith.readers.photos import decode
@@ -72,6 +72,10 @@ def content_features(
         "photo": photo,
         "sentence": sentence,
     }
+    if spec.has_default_photo_encoder:
+        features["has_backdrop"] = np.array(
+            [bool(t) and has_backdrop(t) for t in photo_set.thumbnails]
+        )
     if spec.reads_pixels:
         features["pixels"] = pixel_features(photo_set.thumbnails, spec.picture_side, spec.crop)
     return features

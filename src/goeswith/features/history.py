@@ -47,16 +47,18 @@ class ItemHistory:
 def _company(outfit_rows: OutfitRows) -> tuple[np.ndarray, np.ndarray]:
     """The styled rows, and vectors whose product is high for partners and partners' partners.
 
-    They are the leading eigenvectors of the graph of training pairs.
+    They are the leading eigenvectors of the graph of training pairs, in which a pair that the user
+    rejected has a negative weight.
     """
     from scipy.sparse import csr_array
     from scipy.sparse.linalg import eigsh
 
-    pairs = outfit_rows.pairs("train")
+    styled, (rejected, blame) = outfit_rows.pairs("train"), outfit_rows.rejected_pairs()
+    pairs = np.vstack([styled, rejected])
     rows, edges = np.unique(pairs, return_inverse=True)
     edges = edges.reshape(pairs.shape)
-    weights = np.log1p(outfit_rows.together(*pairs.T))
-    degree = np.bincount(edges[:, 0], weights)
+    weights = np.append(np.log1p(outfit_rows.together(*styled.T)), -np.log(2) * blame)
+    degree = np.bincount(edges[:, 0], abs(weights))
     degree += degree.mean()  # Or small cliques of rare items would take every direction.
     weights /= np.sqrt(degree[edges].prod(1))
     graph = csr_array((weights, tuple(edges.T)), shape=(len(rows), len(rows)))
@@ -66,7 +68,7 @@ def _company(outfit_rows: OutfitRows) -> tuple[np.ndarray, np.ndarray]:
         strengths, vectors = eigsh(graph, COMPANY_WIDTH, which="LA", tol=1e-4, rng=0)
     strengths, vectors = strengths[-COMPANY_WIDTH:].clip(0), vectors[:, -COMPANY_WIDTH:]
     # Scaled so that the products of styled pairs are about 1, whatever the graph's size.
-    scale = weights.sum() / max(float(np.square(strengths).sum()), 1e-9)
+    scale = abs(weights).sum() / max(float(np.square(strengths).sum()), 1e-9)
     company = np.zeros((len(rows), COMPANY_WIDTH), np.float16)
     company[:, : len(strengths)] = vectors * np.sqrt(strengths * scale)
     return rows, company

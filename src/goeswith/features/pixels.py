@@ -8,6 +8,7 @@ from PIL import Image
 from goeswith.readers.photos import decode, encode, square_pixels
 
 EDGE_CONTRAST = 10
+PALE, EVEN, PLAIN_SHARE = 220, 16, 0.4
 
 
 def pixel_features(thumbnails: Sequence[bytes], side: int, crop: bool = False) -> np.ndarray:
@@ -17,6 +18,13 @@ def pixel_features(thumbnails: Sequence[bytes], side: int, crop: bool = False) -
         if small:
             pixels[row] = square_pixels(cropped_to_garment(small) if crop else small, side)
     return pixels
+
+
+def has_backdrop(thumbnail: bytes) -> bool:
+    """Unless much of its rim is white or a pale grey, as that of a cut-out or a studio's photo."""
+    pixels = np.asarray(decode(thumbnail, 16))
+    rim = np.vstack([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    return bool(np.mean((rim.min(1) > PALE) & (np.ptp(rim, axis=1) < EVEN)) < PLAIN_SHARE)
 
 
 def cropped_to_garment(content: bytes) -> bytes:

@@ -67,7 +67,9 @@ class GeneralStyle:
         def mapped(part: str, source: str) -> np.ndarray:
             if not self.reads[source]:
                 return np.zeros((len(catalog), self.weights[part].shape[1]), np.float32)
-            return content[source][rows].astype(np.float32) @ self.weights[part]
+            is_photo = source == "photo"
+            vectors = self._without_backdrops(content, rows) if is_photo else content[source][rows]
+            return vectors.astype(np.float32) @ self.weights[part]
 
         codes, weights = codes_of(catalog), self.weights
         known = word_ids(catalog.column("title"), self.vocabulary, MOST_WORDS)
@@ -84,6 +86,12 @@ class GeneralStyle:
         absolute = [scale_offsets(catalog), boldness(codes["pattern"])[:, None]]
         absolute.append(np.isin(codes["color"], list(map(COLORS.index, LOUD)))[:, None])
         return np.hstack([*absolute, *parts.values()]).astype(np.float16)
+
+    def _without_backdrops(self, content: Arrays, rows: np.ndarray) -> np.ndarray:
+        """On a plain ground, the directions that a backdrop would move tell of the garment."""
+        photos, directions = content["photo"][rows].astype(np.float32), self.weights["backdrop"]
+        away = (photos - self.weights["backdrop.usual"]) * content["has_backdrop"][rows, None]
+        return photos - away @ directions @ directions.T
 
     def centres(self, catalog_features: Arrays) -> list[np.ndarray]:
         """Each part's centre for each slot: the usual one, moved as far as the items warrant."""

@@ -1,12 +1,19 @@
-"""What the benchmarks share: timing, the hardware line and running the command."""
+"""What the benchmarks share: timing, reports, and running the command or a server."""
 
+import http.client
 import json
 import os
 import platform
+import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -52,3 +59,60 @@ def run(*arguments: object) -> tuple[float, float]:
     return time.perf_counter() - started, usage.ru_maxrss / (
         1e9 if sys.platform == "darwin" else 1e6
     )
+
+
+class Server(NamedTuple):
+    pid: int
+    port: int
+
+    def connect(self) -> http.client.HTTPConnection:
+        return http.client.HTTPConnection("127.0.0.1", self.port)
+
+    def megabytes(self) -> int:
+        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.pid)])) // 1000
+
+
+@contextmanager
+def serving(*arguments: object) -> Iterator[Server]:
+    """A server of our own on loopback, once its encoders have loaded."""
+    process = subprocess.Popen(
+        command("serve", *arguments, "--port", 0), stderr=subprocess.PIPE, text=True
+    )
+    try:
+        port = re.search(r"127\.0\.0\.1:(\d+)", process.stderr.readline())[1]
+        server = Server(process.pid, int(port))
+        ask(server.connect(), "/api/recommend?text=shirt")
+        yield server
+    finally:
+        process.terminate()
+
+
+def ask(
+    connection: http.client.HTTPConnection, path: str, body: bytes | None = None
+) -> tuple[float, int]:
+    started = time.perf_counter()
+    connection.request("POST" if body else "GET", path, body)
+    response = connection.getresponse()
+    response.read()
+    return time.perf_counter() - started, response.status
+
+
+def load(server: Server, paths: Iterator[str], clients: int, seconds: int) -> dict[str, object]:
+    """Until the time or the paths run out."""
+
+    def client(_: int) -> list[tuple[float, int]]:
+        connection, answers = server.connect(), []
+        while time.monotonic() < started + seconds and (path := next(paths, None)):
+            answers.append(ask(connection, path))
+        return answers
+
+    before, started = server.megabytes(), time.monotonic()
+    with ThreadPoolExecutor(clients) as pool:
+        took, statuses = np.concatenate(list(pool.map(client, range(clients)))).T
+    return {
+        "clients": clients,
+        "per_second": len(took) / (time.monotonic() - started),
+        "p95_ms": 1000 * float(np.percentile(took, 95)),
+        "errors": int((statuses != 200).sum()),
+        "megabytes": [before, server.megabytes()],
+    }

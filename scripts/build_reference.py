@@ -24,6 +24,7 @@ RESULTS = (
     "Look",
     "Verdict",
     "Score",
+    "Coverage",
     "Evaluation",
     "ItemEmbeddings",
 )

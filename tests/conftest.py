@@ -3,6 +3,7 @@ import logging
 import os
 import shutil
 import tempfile
+from dataclasses import replace
 
 import helpers
 import pytest
@@ -11,6 +12,10 @@ from hypothesis import HealthCheck, settings
 import goeswith
 from goeswith.cli.main import main
 from goeswith.demo.sample import write_sample
+from goeswith.store import contents
+
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = os.environ.get("GOESWITH_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
 
 settings.register_profile(
     "quick",
@@ -107,6 +112,28 @@ def trained(shop, tiny, tmp_path_factory):
 @pytest.fixture(scope="session")
 def stylist(trained):
     return goeswith.Stylist.load(trained)
+
+
+@pytest.fixture(scope="session")
+def offline(stylist):
+    """The starter with no encoders, which then reads only descriptions and words."""
+    starter = contents.starter()
+    spec = replace(starter.spec, photo_encoder=None, text_encoder=None)
+    return goeswith.Stylist(replace(starter, spec=spec), stylist.encoded)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Found on PATH, or named by GOESWITH_CHROMIUM."""
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    if not CHROMIUM:
+        helpers.lacking("Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"]
+        )
 
 
 @pytest.fixture

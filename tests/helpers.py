@@ -1,12 +1,14 @@
 import csv
 import io
 import json
+import os
 import socket
 import threading
 import time
 from contextlib import contextmanager
 
 import httpx
+import pytest
 from PIL import Image
 
 from goeswith.demo.sample import COLORS, KINDS, PALETTE
@@ -141,3 +143,60 @@ def weights(stylist):
 
 def client(address, **options):
     return httpx.Client(base_url=address, trust_env=False, timeout=60, **options)
+
+
+def lacking(program):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+
+
+# Handle, title, the line that it is for, colours, sizes, price.
+_PRODUCTS = """linen-shirt|Linen shirt|women|White,Navy|S,M|40
+linen-shirt-long|Long linen shirt|women|Beige|L|45
+tee|Cotton t-shirt|women|Black|S,M,L|15
+blouse|Silk blouse|women|White|M|90
+jeans|Straight jeans|women|Blue,Black|S,M|60
+chinos|Cotton chinos|women|Beige|M,L|50
+skirt|Midi skirt|women|Black|S|35
+shorts|Denim shorts|women|Blue|M|20
+dress|Shirt dress|women|Navy|S,M|80
+blazer|Linen blazer|women|Beige|M|120
+sneakers|Canvas sneakers|women|White|38,39|30
+loafers|Leather loafers|women|Brown|39,40|110
+sandals|Flat sandals|women|Black|38|25
+tote|Canvas tote bag|women|Beige|One size|20
+belt|Leather belt|women|Brown|One size|18
+oxford|Oxford shirt|men|Blue|M,L|55
+slacks|Wool trousers|men|Grey|M,L|75
+derbies|Derby shoes|men|Black|43|130
+mug|Enamel mug||White||9"""
+PRODUCTS = [line.split("|") for line in _PRODUCTS.splitlines()]
+LINKS = "Complementary products (product.metafields.shopify--discovery--product_recommendation.complementary_products)"
+
+
+def shopify_rows(**changes):
+    """A small shop's export. `changes` are cells for all of a product's rows, by its handle."""
+    return [
+        {
+            "Handle": handle,
+            "Title": title,
+            "Tags": line,
+            "Status": "active",
+            "Option1 Name": "Color",
+            "Option1 Value": color,
+            "Option2 Name": "Size",
+            "Option2 Value": size,
+            "Variant SKU": f"{handle}-{color}-{size}".upper(),
+            "Variant Price": price,
+            "Variant Inventory Tracker": "shopify",
+            "Variant Inventory Qty": "3",
+            LINKS: "",
+        }
+        | changes.get(handle.replace("-", "_"), {})
+        for handle, title, line, colors, sizes, price in PRODUCTS
+        for color in colors.split(",")
+        for size in sizes.split(",")
+    ]
+
+
+def handles(items):
+    return [item["handle"] for item in items]

@@ -1,26 +1,13 @@
-"""The app in headless Chromium, found on PATH or named by GOESWITH_CHROMIUM."""
+"""The app in headless Chromium."""
 
-import os
 import re
-import shutil
 
 import pytest
-from helpers import MARKUP, read_rows, serving
-from playwright.sync_api import expect, sync_playwright
+from helpers import MARKUP, ids, read_rows, serving
+from playwright.sync_api import expect
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
-CHROMIUM = os.environ.get("GOESWITH_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"]
-        )
+from goeswith import Stylist
+from goeswith.store.user_data import UserData
 
 
 @pytest.fixture
@@ -109,3 +96,20 @@ def test_a_corrected_slot_shows_at_once(page):
     expect(page.get_by_role("region", name="Bottoms")).to_have_count(0)
     page.goto("/#/?slot=dress")
     expect(page.locator(".card").filter(has_text="Gift card")).to_have_count(1)
+
+
+def test_review_a_product_in_single_steps(page, model):
+    page.goto("/#/review?id=007")
+    bottom = piece(page, "bottom")
+    rejected = bottom.locator(".title").text_content()
+    bottom.get_by_role("button", name="Reject").click()
+    expect(page.get_by_role("region", name="Rejected").locator(".title")).to_have_text([rejected])
+    bottom.get_by_role("button", name="Replace").click()
+    page.locator("dialog .bare").last.click()
+    expect(bottom.get_by_role("button", name="Approve")).to_have_attribute("aria-pressed", "true")
+    page.get_by_role("button", name="Approve look").click()
+    expect(page.get_by_role("heading", level=1)).not_to_have_text(MARKUP)
+    decided = UserData(model).decisions()["007"]
+    look = Stylist.load(model).outfit("007")[0]["items"]
+    assert list(decided.values()).count(False) == 2
+    assert {each for each in decided if decided[each]} == set(ids(look)) - {"007"}

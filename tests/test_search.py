@@ -7,7 +7,7 @@ import pytest
 from helpers import ids, items_of
 
 from goeswith import Stylist, index, train
-from goeswith.models.embeddings import Embeddings
+from goeswith.models.embeddings import Embeddings, widened
 from goeswith.search import approximate, ranking
 
 
@@ -57,7 +57,7 @@ def test_the_pixel_template_reranks_a_shortlist_from_mapped_codes(sample, tmp_pa
 def test_widening_is_exact_for_every_finite_half():
     halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
     halves = halves[np.isfinite(halves)]
-    assert (approximate.widened(halves) == halves.astype(np.float32)).all()
+    assert (widened(halves) == halves.astype(np.float32)).all()
 
 
 def test_macos_searches_large_slots_without_faiss(shop, stylist, monkeypatch):

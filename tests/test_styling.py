@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +12,6 @@ from hypothesis import strategies as st
 from goeswith import InputError, Stylist, index, train
 from goeswith.catalog.questions import fair_questions
 from goeswith.features.twins import twins
-from goeswith.store import contents
 from goeswith.training.look_scale import LookScale
 
 WARDROBE = """white dress shirt, grey hoodie, linen tank top, wool sweater, floral blouse, white t-shirt,
@@ -22,14 +20,6 @@ summer dress, evening gown, down parka, navy blazer, denim jacket, oxford shoes,
 flat sandals, white sneakers, brown loafers, satin heels, wool beanie, straw sun hat, satin clutch,
 backpack, enamel mug"""
 TITLES = [" ".join(title.split()) for title in WARDROBE.split(",")]
-
-
-@pytest.fixture(scope="module")
-def offline(stylist):
-    """The starter with no encoders, which then reads only descriptions and words."""
-    starter = contents.starter()
-    spec = replace(starter.spec, photo_encoder=None, text_encoder=None)
-    return Stylist(replace(starter, spec=spec), stylist.encoded)
 
 
 def of_titles(titles, source, out=None):

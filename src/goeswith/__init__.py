@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from goeswith.api.indexing import index
     from goeswith.api.inputs import Catalog, Outfits
     from goeswith.api.results import (
+        Coverage,
         Description,
         Evaluation,
         Item,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Catalog",
+    "Coverage",
     "Description",
     "Evaluation",
     "InputError",
@@ -40,6 +42,7 @@ __version__ = "0.2.0"
 
 _HOMES = {
     "Catalog": "api.inputs",
+    "Coverage": "api.results",
     "Description": "api.results",
     "Evaluation": "api.results",
     "InputError": "errors",

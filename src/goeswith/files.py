@@ -40,3 +40,12 @@ def write_atomically(path: Path, content: bytes | str, *, durable: bool = True) 
 def flush(path: Path) -> None:
     with path.open("rb+") as file:
         os.fsync(file.fileno())
+
+
+def stamp(path: Path) -> tuple[int, int]:
+    """It changes whenever the file is written or replaced."""
+    try:
+        found = path.stat()
+    except FileNotFoundError:
+        return 0, 0
+    return found.st_mtime_ns, found.st_ino

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from numbers import Integral
+from decimal import Decimal
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
+from goeswith.catalog import values
 from goeswith.errors import InputError
 from goeswith.readers.tables import Records, Source
 
@@ -45,6 +47,19 @@ def as_whole_number(name: str, given: Any, least: int, most: int | None = None) 
         span = f"{least} or more" if most is None else f"{least} to {most}"
         raise InputError(f"{name} is {given}; give {span}")
     return int(given)
+
+
+def as_amount(name: str, given: Any) -> float:
+    """A number, or a price as people type it."""
+    if isinstance(given, bool) or not isinstance(given, Real | Decimal | str):
+        raise wrong_type(name, given, "a number")
+    try:
+        amount = values.number(given) if isinstance(given, str) else float(given)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+    if not 0 < amount < 1e15:
+        raise InputError(f"{name} is {given}; give an amount above 0")
+    return amount
 
 
 def as_mapping(name: str, given: Any) -> dict[str, Any]:

@@ -40,9 +40,12 @@ class Build:
         self.carried_rules = source.rules if source and not own else None
         self.earlier: list[Version | Stylist] = [each for each in (self.held, source) if each]
         self.rules: Rules | None = None
+        self.user = UserData(None)  # What the folder and the source know, together.
+        for each in (UserData(self.folder), *([source.user] if source else [])):
+            self.user.adopt(each)
         self.corrections = merged(
             *(earlier.encoded.corrections for earlier in reversed(self.earlier)),
-            UserData(self.folder).corrections() if self.folder else {},
+            UserData(self.folder).corrections(),
         )
 
     def corrected(self, catalog: ItemTable) -> ItemTable:
@@ -88,7 +91,7 @@ class Build:
         return Stylist(trained, encoded, self.rules)
 
     def publish(self, stylist: Stylist, *, may_follow_index: bool = False) -> Stylist:
-        stylist.folder = self.folder
+        stylist.folder, stylist.user = self.folder, self.user
         if self.destination and hardware.is_main():
             stylist.version, stylist.rules = self.destination.publish(
                 stylist.trained,
@@ -97,6 +100,9 @@ class Build:
                 self.carried_rules,
                 may_follow_index=may_follow_index,
             )
+            # Only another folder's are brought along: its own may have changed meanwhile.
+            stylist.user = self.source.user if self.source else UserData(None)
+            stylist.move_into(self.destination.folder)
         return stylist
 
 

@@ -5,9 +5,10 @@ from typing import TypedDict
 import numpy as np
 
 from goeswith.evaluation.results import Evaluation
-from goeswith.search.results import Description, Item, Look, Match, Score, Verdict
+from goeswith.search.results import Coverage, Description, Item, Look, Match, Score, Verdict
 
 __all__ = [
+    "Coverage",
     "Description",
     "Evaluation",
     "Item",

@@ -1,18 +1,20 @@
 """A model over a catalogue. The command line and the server are thin callers of this class."""
 
 import logging
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from goeswith.api.arguments import as_list, as_mapping, as_path, as_text, as_texts, as_whole_number
+from goeswith.api import querying
+from goeswith.api.arguments import as_mapping, as_path, as_text, as_texts, as_whole_number
 from goeswith.api.inputs import DataFrame
 from goeswith.api.pairs import as_pairs, score_pairs
+from goeswith.api.querying import Ids, Photos, Texts
 from goeswith.api.results import (
+    Coverage,
     Description,
     Evaluation,
     Item,
@@ -23,19 +25,21 @@ from goeswith.api.results import (
     Verdict,
 )
 from goeswith.catalog.corrections import as_cells, merged
-from goeswith.catalog.slots import OTHER, SLOTS, slot_number
-from goeswith.errors import InputError, TooLargeError
+from goeswith.catalog.slots import SLOTS
+from goeswith.errors import InputError
 from goeswith.readers.headers import own_name
 from goeswith.rules.rule_file import Rules
-from goeswith.search.completing import LookBuilder
+from goeswith.search.completing import complete
 from goeswith.search.descriptions import descriptions
-from goeswith.search.looks import POOR, RatedLook, faults, missing_slots, piece_percentiles, rate
-from goeswith.search.query import NOT_IN_CATALOG, Query
-from goeswith.search.ranking import Ranker, Where
+from goeswith.search.looks import POOR, RatedLook, faults, piece_percentiles, rate
+from goeswith.search.pool import total
+from goeswith.search.query import Query
+from goeswith.search.ranking import Ranker
 from goeswith.search.reasons import Explainer
 from goeswith.search.results import Piece, Swap
+from goeswith.search.steering import Decided
 from goeswith.search.view import View
-from goeswith.search.wishes import Wish
+from goeswith.shop.product_looks import ProductLooks
 from goeswith.store import contents
 from goeswith.store.contents import Version
 from goeswith.store.encoded import EncodedCatalog
@@ -46,12 +50,7 @@ from goeswith.training.trained import TrainedModel
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Texts: TypeAlias = str | Sequence[str]
-Photos: TypeAlias = "str | Path | bytes | Image | Sequence[str | Path | bytes | Image]"
-Ids: TypeAlias = Texts | Query
-
 log = logging.getLogger(__name__)
-MAX_QUERY_ITEMS = 30
 MAX_LOOKS = 50
 PER_SLOT, PER_MISSING_SLOT = 10, 3
 
@@ -64,6 +63,7 @@ class Stylist:
     ) -> None:
         self.trained, self.encoded, self.rules = trained, encoded, rules
         self.folder: Path | None = None
+        self.user = UserData(None)
         self.version: str | None = None  # The one in `folder` that this was read from or saved as.
         self.public_columns: Collection[str] | None = None  # Set before the first query.
 
@@ -73,7 +73,7 @@ class Stylist:
 
         Args:
             folder: What `train` or `index` wrote.
-            rules: A file whose `never` rules stand in for the folder's own.
+            rules: A file whose `never`, `pin` and `boost` rules stand in for the folder's own.
         """
         folder = as_path("folder", folder)
         version = contents.load(folder)
@@ -81,11 +81,11 @@ class Stylist:
         given = None if rules is None else Rules.read(as_path("rules", rules))
         in_force = rules_to_keep(encoded.catalog, given, None if given else rules_in(folder))
         stylist = cls(version.trained, encoded, in_force)
-        stylist.folder, stylist.version = folder, version.name
+        stylist.folder, stylist.version, stylist.user = folder, version.name, UserData(folder)
         return stylist
 
     def save(self, folder: str | Path) -> None:
-        """Write a new version. The folder keeps its saved looks, corrections and `never` rules.
+        """Write a new version. The folder keeps its saved looks, corrections, decisions and rules.
 
         Args:
             folder: A model folder, or a new or empty one. If this stylist came from it and
@@ -96,8 +96,17 @@ class Stylist:
         held = destination.held.encoded.corrections if destination.held else {}
         self.encoded = self.encoded.corrected(merged(held, self.encoded.corrections), self.trained)
         self.version, self.rules = destination.publish(self.trained, self.encoded, self.rules, None)
-        self.folder = folder
-        vars(self).pop("ranker", None)
+        self.move_into(folder)
+
+    def move_into(self, folder: Path) -> None:
+        user = UserData(folder)
+        user.adopt(self.user)  # Its decisions come along.
+        self.folder, self.user = folder, user
+        self._forget()
+
+    def _forget(self) -> None:
+        for name in ("ranker", "product_looks"):
+            vars(self).pop(name, None)
 
     def version_in(self, folder: Path) -> Version | None:
         if self.folder and self.version and self.folder.resolve() == folder.resolve():
@@ -107,7 +116,17 @@ class Stylist:
     @cached_property
     def ranker(self) -> Ranker:
         view = View(self.encoded, self.public_columns)
-        return Ranker(self.trained, view, self.rules.hard if self.rules else [])
+        ranker = Ranker(self.trained, view, self.rules.hard if self.rules else [])
+        ranker.decided = Decided(self.encoded, self.user.decisions())
+        return ranker
+
+    @cached_property
+    def product_looks(self) -> ProductLooks:
+        return ProductLooks(self.ranker)
+
+    def take_up_decisions(self) -> None:
+        self.ranker.decided = Decided(self.encoded, self.user.decisions())
+        self.product_looks = ProductLooks(self.ranker, rough=self.product_looks.rough)
 
     def query(
         self, items: Ids = (), images: Photos = (), texts: Texts = (), slot: str | None = None
@@ -120,32 +139,8 @@ class Stylist:
             texts: Garments in words.
             slot: That of the photos and texts. With none, it is guessed.
         """
-        if not (query := self._encoded(items, images, texts, slot)):
+        if not (query := querying.encoded(self.ranker, items, images, texts, slot)):
             raise InputError("say what to match: give an item's id, a photo or some text")
-        return query
-
-    def _encoded(self, items: Ids, images: Photos, texts: Texts, slot: str | None = None) -> Query:
-        photos, texts = as_list(images), as_texts("texts", texts)
-        if isinstance(items, Query):
-            query = items
-        else:
-            rows = map(self.ranker.view.row, as_texts("items", items))
-            query = self.ranker.query(list(dict.fromkeys(rows)))
-        if len(query) + len(photos) + len(texts) > MAX_QUERY_ITEMS:
-            raise TooLargeError(f"a query holds at most {MAX_QUERY_ITEMS} items")
-        for row in query.rows:
-            if row != NOT_IN_CATALOG and not self.encoded.described[row]:
-                item_id = self.encoded.catalog.ids[row]
-                raise InputError(f"{item_id!r} has neither a photo nor text; add one")
-        if photos or texts:
-            from goeswith.search.new_items import as_query, photo_bytes
-
-            for photo in photos:
-                query += as_query(
-                    self.ranker, _new_id("photo", query), photo_bytes(photo), "", _slot(slot)
-                )
-            for text in texts:
-                query += as_query(self.ranker, _new_id("text", query), b"", text, _slot(slot))
         return query
 
     def recommend(
@@ -158,6 +153,7 @@ class Stylist:
         k: int | None = None,
         where: Texts = (),
         occasion: str | None = None,
+        size: Texts = (),
     ) -> list[Match]:
         """Rank what goes with one or more garments, best first, and say why.
 
@@ -169,20 +165,24 @@ class Stylist:
             k: Results a slot: 10, or 3 with no `slot`.
             where: Filters, such as `"price<80"`. All must hold.
             occasion: What it is for, or the weather, in free words.
+            size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
         """
-        query, filters = (
-            self._wishing(self.query(items, images, texts), occasion),
-            self._filters(where),
-        )
+        ranker, filters = self.ranker, querying.filters(self.ranker, where, size)
+        query = querying.wishing(ranker, self.query(items, images, texts), occasion)
         usual = PER_SLOT if slot else PER_MISSING_SLOT
         count = usual if k is None else as_whole_number("k", k, 1)
-        explainer, results = Explainer(self.ranker), []
-        wanted = self._wanted(query, _slot(slot))
-        for each in wanted if self._are_garments(query) else ():
-            results += explainer.results(
-                query, each, self.ranker.listed(query, each, count, filters)
-            )
-        return sorted(results, key=lambda result: -result["score"])
+        query, explainer = ranker.steered(query), Explainer(ranker)
+        results: list[tuple[tuple[int, float], Match]] = []
+        wanted = querying.wanted_slots(ranker, query, querying.as_slot(slot))
+        if not querying.are_garments(ranker, query):
+            return []
+        pinned = {row: at for at, row in enumerate(ranker.pinned(query, count, filters))}
+        for each in wanted:
+            ranked = ranker.listed(query, each, count, filters)
+            keys = zip(ranked.rows.tolist(), (-ranked.scores).tolist(), strict=True)
+            order = [(pinned.get(row, len(pinned)), key) for row, key in keys]
+            results += zip(order, explainer.results(query, each, ranked), strict=True)
+        return [match for _, match in sorted(results, key=lambda result: result[0])]
 
     def outfit(
         self,
@@ -194,6 +194,8 @@ class Stylist:
         where: Texts = (),
         without: Texts = (),
         occasion: str | None = None,
+        size: Texts = (),
+        budget: float | str | None = None,
     ) -> list[Look]:
         """Complete any garments into distinct looks, best first. With none, say what to wear.
 
@@ -205,19 +207,27 @@ class Stylist:
             where: Filters, such as `"price<80"`. All must hold.
             without: Slots to leave out.
             occasion: What it is for, or the weather, in free words.
+            size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
+            budget: The most that a whole look may cost, given items included.
         """
-        count, filters = as_whole_number("k", k, 1, MAX_LOOKS), self._filters(where)
-        query = self._wishing(self._encoded(items, images, texts), occasion)
-        left_out = list(map(slot_number, as_texts("without", without)))
-        if not self._are_garments(query):
+        ranker, count = self.ranker, as_whole_number("k", k, 1, MAX_LOOKS)
+        terms = querying.terms(ranker, where, size, without, budget)
+        query = querying.wishing(ranker, querying.encoded(ranker, items, images, texts), occasion)
+        if not querying.are_garments(ranker, query):
             return []
-        looks = LookBuilder(self.ranker, query, filters, left_out).looks(count)
+        looks = complete(ranker, ranker.steered(query), terms, count)
         if looks and looks[0].score < POOR:
             log.warning("Nothing here goes well with this; these looks are the nearest.")
         return [self._look(look) for look in looks]
 
     def judge(
-        self, items: Ids = (), *, images: Photos = (), texts: Texts = (), where: Texts = ()
+        self,
+        items: Ids = (),
+        *,
+        images: Photos = (),
+        texts: Texts = (),
+        where: Texts = (),
+        size: Texts = (),
     ) -> Verdict:
         """Score a given outfit from 0 to 100, and name its weakest item and the best swap.
 
@@ -226,12 +236,14 @@ class Stylist:
             images: New photos, as paths, bytes or Pillow images.
             texts: Garments in words.
             where: Filters that the swap must pass.
+            size: Sizes, in one of which the swap must be in stock.
         """
-        query, filters = self.query(items, images, texts), self._filters(where)
+        query = self.query(items, images, texts)
+        filters = querying.filters(self.ranker, where, size)
         if len(query) < 2:
             raise InputError("an outfit to judge needs two items or more")
         look = rate(self.ranker, query)
-        rest, slot = query.without(look.weakest), query.slots[look.weakest]
+        rest, slot = self.ranker.steered(query.without(look.weakest)), query.slots[look.weakest]
         best = self.ranker.top(rest, slot, 1, filters)
         swap: Swap | None = None
         if len(best.rows):
@@ -239,7 +251,7 @@ class Stylist:
             if round(after, 1) > round(look.score, 1):
                 match = Explainer(self.ranker).results(rest, slot, best)[0]
                 swap = {**match, "outfit_score": round(after, 1)}
-        return {**self._look(look), "swap": swap, "faults": faults(query, self.ranker.view)}
+        return {**self._look(look), "swap": swap, "faults": faults(self.ranker, query)}
 
     def sketch(
         self, items: Ids = (), *, images: Photos = (), texts: Texts = (), slot: str | None = None
@@ -254,7 +266,7 @@ class Stylist:
         """
         from goeswith.search.sketching import sketch
 
-        return sketch(self.ranker, self.query(items, images, texts), _slot(slot))
+        return sketch(self.ranker, self.query(items, images, texts), querying.as_slot(slot))
 
     def sketchable(self, query: Query) -> list[str]:
         return [SLOTS[s] for s in np.flatnonzero(self.trained.scoring.drawable[query.slots].any(0))]
@@ -294,17 +306,32 @@ class Stylist:
 
         return evaluate(self.ranker, None if questions is None else as_path("questions", questions))
 
-    def export(self, path: str | Path, k: int = PER_SLOT, where: Texts = ()) -> None:
-        """Write every item's best matches in each slot that it lacks.
+    def export(
+        self,
+        path: str | Path,
+        k: int | None = None,
+        where: Texts = (),
+        *,
+        format: str = "matches",
+        size: Texts = (),
+        budget: float | str | None = None,
+    ) -> Coverage:
+        """Write every item's partners, and tell how much of the catalogue that reaches.
 
         Args:
-            path: A .csv, .tsv, .jsonl or .parquet file. Only an earlier export is replaced.
-            k: Matches an item and slot.
+            path: A .csv, .tsv, .jsonl or .parquet file, or for `widget` a folder. Only an earlier
+                export of the same format is replaced.
+            k: Matches an item and slot (10), looks an item (3), or links a product (10).
             where: Filters, such as `"price<80"`. All must hold.
+            format: `matches`, `looks`, `shopify`, `woocommerce` or `widget`.
+            size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
+            budget: The most that a whole look may cost.
         """
-        from goeswith.search.export import export
+        from goeswith.shop.exporting import export
 
-        export(self.ranker, as_path("path", path), as_whole_number("k", k, 1), self._filters(where))
+        path, count = as_path("path", path), None if k is None else as_whole_number("k", k, 1)
+        terms = querying.terms(self.ranker, where, size, (), budget)
+        return export(self.ranker, path, as_text("format", format).lower(), count, terms, self.user)
 
     def items(self, where: Texts = ()) -> list[Description]:
         """Every item as it was understood, hidden ones too.
@@ -312,7 +339,7 @@ class Stylist:
         Args:
             where: Filters, such as `"guessed=slot"`. All must hold.
         """
-        return descriptions(self.ranker.view, as_texts("where", where))
+        return descriptions(self.ranker.view, querying.filters(self.ranker, where))
 
     def correct(
         self, item: str, slot: str | None = None, fields: Mapping[str, Any] | None = None
@@ -320,11 +347,11 @@ class Stylist:
         """Mend an item, from now on and after every later index or training.
 
         Args:
-            item: Its id.
+            item: Its id, or a handle or SKU that only it has.
             slot: Its right slot.
             fields: Any others, as in `{"gender": "men", "warmth": 0.8}`.
         """
-        self.ranker.view.row(as_text("item", item))
+        item = self._id("item", item)
         columns = self.encoded.catalog.columns
         typed = {
             own_name(name, columns): "" if value is None else str(value)
@@ -336,12 +363,35 @@ class Stylist:
             raise InputError("say what to correct: give --slot SLOT or --set FIELD=VALUE")
         cells = as_cells(typed, columns)
         self.encoded = self.encoded.corrected({item: cells}, self.trained)
-        vars(self).pop("ranker", None)
+        self._forget()
         if self.folder:
-            UserData(self.folder).correct(item, cells)
+            self.user.correct(item, cells)
+
+    def decide(self, item: str, approve: Texts = (), reject: Texts = (), undo: Texts = ()) -> None:
+        """Review an item's partners. It holds at once, and the next training learns from it.
+
+        Args:
+            item: Its id.
+            approve: Partners that go first with it.
+            reject: Partners that never go with it.
+            undo: Partners whose approval or rejection is taken back.
+        """
+        item, given = (
+            self._id("item", item),
+            (("undo", undo, None), ("reject", reject, False), ("approve", approve, True)),
+        )
+        verdicts = {
+            self._id(name, partner): verdict
+            for name, partners, verdict in given
+            for partner in as_texts(name, partners)
+        }
+        if not verdicts or item in verdicts:
+            raise InputError("say which other items to approve, to reject or to undo")
+        self.user.decide(item, verdicts, self.encoded.catalog)
+        self.take_up_decisions()
 
     def set_rules(self, path: str | Path) -> None:
-        """Replace the `never` rules at once, in the folder too. Soft rules change by training.
+        """Replace the `never`, `pin` and `boost` rules at once, in the folder too.
 
         Args:
             path: A rule file.
@@ -351,13 +401,10 @@ class Stylist:
         if self.folder:
             replace_rules(self.folder, rules, self.version)
         self.rules = rules
-        vars(self).pop("ranker", None)
+        self._forget()
 
     def items_in(self, query: Query) -> list[Item]:
-        return [
-            query.new_item(at).item if row == NOT_IN_CATALOG else self.ranker.view.item(row)
-            for at, row in enumerate(query.rows)
-        ]
+        return querying.items_in(self.ranker, query)
 
     def _look(self, look: RatedLook) -> Look:
         rated = zip(
@@ -366,46 +413,10 @@ class Stylist:
         pieces: list[Piece] = [{**item, "percentile": round(rank, 2)} for item, rank in rated]
         weakest = pieces[look.weakest]["id"]
         pieces.sort(key=lambda piece: SLOTS.index(piece["slot"]))
-        return {"items": pieces, "score": round(look.score, 1), "weakest": weakest}
+        result: Look = {"items": pieces, "score": round(look.score, 1), "weakest": weakest}
+        if (price := total(self.ranker, look.pieces.rows)) is not None:
+            result["total"] = price
+        return result
 
-    def _wishing(self, query: Query, occasion: str | None) -> Query:
-        if occasion is None or not as_text("occasion", occasion).strip():
-            return query
-        if "warmth" not in self.encoded.catalog.columns:
-            raise InputError("this folder's items have no warmth or formality yet; index it again")
-        wish = Wish.read(occasion.strip(), self.trained.spec, self.ranker.look_scale.spread)
-        return replace(query, wish=wish)
-
-    def _are_garments(self, query: Query) -> bool:
-        if OTHER in query.slots:
-            item = self.items_in(query)[query.slots.index(OTHER)]
-            name = item["title"] or item["id"]
-            log.warning("Nothing goes with %r, which is taken for no garment.", name)
-        return OTHER not in query.slots
-
-    def _filters(self, where: Texts) -> Where:
-        filters = tuple(as_texts("where", where))
-        self.ranker.passing(filters, 0)  # A bad filter fails even when there is nothing to rank.
-        return filters
-
-    def _wanted(self, query: Query, slot: int | None) -> list[int]:
-        scoring = self.trained.scoring
-        related = scoring.partners_of(query.slots)
-        if not related or slot not in (None, *related):
-            learned = ", ".join(f"{SLOTS[a]} with {SLOTS[b]}" for a, b in scoring.directions)
-            raise InputError(
-                f"this model has only learned {learned}; for other slots, "
-                "train the default model, or this one with --set pairs=all"
-            )
-        slots = missing_slots(query.slots) if slot is None else [slot]
-        return [each for each in slots if each in related]
-
-
-def _new_id(kind: str, query: Query) -> str:
-    """`photo`, then `photo-2` and so on."""
-    earlier = sum(new.item["id"].startswith(kind) for new in query.new_items)
-    return f"{kind}-{earlier + 1}" if earlier else kind
-
-
-def _slot(given: str | None) -> int | None:
-    return None if given is None or not as_text("slot", given) else slot_number(given)
+    def _id(self, name: str, reference: str) -> str:
+        return self.encoded.catalog.ids[self.ranker.view.row(as_text(name, reference))]

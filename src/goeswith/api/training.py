@@ -33,7 +33,7 @@ MAX_SEED = 2**64 - 1
 
 def train(
     catalog: Catalog | Tabular,
-    outfits: Outfits | Tabular,
+    outfits: Outfits | Tabular | None = None,
     out: str | Path | None = None,
     *,
     model: str = DEFAULT_MODEL,
@@ -48,14 +48,15 @@ def train(
 
     Args:
         catalog: A `Catalog`, or anything that `Catalog.read` takes.
-        outfits: `Outfits`, or one source that `Outfits.read` takes.
+        outfits: `Outfits`, or one source that `Outfits.read` takes. The review decisions of
+            `out` and `start_from` are learned too, and links that they exported are not.
         out: The model folder to write. With none, nothing is saved.
         model: A name that `goeswith models` lists.
         rules: A rule file. Its soft rules are taught, and its `never` rules join those in force.
         seed: Of the first weights and of the batches.
         settings: Changes to the model's settings, as in `{"epochs": 5}`.
         resume: Continue the run that was stopped in `out`.
-        start_from: A model folder, whose weights, encoders, `never` rules and corrections are
+        start_from: A model folder, whose weights, encoders, hard rules and corrections are
             taken over; `"starter"`, as the default model does unless told; or `"none"`.
         photo_hosts: Loopback or private hosts that photos may be fetched from.
     """
@@ -70,13 +71,17 @@ def train(
     if parent and parent.is_starter and not parent.general:  # That of an earlier release.
         parent = contents.starter()
     chosen = _settings(as_text("model", model), parent, as_mapping("settings", settings))
-    outfits = outfits if isinstance(outfits, Outfits) else Outfits.read(outfits)
+    if outfits is not None and not isinstance(outfits, Outfits):
+        outfits = Outfits.read(outfits)
+    taught = build.user.teaching(Outfits(file="the review") if outfits is None else outfits)
+    if outfits is None and not taught:
+        raise InputError("give outfits to learn from (--outfits), or approve some looks in the app")
     if parent and parent.general:
-        outfits = replace(outfits, least_to_split=building_on.FEW_OUTFITS)
+        taught = replace(taught, least_to_split=building_on.FEW_OUTFITS)
     items = build.corrected(catalog if isinstance(catalog, Catalog) else Catalog.read(catalog))
-    items, photo_set = build.with_photos(matched(items, outfits), photo_hosts)
+    items, photo_set = build.with_photos(matched(items, taught), photo_hosts)
     inherited = parent.spec if parent and not parent.is_starter else None
-    data = prepare(items, photo_set, outfits, chosen, inherited, build.known_photos)
+    data = prepare(items, photo_set, taught, chosen, inherited, build.known_photos)
     with _workspace(build.folder) as workspace:
         trained = fit(model, chosen, data, rules, seed, workspace, resume, parent)
         trained.facts["started_from"] = started_from

@@ -1,16 +1,17 @@
 """A catalogue: one item a row, every cell text."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from goeswith.catalog.listing import Listings
 from goeswith.catalog.problems import Problem
 from goeswith.catalog.sizes import is_letter_size
 from goeswith.catalog.slots import SLOTS
-from goeswith.errors import NotFoundError
+from goeswith.errors import InputError, NotFoundError
 
 # What a model may read. Ids, file names, cohorts and unknown columns are never features.
 DESCRIPTIVE = ("title", "category", "color", "shade", "material", "pattern", "brand", "description")
@@ -25,6 +26,7 @@ UNSURE = "unsure"  # Stands among them where an item is `other` only for want of
 LIST_SEPARATOR = "|"
 MAX_TEXT = 400
 PART = 8192
+MOST_LISTED = 10
 
 
 @dataclass
@@ -35,6 +37,7 @@ class ItemTable:
     problems: list[Problem] = field(default_factory=list)
     photos_outside: int = 0  # How many photo paths leave the table's folder.
     notes: list[str] = field(default_factory=list)  # How the file was read.
+    listings: Listings | None = None  # Of a shop's export that its platform can import again.
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -49,22 +52,35 @@ class ItemTable:
     def item(self, row: int) -> dict[str, str]:
         return {name: cells[row] for name, cells in self.columns.items() if cells[row]}
 
-    def row(self, item_id: str) -> int:
-        if item_id not in self.row_of:
-            raise no_such_item(item_id)
-        return self.row_of[item_id]
+    def named(self, reference: str) -> list[int]:
+        """The item with this id, or else those with this handle or SKU."""
+        if reference in self.row_of:
+            return [self.row_of[reference]]
+        return self._by_handle_or_sku.get(reference, [])
+
+    def row(self, reference: str) -> int:
+        return self.only(reference, self.named(reference))
+
+    def only(self, reference: str, rows: list[int]) -> int:
+        """The one item among those that a reference names."""
+        if not rows:
+            raise NotFoundError(f"there is no item {reference!r}; use an id from the catalogue")
+        if len(rows) > 1:
+            ids = ", ".join(self.ids[row] for row in rows[:MOST_LISTED])
+            raise InputError(f"{reference!r} names {len(rows)} items; give an id, as one of {ids}")
+        return rows[0]
 
     def rows_in(self, cell: str) -> list[int]:
         """The items of a query cell: ids joined by spaces, which may hold spaces themselves."""
-        if cell in self.row_of:
-            return [self.row_of[cell]]
+        if self.named(cell):
+            return [self.row(cell)]
         parts = cell.split()
         readings: dict[int, list[int]] = {0: []}
         for start in range(len(parts)):
             if start in readings:
                 for end in range(start + 1, min(start + 20, len(parts)) + 1):
-                    if (row := self.row_of.get(" ".join(parts[start:end]))) is not None:
-                        readings.setdefault(end, [*readings[start], row])
+                    if len(rows := self.named(" ".join(parts[start:end]))) == 1:
+                        readings.setdefault(end, readings[start] + rows)
         if parts and len(parts) in readings:
             return readings[len(parts)]
         return [self.row(parts[max(readings)] if parts else cell)]
@@ -141,6 +157,15 @@ class ItemTable:
         return {item_id: row for row, item_id in enumerate(self.ids)}
 
     @cached_property
+    def _by_handle_or_sku(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        cells = zip(*map(self.column, ("handle", "sku", "skus")), strict=True)
+        for row, (handle, sku, skus) in enumerate(cells):
+            for reference in {handle, sku, *skus.split(LIST_SEPARATOR)} - {""}:
+                rows[reference].append(row)
+        return dict(rows)
+
+    @cached_property
     def slots(self) -> np.ndarray:
         number = {slot: at for at, slot in enumerate(SLOTS)}
         return np.array([number[slot or "other"] for slot in self.column("slot")], np.int64)
@@ -152,6 +177,13 @@ class ItemTable:
         return [handle or item_id for handle, item_id in pairs]
 
     @cached_property
+    def rows_by_product(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, product in enumerate(self.products):
+            rows[product].append(row)
+        return dict(rows)
+
+    @cached_property
     def published(self) -> np.ndarray:
         return np.array([cell != "false" for cell in self.column("published")], bool)
 
@@ -159,10 +191,6 @@ class ItemTable:
     def texts(self) -> list[str]:
         """Each item's descriptive cells as one line, without repeats."""
         return [_joined(cells) for cells in zip(*map(self.column, DESCRIPTIVE), strict=True)]
-
-
-def no_such_item(item_id: str) -> NotFoundError:
-    return NotFoundError(f"there is no item {item_id!r}; use an id from the catalogue")
 
 
 def _joined(cells: Iterable[str]) -> str:

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from goeswith.cache import digest
 from goeswith.catalog import values
-from goeswith.catalog.items import factorize
+from goeswith.catalog.items import ItemTable, factorize
 from goeswith.catalog.words import words
 from goeswith.errors import InputError
 
@@ -87,6 +87,21 @@ class Columns(dict[str, Column]):
 
     def __init__(self, cells: dict[str, list[str]]) -> None:
         self.cells = cells
+
+    @cached_property
+    def catalog(self) -> ItemTable:
+        return ItemTable(self.cells)
+
+    def rows_named(self, references: Sequence[str]) -> list[int]:
+        """Every item of these ids, handles or SKUs, in their order."""
+        found = {each: self.catalog.named(each) for each in references}
+        heirs = self.catalog.heirs(each for each, rows in found.items() if not rows and ":" in each)
+        return [row for each, rows in found.items() for row in rows or heirs.get(each, [])]
+
+    def named(self, references: Sequence[str]) -> np.ndarray:
+        found = np.zeros(len(self.catalog), bool)
+        found[self.rows_named(references)] = True
+        return found
 
     def __missing__(self, name: str) -> Column:
         self[name] = Column(self.cells.get(name) or [""] * len(self.cells["id"]))

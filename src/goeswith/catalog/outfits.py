@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
-from goeswith.catalog.items import LIST_SEPARATOR, ItemTable
+from goeswith.catalog.items import ItemTable
 from goeswith.catalog.problems import Problem
 from goeswith.catalog.splits import OutfitRows, split_outfits
 from goeswith.catalog.values import whole_id
@@ -26,6 +26,7 @@ class Outfit:
     pieces: list[Piece]
     split: str = ""
     file: str = "outfits"
+    is_link: bool = False  # A product and its partner in a shop's export.
 
 
 @dataclass
@@ -35,9 +36,12 @@ class OutfitList:
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     least_to_split: int = 0  # Fewer outfits than this are all for training.
+    # What the user decided, by id. None of it is held out.
+    approved: list[list[str]] = field(default_factory=list)
+    rejected: list[list[str]] = field(default_factory=list)
 
     def __len__(self) -> int:
-        return len(self.outfits)
+        return len(self.outfits) + len(self.approved)
 
     def match(self, catalog: ItemTable) -> tuple[OutfitRows, list[Problem]]:
         """The outfits as catalogue rows, split where the file gives no split."""
@@ -66,20 +70,24 @@ class OutfitList:
                 origins.append(number)
         if not any(splits) and len(set(origins)) >= self.least_to_split:
             splits = split_outfits(looks, origins, catalog)
-        return OutfitRows(looks, [split or "train" for split in splits], len(catalog)), problems
+        approved, rejected = _present(self.approved, catalog), _present(self.rejected, catalog)
+        splits = [split or "train" for split in splits] + ["train"] * len(approved)
+        return OutfitRows(looks + approved, splits, len(catalog), rejected).overruled(), problems
+
+
+def _present(looks: list[list[str]], catalog: ItemTable) -> list[list[int]]:
+    """Those of which two pieces or more are in the catalogue."""
+    heirs = catalog.heirs(each for look in looks for each in look)
+    found = (sorted({row for each in look for row in heirs[each][:1]}) for look in looks)
+    return [list(rows) for rows in dict.fromkeys(map(tuple, found)) if len(rows) > 1]
 
 
 class _Finder:
     def __init__(self, catalog: ItemTable, references: Iterable[str]) -> None:
         self.catalog, self.heirs = catalog, catalog.heirs(references)
-        self.by_reference: dict[str, list[int]] = defaultdict(list)
         self.by_title: dict[str, list[int]] = defaultdict(list)
-        for row in range(len(catalog)):
-            skus = catalog.column("skus")[row].split(LIST_SEPARATOR)
-            for reference in {catalog.column("handle")[row], catalog.column("sku")[row], *skus}:
-                if reference:
-                    self.by_reference[reference].append(row)
-            self.by_title[fold(catalog.column("title")[row])].append(row)
+        for row, title in enumerate(catalog.column("title")):
+            self.by_title[fold(title)].append(row)
 
     def rows(self, piece: Piece) -> list[int]:
         for reference in (
@@ -89,7 +97,7 @@ class _Finder:
         ):
             if reference in self.catalog.row_of:
                 return [self.catalog.row_of[reference]]
-        rows = self.by_reference.get(piece.reference) or self.heirs[piece.reference]
+        rows = self.catalog.named(piece.reference) or self.heirs[piece.reference]
         return rows or self._named(fold(piece.name))
 
     def _named(self, name: str) -> list[int]:

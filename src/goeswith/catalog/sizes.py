@@ -22,6 +22,44 @@ _CHILD = re.compile(
     r"nb|newborn|y(?:x?[sl]|m))"
 )
 
+_WORDS = {"small": "s", "medium": "m", "large": "l", "extra": "x"}
+_WORDS |= {"sm": "s", "md": "m", "med": "m", "lg": "l"}
+_ONE_SIZE = re.compile(
+    r"os|osfa|o/s|tu|uni|no ?size|free( size)?|one[ -]?size.*|einheitsgrösse|"
+    r"((taille|talla|taglia|tamanho) )?[uú]ni(que|ca|co)"
+)
+ANY_SIZE = "*"
+
+
+@lru_cache(4096)
+def spellings(size: str) -> tuple[str, ...]:
+    """The sizes that one label stands for, in one spelling each. The first is the whole label.
+
+    `S/M` is also `S` and `M`, and `W32 L34` is also `32`, but not `34`.
+    """
+    text = fold(re.sub(" ?½", ".5", size))
+    if _ONE_SIZE.fullmatch(text):
+        return (ANY_SIZE,)
+    text = re.sub(r"(?<=\d),(?=5\b)|\.0\b", lambda found: "." * (found[0] == ","), text)
+    text = re.sub("|".join(rf"{w}\b" for w in _WORDS), lambda found: _WORDS[found[0]], text)
+    text = re.sub(r"\b([2-6])x(?:[ -]?([sl]))?\b", lambda f: "x" * int(f[1]) + (f[2] or "l"), text)
+    text = re.sub(r"(?:(?<=\bx)|(?<=xx))[ -](?=[xsl]\b)", "", text)
+    text = re.sub(
+        r"\b[wl](?=\d)|(?<=\d\d)[wl]\b|\b(?:eur?|size)(?![^\W\d])|(?<=\d) ?x ?(?=\d)", " ", text
+    )
+    parts = re.findall(r"(?:(?:us|uk|it|fr|de|au|jp) ?)?\d+(?:\.\d+)?[^\W\d]*|[^\W\d]+", text)
+    parts = [part.replace(" ", "") for part in parts]
+    numbers = [part for part in parts if part[0].isdigit()]
+    is_range = len(numbers) == 2 and bool(re.search(r"\d[-/]\d", text)) and _are_close(*numbers)
+    own = [part for part in parts if is_range or part not in numbers[1:]]
+    bare = [re.sub(r"^[a-z]{2}(?=\d)", "", part) for part in own]
+    return tuple(dict.fromkeys([" ".join(parts), *own, *bare]))
+
+
+def _are_close(first: str, second: str) -> bool:
+    """Slides come in 39/40, while jeans in 32/34 have a waist and a leg."""
+    return first.isdigit() and second.isdigit() and int(second) - int(first) == 1
+
 
 def _is_made_of(part: re.Pattern[str], value: str) -> bool:
     rest, count = part.subn("", fold(value)[:60])

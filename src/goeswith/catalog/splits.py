@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, permutations
+from itertools import chain, combinations, permutations
 
 import numpy as np
 
@@ -21,12 +21,35 @@ class OutfitRows:
     looks: list[list[int]]
     splits: list[str]
     catalog_size: int
+    rejected: list[list[int]] = field(default_factory=list)  # Pieces that the user said no to.
 
     def __len__(self) -> int:
         return len(self.looks)
 
     def of(self, split: str) -> list[list[int]]:
         return [look for look, its in zip(self.looks, self.splits, strict=True) if its == split]
+
+    def overruled(self) -> "OutfitRows":
+        """Without the outfits that hold a pair which the user rejected."""
+        pairs = {frozenset(rows) for rows in self.rejected if len(rows) == 2}
+        kept = [
+            at
+            for at, look in enumerate(self.looks)
+            if not pairs or pairs.isdisjoint(map(frozenset, combinations(look, 2)))
+        ]
+        looks, splits = [self.looks[at] for at in kept], [self.splits[at] for at in kept]
+        return replace(self, looks=looks, splits=splits)
+
+    def rejected_pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Both ways round, less those that were styled; and each one's share of the blame."""
+        blame = {
+            pair: 1 / (len(rows) - 1)
+            for rows in sorted(self.rejected, key=len, reverse=True)
+            for pair in permutations(rows, 2)
+        }
+        pairs = np.array(list(blame), np.int64).reshape(-1, 2)
+        is_unstyled = self.together(*pairs.T) == 0
+        return pairs[is_unstyled], np.array(list(blame.values()))[is_unstyled]
 
     def occurrences(self, split: str) -> np.ndarray:
         """A row (outfit, item, partner) for each pair in each outfit, both ways round."""

@@ -1,7 +1,6 @@
 """Commands that ask a model folder for matches."""
 
 import logging
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -54,6 +53,7 @@ def recommend(
     ] = None,
     where: options.Where = None,
     occasion: options.Occasion = None,
+    size: options.Size = None,
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
     html: options.Html = None,
@@ -61,7 +61,9 @@ def recommend(
     """Rank what goes with one or more garments, and say why."""
     _check_page(html)
     stylist, query = _asked(folder, ids, images, texts, query_slot)
-    results = stylist.recommend(query, slot=slot, k=k, where=where or [], occasion=occasion)
+    results = stylist.recommend(
+        query, slot=slot, k=k, where=where or [], occasion=occasion, size=size or []
+    )
     if html:
         from goeswith.pages import galleries
 
@@ -86,18 +88,22 @@ def recommend(
 
 
 def _print_look(heading: str, look: "goeswith.Look") -> None:
-    print(f"{heading}: {look['score']:.0f} out of 100")
+    from goeswith.search.results import summary
+
+    print(f"{heading}: {summary(look)}")
+    is_priced = any("price" in item for item in look["items"])
     rows = [
         (
             i["slot"],
             i["id"],
             shortened(i["title"]),
+            *[f"{i['price']:,.2f}" if "price" in i else ""] * is_priced,
             f"{i['percentile']:.1f}",
             "weakest" * (i["id"] == look["weakest"]),
         )
         for i in look["items"]
     ]
-    print_table(("slot", "id", "title", "percentile", ""), rows)
+    print_table(("slot", "id", "title", *["price"] * is_priced, "percentile", ""), rows)
     print()
 
 
@@ -109,7 +115,9 @@ def outfit(
     k: Annotated[int, Option("-k", help="How many looks.")] = 3,
     where: options.Where = None,
     without: Annotated[options.Many, Option(metavar="SLOT", help="A slot to leave out.")] = None,
+    budget: options.Budget = None,
     occasion: options.Occasion = None,
+    size: options.Size = None,
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
     html: options.Html = None,
@@ -117,7 +125,15 @@ def outfit(
     """Complete garments into whole looks. With none, say what to wear."""
     _check_page(html)
     stylist, query = _asked(folder, ids, images, texts, query_slot, may_be_empty=True)
-    looks = stylist.outfit(query, k=k, where=where or [], without=without or [], occasion=occasion)
+    looks = stylist.outfit(
+        query,
+        k=k,
+        where=where or [],
+        without=without or [],
+        occasion=occasion,
+        size=size or [],
+        budget=budget,
+    )
     if html:
         from goeswith.pages import galleries
 
@@ -128,7 +144,8 @@ def outfit(
         for number, look in enumerate(looks, 1):
             _print_look(f"Look {number}", look)
     if not looks and OTHER not in query.slots:
-        log.warning("No wearable look is left after stock, filters and rules.")
+        within = f" within {budget}" * bool(budget)
+        log.warning("No wearable look%s is left after stock, filters and rules.", within)
 
 
 def judge(
@@ -137,12 +154,13 @@ def judge(
     images: options.Images = None,
     texts: options.Texts = None,
     where: options.Where = None,
+    size: options.Size = None,
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Score a given outfit, and name its weakest item and the best swap."""
     stylist, query = _asked(folder, ids, images, texts, query_slot)
-    verdict = stylist.judge(query, where=where or [])
+    verdict = stylist.judge(query, where=where or [], size=size or [])
     if as_json:
         print_json(verdict)
         return
@@ -184,53 +202,3 @@ def score(
 
     count = score_file(goeswith.Stylist.load(folder).ranker, pairs, out)
     log.info("Wrote %d rows to %s", count, out)
-
-
-def export(
-    folder: options.Folder,
-    out: options.OutFile,
-    k: Annotated[int, Option("-k", help="Matches an item and slot.")] = 10,
-    where: options.Where = None,
-) -> None:
-    """Write every item's matches as .csv, .jsonl or .parquet."""
-    goeswith.Stylist.load(folder).export(out, k, where or [])
-    log.info("Wrote %s", out)
-
-
-def serve(
-    folder: options.Folder,
-    host: Annotated[str, Option(help="Any address but loopback needs a token.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535)] = 8000,
-    token: Annotated[
-        str | None,
-        Option(envvar="GOESWITH_TOKEN", show_envvar=True, help="Asked of every request."),
-    ] = None,
-    allow_host: Annotated[
-        options.Many, Option(metavar="H", help="A name that the server is reached by.")
-    ] = None,
-    allow_origin: Annotated[
-        options.Many, Option(metavar="URL", help="A site whose pages may call the API.")
-    ] = None,
-    read_only: Annotated[
-        bool,
-        Option("--read-only", help="For the public: nothing is saved, and nothing private shown."),
-    ] = False,
-    public_column: Annotated[
-        options.Many, Option(metavar="NAME", help="A further column that --read-only shows.")
-    ] = None,
-) -> None:
-    """Open the styling app and its HTTP API."""
-    # A query's products are too small to share out, and idle BLAS threads spin on the other cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from goeswith.web.server import serve
-
-    serve(
-        folder,
-        host,
-        port,
-        token,
-        allow_host or [],
-        allow_origin or [],
-        read_only,
-        public_column or [],
-    )

@@ -78,15 +78,15 @@ def check(
 
 def train(
     path: options.CatalogPath,
+    out: options.OutFolder,
     outfits: Annotated[
-        list[Path],
+        list[Path] | None,
         Option(
             "--outfits",
             metavar="FILE",
             help="Outfits, Shopify orders, or an export with pairs. Repeat for several files.",
         ),
-    ],
-    out: options.OutFolder,
+    ] = None,
     model: Annotated[
         str, Option(metavar="NAME", help="`goeswith models` lists them.")
     ] = DEFAULT_MODEL,
@@ -102,13 +102,14 @@ def train(
     inventory: options.Inventory = None,
     photo_hosts: options.PhotoHosts = None,
 ) -> None:
-    """Learn what goes together from a catalogue and styled outfits.
+    """Learn what goes together from styled outfits, and from the review in the app.
 
     Every model takes --set epochs=N. `goeswith models NAME` explains its other settings.
     """
     entry(model)
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), inventory)
-    given, settings = goeswith.Outfits.read(*outfits), options.assignments(changes, "--set")
+    given = goeswith.Outfits.read(*outfits) if outfits else None
+    settings = options.assignments(changes, "--set")
     stylist = goeswith.train(
         catalog,
         given,

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from goeswith import __version__, hardware
-from goeswith.cli import asking, building, items, research, rules
+from goeswith.cli import asking, building, items, research, rules, shop
 from goeswith.errors import InputError
 
 app = typer.Typer(
@@ -20,8 +20,8 @@ app = typer.Typer(
 )
 for command in (
     *(building.demo, building.check, building.train, building.index, items.items, items.correct),
-    *(asking.recommend, asking.outfit, asking.judge, asking.sketch, asking.score, asking.export),
-    *(asking.serve, research.evaluate, research.benchmark, building.models),
+    *(asking.recommend, asking.outfit, asking.judge, asking.sketch, asking.score, shop.export),
+    *(shop.serve, research.evaluate, research.benchmark, building.models),
 ):
     app.command()(command)
 app.command("import")(research.import_release)

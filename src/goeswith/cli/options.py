@@ -33,7 +33,9 @@ PhotoHosts = Annotated[
     Many,
     Option("--photo-host", metavar="HOST", help="A private host that photos may be fetched from."),
 ]
-Ids = Annotated[Many, Option("--item", metavar="ID", help="A catalogue item. Repeat for several.")]
+Ids = Annotated[
+    Many, Option("--item", metavar="ID", help="An id, handle or SKU. Repeat for several.")
+]
 Images = Annotated[list[Path] | None, Option("--image", metavar="FILE", help="A new photo.")]
 Texts = Annotated[Many, Option("--text", metavar="TEXT", help="A garment in words.")]
 QuerySlot = Annotated[
@@ -55,6 +57,12 @@ Where = Annotated[
 ]
 Occasion = Annotated[
     str | None, Option("--for", metavar="TEXT", help="An occasion or the weather, in free words.")
+]
+Size = Annotated[
+    Many, Option("--size", metavar="S", help="Only what is in stock in a size: M, 38, shoes=39.")
+]
+Budget = Annotated[
+    str | None, Option("--budget", metavar="N", help="The most that a whole look may cost.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Html = Annotated[

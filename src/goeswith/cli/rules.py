@@ -1,6 +1,7 @@
 """`goeswith rules ...`"""
 
 import logging
+from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -96,7 +97,7 @@ def check(
             r["line"],
             r["kind"],
             shortened(r["rule"], 70),
-            "{} x {}".format(*r["items"]),
+            " x ".join(map(str, r["items"])),
             r["fires"],
             "-" if r["agreement"] is None else f"{r['agreement']:.0%}",
         )
@@ -110,10 +111,15 @@ def check(
 
 @app.command()
 def apply(folder: options.Folder, rules_path: RulesPath) -> None:
-    """Change a trained model's `never` rules, with no training."""
+    """Change a model's `never`, `pin` and `boost` rules, with no training."""
     stylist = goeswith.Stylist.load(folder, rules=rules_path)
     stylist.set_rules(rules_path)
     rules = stylist.rules
-    log.info("`never` rules now in force: %d", len(stylist.ranker.hard.rules))
+    kinds = Counter(rule.kind for rule in (rules.hard if rules else ()))
+    log.info("`never` rules now in force: %d", kinds["never"])
+    if kinds["pin"] or kinds["boost"]:
+        log.info("Pins: %d. Boosts: %d.", kinds["pin"], kinds["boost"])
+    for warning in stylist.ranker.steering.idle_rules():
+        log.warning("%s, %s", rules_path, printable(warning))
     if rules and rules.soft and rules.soft != stylist.trained.soft_rules.soft:
         log.warning("Its prefer and avoid rules take effect only by `goeswith train --rules`.")

@@ -13,6 +13,16 @@ CHUNK = 2048
 ENCODING_BATCH = 256
 
 
+def widened(halves: np.ndarray) -> np.ndarray:
+    """Finite half-precision values as single precision, exactly and far faster than `astype`."""
+    if halves.dtype != np.float16:
+        return halves
+    bits = halves.view(np.int16).astype(np.int32)
+    bits <<= 13
+    bits &= ~0x70000000  # The sign spread into these; the exponent is then 112 too small.
+    return bits.view(np.float32) * np.float32(2.0**112)
+
+
 @dataclass
 class Embeddings:
     """A row an item. Only models that draw from pixels have `templates` and `maps`."""
@@ -116,6 +126,15 @@ class Scoring:
         self, left: Embeddings, i: np.ndarray, right: Embeddings, j: np.ndarray
     ) -> np.ndarray:
         return np.sum(list(self.parts(left, i, right, j).values()), 0)
+
+    def table(self, items: Embeddings) -> np.ndarray:
+        """Each item as the query, with each as the candidate."""
+        count = len(items.slot)
+        if self.template_weight:
+            i, j = np.divmod(np.arange(count**2), count)
+            return self.pairs(items, i, items, j).reshape(count, count)
+        products = widened(items.query) @ widened(items.candidate).T
+        return np.where(self.swapped[items.slot[:, None], items.slot], products.T, products)
 
     def _parts(
         self, left: Embeddings, i: np.ndarray, right: Embeddings, j: np.ndarray

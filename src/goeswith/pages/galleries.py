@@ -12,6 +12,7 @@ from goeswith.files import write_atomically
 from goeswith.pages.rendering import data_url, render
 from goeswith.readers.photos import encode
 from goeswith.search.query import Query
+from goeswith.search.results import summary
 
 DEMO_QUERIES = 12
 MATCHES_TITLE, LOOKS_TITLE = "What goes with this", "Looks"
@@ -68,7 +69,7 @@ def write_matches(path: Path, stylist: Stylist, query: Query, results: list[Matc
 
 def write_looks(path: Path, stylist: Stylist, query: Query, looks: list[Look]) -> None:
     rows = [
-        (f"Look {number}: {look['score']:.0f} out of 100", pictured(stylist, look["items"], query))
+        (f"Look {number}: {summary(look)}", pictured(stylist, look["items"], query))
         for number, look in enumerate(looks, 1)
     ]
     note = "The number is the share of the slot that a piece beats, given the rest of its look."

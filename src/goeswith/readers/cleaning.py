@@ -50,7 +50,13 @@ def clean(table: Table, folder: Path, *, is_export: bool) -> ItemTable:
     names = dict.fromkeys(["id", "slot", "title", *table.headers])
     columns = {name: [row.get(name, "") for row in rows] for name in names}
     numbers = list(first_row.values())
-    return ItemTable(columns, table.file, numbers, problems, paths.outside, table.notes)
+    return ItemTable(
+        columns, table.file, numbers, problems, paths.outside, table.notes, table.listings
+    )
+
+
+def is_garbled(cell: str) -> bool:
+    return not cell.isascii() and bool(_GARBLED.search(cell))
 
 
 class _PhotoPaths:
@@ -100,6 +106,6 @@ def _clean_row(row: Row, readers: dict[str, Callable[[str], str]]) -> list[str]:
                 faults.append(f"{name}: {error}. Until then its item is hidden")
                 row[name] = "false"
     for name in ("title", "color", "category"):
-        if not (cell := row.get(name, "")).isascii() and _GARBLED.search(cell):
+        if is_garbled(cell := row.get(name, "")):
             faults.append(f"{name}: {cell!r} has garbled letters; export the file again, as UTF-8")
     return faults

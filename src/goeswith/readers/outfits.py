@@ -45,7 +45,8 @@ def _from_orders(table: Table) -> list[Outfit]:
 
 
 def _from_pairs(pairs: Iterable[tuple[int, str, str]]) -> list[Outfit]:
-    return [Outfit([Piece(row, product), Piece(row, partner)]) for row, product, partner in pairs]
+    rows = {(product, partner): row for row, product, partner in pairs}  # Variants may repeat one.
+    return [Outfit([Piece(row, each) for each in pair], is_link=True) for pair, row in rows.items()]
 
 
 def _from_table(table: Table) -> list[Outfit]:

@@ -13,6 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from goeswith.catalog.listing import Listings
 from goeswith.catalog.problems import Problem
 from goeswith.errors import InputError, TooLargeError
 
@@ -53,6 +54,7 @@ class Table:
     rows: list[tuple[int, Row]]
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    listings: Listings | None = None
 
     def cells(self, name: str) -> list[str]:
         return [row.get(name, "") for _, row in self.rows]

@@ -75,7 +75,11 @@ def _write_parquet(path: Path, header: Sequence[str], rows: Iterator[Sequence[An
 
     def next_part() -> Any:
         part = list(islice(rows, 100_000))
-        return pyarrow.table({name: [row[at] for row in part] for at, name in enumerate(header)})
+        columns = {name: pyarrow.array([row[at] for row in part]) for at, name in enumerate(header)}
+        # Only numbers can be missing, and each part must have the same types.
+        return pyarrow.table(
+            {n: c.cast("double") if c.null_count else c for n, c in columns.items()}
+        )
 
     part = next_part()
     with parquet.ParquetWriter(path, part.schema) as writer:

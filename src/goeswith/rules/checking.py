@@ -28,15 +28,15 @@ def check_rules(rules: Rules, catalog: ItemTable, pairs: np.ndarray) -> list[dic
     report = []
     for at, rule in enumerate(rules.rules):
         own = matches.only(np.array([at]))
-        styled = own.rewards(pairs[:, :1], own, pairs[:, 1:])
-        sides = styled - own.rewards(pairs[:, :1], own, rivals)
+        styled = own.rewards(pairs[:, :1], own, pairs[:, 1:]) * bool(rule.second)
+        sides = styled - own.rewards(pairs[:, :1], own, rivals) * bool(rule.second)
         decided = np.count_nonzero(sides)
         report.append(
             {
                 "line": rule.line,
                 "kind": rule.kind,
                 "rule": str(rule),
-                "items": [int(own.first.sum()), int(own.second.sum())],
+                "items": [int(own.first.sum()), int(own.second.sum())][: len(rule.sides)],
                 "fires": int(np.count_nonzero(styled)) // 2,  # Pairs come both ways round.
                 "agreement": float((sides > 0).sum() / decided) if decided else None,
                 "warning": _why_idle(own),
@@ -47,7 +47,7 @@ def check_rules(rules: Rules, catalog: ItemTable, pairs: np.ndarray) -> list[dic
 
 def _why_idle(own: RuleSides) -> str:
     rule, first, second = own.rules[0], own.first[:, 0], own.second[:, 0]
-    for side, met in ((rule.first, first), (rule.second, second)):
+    for side, met in zip(rule.sides, (first, second), strict=False):
         if not met.any():
             return f"matches nothing: no item is {side}"
     for name in rule.same + rule.different:

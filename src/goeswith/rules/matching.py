@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.catalog.lookup import Column, Columns
+from goeswith.catalog.lookup import Columns
 from goeswith.rules.rule import ANY_SLOT, Condition, Rule, Side
 
 
@@ -22,7 +22,8 @@ class RuleSides:
         shape = len(columns.cells["id"]), len(rules)
         first, second = np.zeros(shape, bool), np.zeros(shape, bool)
         for at, rule in enumerate(rules):
-            first[:, at], second[:, at] = meets(rule.first, columns), meets(rule.second, columns)
+            met = [meets(side, columns) for side in rule.sides]
+            first[:, at], second[:, at] = met[0], met[-1]
         compared = {name for rule in rules for name in rule.same + rule.different}
         return cls(rules, first, second, {name: columns[name].identities for name in compared})
 
@@ -42,8 +43,16 @@ class RuleSides:
 
     def rewards(self, i: Any, other: "RuleSides", j: Any) -> np.ndarray:
         """1 where a pair triggers a rule that prefers it, -1 where one that is against it."""
-        signs = np.array([1 if rule.kind == "prefer" else -1 for rule in self.rules], np.int8)
+        signs = np.array(
+            [1 if rule.kind in ("prefer", "pin") else -1 for rule in self.rules], np.int8
+        )
         return self.fires(i, other, j) * signs
+
+    def among_themselves(self) -> np.ndarray:
+        """(items, items): which two trigger a rule."""
+        live = self.only(np.flatnonzero(self.first.any(0) & self.second.any(0)))
+        rows = np.arange(len(self.first))
+        return np.asarray(live.fires(rows[:, None], live, rows).any(-1))
 
     def only(self, chosen: np.ndarray) -> "RuleSides":
         rules = [self.rules[at] for at in chosen]
@@ -77,15 +86,22 @@ def meets(side: Side, columns: Columns) -> np.ndarray:
     slots = columns["slot"]
     met = np.ones(len(slots.codes), bool) if side.slot == ANY_SLOT else slots.equals([side.slot])
     for condition in side.conditions:
-        met &= _passes(condition, columns[condition.column])
+        met &= _passes(condition, columns)
     return met
 
 
-def _passes(condition: Condition, column: Column) -> np.ndarray:
+def _passes(condition: Condition, columns: Columns) -> np.ndarray:
     test, values = condition.test, condition.values
+    if test == "names":
+        return columns.named(values)
+    column = columns[condition.column]
     if test in ("above", "below"):
         limit = float(values[0])
         return column.numbers > limit if test == "above" else column.numbers < limit
     if test == "is":
         return column.equals(values)
-    return ~column.has(values) if test == "not" else column.has(values)
+    if condition.column in ("id", "handle"):  # `linen-shirt` must not name `linen-shirt-long` too.
+        has = columns.named(values) | column.has(v for v in values if not columns.catalog.named(v))
+    else:
+        has = column.has(values)
+    return ~has if test == "not" else has

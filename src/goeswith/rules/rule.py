@@ -3,18 +3,19 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-KINDS = ("prefer", "avoid", "never")
+SOFT = ("prefer", "avoid")  # Taught by training. The others hold at once.
+KINDS = (*SOFT, "never", "pin", "boost")
 ANY_SLOT = "any"
 
 
 @dataclass(frozen=True)
 class Condition:
     column: str
-    test: str  # has (whole words), not, is (the whole cell), above or below.
+    test: str  # has (whole words), not, is (the whole cell), above, below, or names (an item).
     values: tuple[str, ...]
 
     def __str__(self) -> str:
-        test = "" if self.test in ("has", "is") else f"{self.test} "
+        test = "" if self.test in ("has", "is", "names") else f"{self.test} "
         return f"{self.column} {test}{' or '.join(self.values)}"
 
 
@@ -32,18 +33,23 @@ class Side:
 class Rule:
     kind: str
     first: Side
-    second: Side
+    second: Side | None  # None where the rule is about single items.
     same: tuple[str, ...] = ()
     different: tuple[str, ...] = ()
     name: str = ""
+    by: float = 0  # How far a boost moves an item.
     line: int = field(default=0, compare=False)
     written: dict[str, Any] = field(default_factory=dict, compare=False)  # Its table in the file.
 
     def __str__(self) -> str:
         compared = [f", same {c}" for c in self.same] + [f", different {c}" for c in self.different]
-        return self.name or f"{self.first} with {self.second}{''.join(compared)}"
+        return self.name or " with ".join(map(str, self.sides)) + "".join(compared)
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return (self.first, self.second) if self.second else (self.first,)
 
     @property
     def columns(self) -> set[str]:
-        conditions = self.first.conditions + self.second.conditions
+        conditions = (each for side in self.sides for each in side.conditions)
         return {*self.same, *self.different, *(each.column for each in conditions)}

@@ -92,14 +92,6 @@ class SlotIndex:
         return np.flatnonzero(allowed)
 
 
-def widened(halves: np.ndarray) -> np.ndarray:
-    """Finite half-precision values as single precision, exactly and far faster than `astype`."""
-    bits = halves.view(np.int16).astype(np.int32)
-    bits <<= 13
-    bits &= ~0x70000000  # The sign spread into these; the exponent is then 112 too small.
-    return bits.view(np.float32) * np.float32(2.0**112)
-
-
 def reduction(
     queries: np.ndarray, candidates: np.ndarray, width: int
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from goeswith.catalog.items import ItemTable
+from goeswith.catalog.kinds import KIND_NUMBERS
 from goeswith.catalog.slots import slot_number
 from goeswith.catalog.words import words
 from goeswith.search.filters import passing
@@ -37,6 +38,7 @@ def facets(view: View) -> dict[str, Any]:
     return {
         "slots": catalog.slot_counts(),
         "colors": sorted(color for color, _ in colors.most_common(60)),
+        "kinds": sorted(KIND_NUMBERS),
         "has_prices": any(catalog.column("price")),
         "has_stock": any(catalog.column("in_stock")),
         "synthetic": whole.is_synthetic,

@@ -8,132 +8,191 @@ import numpy as np
 
 from goeswith.catalog.slots import ACCESSORY, BAG, OUTERWEAR, SHOES
 from goeswith.errors import InputError
-from goeswith.search.looks import EXTRAS, RatedLook, bases, faults, rate
+from goeswith.search.looks import EXTRAS, POOR, RatedLook, bases, faults
+from goeswith.search.pool import Pool, Terms
 from goeswith.search.query import Query
-from goeswith.search.ranking import Ranker, Where
-from goeswith.training.look_scale import harmony, pair_scores
+from goeswith.search.ranking import Ranker
 
-CHOICES = 12  # Tried for each slot, beyond those that earlier looks took.
+# The pieces of each slot that are considered: at first, and where rules leave no look among those.
+DEPTHS, DEPTHS_WITH_NO_QUERY = (16, 200), (60, 200)
 BREADTH = 4  # Looks that each plan offers for the first place; twice that with no given piece.
 # Hard rules can make most partial looks dead ends, so only so many are tried for each plan.
 MOST_TRIES = 300
 MORE_TRIES_A_LOOK = 15
+EXTRAS_TRIED = 3
 # How far an extra must beat the rest of its look, in spreads of real outfits' harmony.
 MARGINS = {OUTERWEAR: 0.1, BAG: 0.0, ACCESSORY: 0.25}
 # Warmth, from each slot's ordinary piece.
 SEASONAL, SAME_SEASON, HOT, COLD = 0.15, 0.25, -0.16, 0.15
 
+Look = list[int]  # Places in a pool.
+Plan = list[int]  # The slots that a look still needs.
 
-class LookBuilder:
-    def __init__(self, ranker: Ranker, given: Query, where: Where, without: list[int]) -> None:
-        self.ranker, self.given, self.where, self.without = ranker, given, where, without
+
+def complete(ranker: Ranker, given: Query, terms: Terms, count: int) -> list[RatedLook]:
+    """Distinct looks, best first. The first is the same however many are asked for."""
+    if found := faults(ranker, given):
+        raise InputError(f"these items make no look: {found[0]}; leave one out")
+    plans = [[slot for slot in base if slot not in terms.without] for base in bases(given.slots)]
+    optional = [
+        slot
+        for slot in (SHOES, *EXTRAS)
+        if slot not in (*given.slots, *terms.without) and ranker.scoring.related[slot].any()
+    ]
+    slots = [*(slot for plan in plans for slot in plan), *optional]
+    depths = DEPTHS if given else DEPTHS_WITH_NO_QUERY
+    pools = [Pool(ranker, given, slots, terms, depths[0])]
+
+    def deepening() -> Iterator[Pool]:
+        yield pools[0]
+        if not pools[0].is_whole:
+            pools[1:] = pools[1:] or [Pool(ranker, given, slots, terms, depths[1])]
+            yield pools[1]
+
+    for each, is_partial in _fallbacks(plans, pools[0]):
+        for pool in deepening():
+            if best := _Search(pool, each, is_partial).best():
+                is_deep = 2 * count <= depths[0] or pool is not pools[0] or pool.is_whole
+                wider = pool if is_deep else Pool(ranker, given, slots, terms, depths[0] + count)
+                later = _Search(wider, each, is_partial).after(pool, best, count - 1)
+                return [pool.judge.rated(best), *map(wider.judge.rated, later)]
+    return []
+
+
+def _fallbacks(plans: list[Plan], pool: Pool) -> Iterator[tuple[list[Plan], bool]]:
+    """With shoes; without, where none pass; and then without whatever else is lacking."""
+    stocked = {slot for slot, places in pool.places.items() if places}
+    whole = [plan for plan in plans if stocked.issuperset(plan)]
+    is_partial = pool.terms.may_be_partial and (not whole or bool(pool.terms.without))
+    if is_partial and not whole:
+        whole = [max(([slot for slot in plan if slot in stocked] for plan in plans), key=len)]
+    if whole and SHOES in stocked:
+        yield [[*plan, SHOES] for plan in whole], is_partial
+    if whole:
+        yield whole, is_partial
+
+
+class _Search:
+    def __init__(self, pool: Pool, plans: list[Plan], is_partial: bool) -> None:
+        self.pool, self.plans, self.judge, self.slots = pool, plans, pool.judge, pool.judge.slots
+        self.given = list(range(len(pool.given)))
+        self.is_partial = is_partial
         self.uses: Counter[int] = Counter()
 
-    def looks(self, count: int) -> list[RatedLook]:
-        """Distinct looks, best first. The first is the same however many are asked for."""
-        if found := faults(self.given, self.ranker.view):
-            raise InputError(f"these items make no look: {found[0]}; leave one out")
-        plans = [[s for s in base if s not in self.without] for base in bases(self.given.slots)]
-        shod = [[*plan, SHOES] for plan in plans] if self._is_wanted(SHOES) else []
-        # Where no shoes pass, the rest is still a look.
-        for each in (shod, plans):
-            if best := self._best(each):
-                later = islice(self._later(each, best, count), count - 1)
-                return [best, *sorted(later, key=lambda look: -look.score)]
-        return []
+    def best(self) -> Look | None:
+        """With as many pinned pieces as fit: the best of each plan's few best openings."""
+        pinned = self._pinned()
+        for kept in range(len(pinned), -1, -1):
+            start, cores = self.given + pinned[:kept], list[Look]()
+            for plan in self._plans_for(pinned[:kept]):
+                allowance = iter(range(MOST_TRIES))
+                openings = self._next_steps(start, plan) if plan else [(start, plan)]
+                finished = (next(self._cores(*each, allowance), None) for each in openings)
+                cores += islice(filter(None, finished), BREADTH * (1 if self.given else 2))
+            if cores:
+                return max(map(self._with_extras, cores), key=self.pool.merit)
+        return None
 
-    def _is_wanted(self, slot: int) -> bool:
-        ranker = self.ranker
-        is_known = len(ranker.encoded.rows_of[slot]) and ranker.scoring.related[slot].any()
-        return bool(is_known) and slot not in self.given.slots + self.without
+    def after(self, first_pool: Pool, first: Look, count: int) -> list[Look]:
+        """Each takes the pieces that were used least. None beats the first, unless by its pins."""
+        if not count:
+            return []
+        pieces = first_pool.added(first)
+        is_pinned = not set(first).isdisjoint(first_pool.pinned)
+        ceiling = np.inf if is_pinned else first_pool.merit(first)
+        allowances = [iter(range(MOST_TRIES + MORE_TRIES_A_LOOK * count)) for _ in self.plans]
+        looks, taken = list[Look](), set[frozenset[int]]()
+        while len(looks) < count:
+            taken.add(_key(pieces))
+            self.uses.update(row for row, _ in pieces)
+            offers = (
+                self._offer(*each, taken, ceiling)
+                for each in zip(self.plans, allowances, strict=True)
+            )
+            if (look := max(filter(None, offers), key=self.pool.merit, default=None)) is None:
+                break
+            pieces = self.pool.added(look)
+            if self.pool.merit(look) <= ceiling:
+                looks.append(look)
+        return sorted(looks, key=self.pool.merit, reverse=True)
 
-    def _best(self, plans: list[list[int]]) -> RatedLook | None:
-        """Of each plan's few best openings, each finished in the best way."""
-        cores: list[Query] = []
-        for plan in plans:
-            allowance = iter(range(MOST_TRIES))
-            openings = self._next_steps(self.given, plan) if plan else [(self.given, plan)]
-            finished = (next(self._cores(*each, allowance), None) for each in openings)
-            cores += islice(filter(None, finished), BREADTH * (1 if self.given else 2))
-        looks = (rate(self.ranker, self._with_extras(core)) for core in cores)
-        return max(looks, key=lambda look: look.score, default=None)
+    def _offer(
+        self, plan: Plan, allowance: Iterator[int], taken: set[frozenset[int]], ceiling: float
+    ) -> Look | None:
+        """A plan's next look that is new."""
+        for core in self._cores(self.given, plan, allowance):
+            if not plan or _key(self.pool.added(core)) not in taken:
+                look = self._with_extras(core)
+                look = look if self.pool.merit(look) <= ceiling else core
+                return None if _key(self.pool.added(look)) in taken else look
+        return None
 
-    def _later(self, plans: list[list[int]], best: RatedLook, count: int) -> Iterator[RatedLook]:
-        """Each takes the pieces that were used least, and none scores more than the first."""
-        allowances = [iter(range(MOST_TRIES + MORE_TRIES_A_LOOK * count)) for _ in plans]
-        look, taken = best, set[frozenset[int]]()
-        while True:
-            taken |= {self._key(look.pieces, plan) for plan in plans}
-            self.uses.update(look.pieces.rows[len(self.given) :])
-            options = []
-            for plan, allowance in zip(plans, allowances, strict=True):
-                cores = self._cores(self.given, plan, allowance)
-                fresh = (core for core in cores if not plan or self._key(core, plan) not in taken)
-                for core in islice(fresh, 1):
-                    option = rate(self.ranker, self._with_extras(core))
-                    option = option if option.score <= best.score else rate(self.ranker, core)
-                    options += [option] * (self._key(option.pieces, plan) not in taken)
-            if not options:
-                return
-            look = max(options, key=lambda option: option.score)
-            if look.score <= best.score:
-                yield look
+    def _pinned(self) -> Look:
+        """Those that can be worn together, the earlier ones first."""
+        kept: Look = []
+        for place in self.pool.pinned:
+            is_free = all(self.slots[place] != self.slots[other] for other in kept)
+            if is_free and self._plans_for([*kept, place]):
+                kept += self.pool.fitting(self.given + kept, [place], [])
+        return kept
 
-    def _key(self, pieces: Query, plan: list[int]) -> frozenset[int]:
-        """What makes a look a different one: its core, or its extras where all that is given."""
-        added = zip(pieces.rows[len(self.given) :], pieces.slots[len(self.given) :], strict=True)
-        return frozenset(row for row, slot in added if not plan or slot not in EXTRAS)
+    def _plans_for(self, pinned: Look) -> list[Plan]:
+        """What is left of the plans that have room for these pieces."""
+        filled = {self.slots[place] for place in pinned}.difference(EXTRAS)
+        return [[s for s in plan if s not in filled] for plan in self.plans if filled <= set(plan)]
 
-    def _cores(self, pieces: Query, slots: list[int], allowance: Iterator[int]) -> Iterator[Query]:
+    def _cores(self, look: Look, plan: Plan, allowance: Iterator[int]) -> Iterator[Look]:
         """Every way to fill the slots, while the allowance of steps lasts."""
         if next(allowance, None) is None:
             return
-        if not slots:
-            yield pieces
+        if not plan:
+            yield look
             return
-        for step in self._next_steps(pieces, slots):
+        for step in self._next_steps(look, plan):
             yield from self._cores(*step, allowance)
 
-    def _next_steps(self, pieces: Query, slots: list[int]) -> Iterator[tuple[Query, list[int]]]:
+    def _next_steps(self, look: Look, plan: Plan) -> Iterator[tuple[Look, Plan]]:
         # A slot that the model can match with what is there already goes first.
-        related = self.ranker.scoring.partners_of(pieces.slots)
-        slot = next((slot for slot in slots if slot in related), slots[0])
-        rest = [each for each in slots if each != slot]
-        return ((pieces + self.ranker.query([row]), rest) for row in self._choices(pieces, slot))
+        related = self.pool.ranker.scoring.related
+        slot = next((s for s in plan if any(related[self.slots[p], s] for p in look)), plan[0])
+        rest = [each for each in plan if each != slot]
+        return (([*look, place], rest) for place in self._choices(look, slot, rest))
 
-    def _choices(self, pieces: Query, slot: int) -> list[int]:
-        count = CHOICES + len(self.uses)
-        if pieces:
-            rows = self.ranker.top(pieces, slot, count, self.where).rows
-        else:
-            rows = self.ranker.starts(pieces.wish, slot, count, self.where)
-        return sorted(rows.tolist(), key=lambda row: self.uses[row])
+    def _choices(self, look: Look, slot: int, still_open: Plan) -> list[int]:
+        places, rows = self.pool.choices(look, slot, still_open), self.pool.pieces.rows
+        return sorted(places, key=lambda place: self.uses[rows[place]]) if self.uses else places
 
-    def _with_extras(self, core: Query) -> Query:
+    def _with_extras(self, core: Look) -> Look:
         """An extra joins if it suits the season and raises the look's harmony."""
-        pieces, warmth = core, core.offsets[:, 0]
-        wanted = core.wish.aim[0] if core.wish and core.wish.weights[0] else None
-        for slot in filter(self._is_wanted, EXTRAS):
-            choices = self._choices(pieces, slot)[:3]
-            fitting = (
-                r for r in choices if _suits(slot, self.ranker.offsets[r, 0], warmth, wanted)
-            )
-            for row in islice(fitting, 1):
-                joined = pieces + self.ranker.query([row])
+        look, wish, warmth = core, self.pool.pieces.wish, self.judge.scales[0]
+        wanted = wish.aim[0] if wish and wish.weights[0] else None
+        worn, filled = [warmth[place] for place in core], {self.slots[place] for place in core}
+        for slot in (s for s in EXTRAS if s not in filled and self.pool.places.get(s)):
+            choices = self._choices(look, slot, [])[:EXTRAS_TRIED]
+            for place in islice((p for p in choices if _suits(slot, warmth[p], worn, wanted)), 1):
                 is_needed = slot == OUTERWEAR and wanted is not None and wanted > COLD
-                if is_needed or self._improves(joined, slot):
-                    pieces = joined
-        return pieces
+                if is_needed or self._improves(look, place):
+                    look = [*look, place]
+        return look
 
-    def _improves(self, joined: Query, slot: int) -> bool:
-        pairs, scale = pair_scores(self.ranker.scoring, joined.embeddings), self.ranker.look_scale
-        rest = harmony(pairs[:-1, :-1]) if len(joined) > 2 else scale.mean
-        return harmony(pairs[-1]) > rest + MARGINS[slot] * scale.spread
+    def _improves(self, look: Look, extra: int) -> bool:
+        pairs, scale, joined = self.judge.pairs, self.judge.scale, [*look, extra]
+        if self.is_partial:  # Extras are all that it can have, so they need only do no harm.
+            return scale.score(self.judge.value(joined)) >= POOR
+        rest = pairs.harmony(look) if len(look) > 1 else scale.mean
+        fit = pairs.fit(extra, joined) + self.pool.lift([extra])
+        return rest + MARGINS[self.slots[extra]] * scale.spread < fit < np.inf
 
 
-def _suits(slot: int, own: float, core: np.ndarray, wanted: float | None) -> bool:
+def _key(added: list[tuple[int, int]]) -> frozenset[int]:
+    """What makes a look a different one: its core, or its extras where all that is given."""
+    core = frozenset(row for row, slot in added if slot not in EXTRAS)
+    return core or frozenset(row for row, _ in added)
+
+
+def _suits(slot: int, own: float, core: list[float], wanted: float | None) -> bool:
     """By the warmth of an extra, of the look's other pieces, and of any weather that was named."""
-    season = core.mean() if wanted is None else wanted
+    season = sum(core) / len(core) if wanted is None else wanted
     if slot == OUTERWEAR:  # Over shorts or sandals, only a light one.
-        return bool(season > HOT and (core.min() > 2 * HOT or own < 0) and own - season < 0.3)
+        return season > HOT and (min(core) > 2 * HOT or own < 0) and own - season < 0.3
     return abs(own) < SEASONAL or abs(own - season) < SAME_SEASON

@@ -1,23 +1,21 @@
 """Items as they were understood."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from goeswith.catalog.items import GUESSED, LIST_SEPARATOR, UNSURE
 from goeswith.catalog.wearers import ADULT, CHILD
-from goeswith.search.filters import passing
+from goeswith.search.filters import Where, passing
 from goeswith.search.results import Description
 from goeswith.search.view import View
 
 
-def descriptions(view: View, where: Sequence[str]) -> list[Description]:
+def descriptions(view: View, where: Where) -> list[Description]:
     """Of hidden items too, unless a filter says otherwise."""
     rows = np.intersect1d(np.flatnonzero(passing(view, where, hidden_too=True)), view.rows())
-    return [_description(view, row) for row in rows.tolist()]
+    return [description_of(view, row) for row in rows.tolist()]
 
 
-def _description(view: View, row: int) -> Description:
+def description_of(view: View, row: int) -> Description:
     encoded = view.encoded
 
     def cell(name: str) -> str:

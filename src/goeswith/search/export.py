@@ -1,7 +1,9 @@
 """Every item's best matches in each slot that it lacks, a block of items at a time."""
 
 import math
-from collections.abc import Iterator
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +13,13 @@ from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.files import check_replaceable
 from goeswith.progress import track
 from goeswith.readers.writing import write_table, written_header
-from goeswith.search.approximate import reduction
+from goeswith.search.filters import Where
 from goeswith.search.looks import missing_slots
-from goeswith.search.ranking import Ranked, Ranker, Where, spread
+from goeswith.search.ranking import Ranked, Ranker
+from goeswith.search.rough import shortened
 
 BLOCK = 256
 EXACT_UP_TO = 4000  # In a larger slot, shorter vectors pick the leaders that are scored exactly.
-REDUCED_WIDTH = 64
-SAMPLE = 4000
 HEADER = ["query", "slot", "rank", "candidate", "title", "score", "percentile"]
 
 
@@ -26,17 +27,21 @@ def is_export(path: Path) -> bool:
     return written_header(path)[: len(HEADER)] == HEADER
 
 
-def export(ranker: Ranker, path: Path, count: int, where: Where) -> None:
+def write_matches(
+    ranker: Ranker, path: Path, count: int, where: Where
+) -> Mapping[int, Collection[int]]:
+    """Returns the rows that were written for each row."""
     check_replaceable(path, "an earlier export", is_export)
     catalog = ranker.encoded.catalog
     shop = [name for name in ("handle", "skus") if name in catalog.columns]
     header = HEADER + [f"{side}_{name}" for side in ("query", "candidate") for name in shop]
     titles = [ranker.view.item(row)["title"] for row in range(len(catalog))]
     ids, extras = catalog.ids, [catalog.columns[name] for name in shop]
-    ranker.passing(where, 0)  # A bad filter fails here, even if nothing would be ranked.
+    suggested: dict[int, array[int]] = defaultdict(lambda: array("i"))
 
     def lines() -> Iterator[list[Any]]:
         for row, slot, ranked in _matches(ranker, count, where):
+            suggested[row].extend(ranked.rows.tolist())
             scores, ranks = ranked.scores.astype(float).round(5), ranked.percentiles.round(2)
             found = zip(ranked.rows.tolist(), scores.tolist(), ranks.tolist(), strict=True)
             for rank, (match, score, percentile) in enumerate(found, 1):
@@ -53,6 +58,7 @@ def export(ranker: Ranker, path: Path, count: int, where: Where) -> None:
                 ]
 
     write_table(path, header, lines())
+    return suggested
 
 
 def _matches(ranker: Ranker, count: int, where: Where) -> Iterator[tuple[int, int, Ranked]]:
@@ -93,7 +99,7 @@ class _Pairing:
     def __init__(self, ranker: Ranker, own: int, slot: int) -> None:
         self.ranker, self.slot, self.members = ranker, slot, ranker.encoded.rows_of[slot]
         self.in_blocks = ranker.is_exact(slot) and not ranker.scoring.template_weight
-        self.reduced = None
+        self.reduced, self.lifts = None, ranker.steering.lifts[self.members]
         if self.in_blocks:
             ours, theirs = (
                 ("candidate", "query")
@@ -105,19 +111,14 @@ class _Pairing:
                 ranker.vectors(slot, theirs),
             )
             if len(self.members) > EXACT_UP_TO:
-                centred = self.candidates - self.candidates.mean(0)
-                askers = self.queries[spread(ranker.encoded.rows_of[own], SAMPLE)]
-                maps = reduction(
-                    askers, centred[spread(np.arange(len(centred)), SAMPLE)], REDUCED_WIDTH
-                )
-                self.reduced = maps[0], centred @ maps[1]
+                self.reduced = shortened(self.queries, ranker.encoded.rows_of[own], self.candidates)
 
     def rank(self, rows: np.ndarray, count: int, where: Where) -> Iterator[Ranked]:
         """Take each query's leaders, then filter. One left with too few is ranked on its own."""
         ranker, size = self.ranker, len(self.members)
 
         def alone(row: int) -> Ranked:
-            return ranker.listed(ranker.query([row]), self.slot, count, where)
+            return ranker.listed(ranker.steered(ranker.query([row])), self.slot, count, where)
 
         if not self.in_blocks:
             yield from map(alone, rows)
@@ -133,7 +134,7 @@ class _Pairing:
         for at, row in enumerate(rows):
             kept = np.flatnonzero(allowed[at])
             kept = kept[ranker.distinct(found[at, kept], count)]
-            if len(kept) < count and depth < size:
+            if (len(kept) < count and depth < size) or ranker.has_own_partners(row):
                 yield alone(row)
             else:
                 unbeaten = np.searchsorted(-scores[at], -scores[at, kept], "right")
@@ -144,12 +145,14 @@ class _Pairing:
         """Places in the slot and their exact scores, best first."""
         queries = self.queries[rows].astype(np.float32)
         if self.reduced:
-            places = np.sort(leaders(queries @ self.reduced[0] @ self.reduced[1].T, depth), axis=1)
-            scores = np.stack(
+            roughly = queries @ self.reduced[0] @ self.reduced[1]
+            roughly += self.lifts
+            places = np.sort(leaders(roughly, depth), axis=1)
+            scores = self.lifts[places] + np.stack(
                 [self.candidates[own] @ q for own, q in zip(places, queries, strict=True)]
             )
         else:
-            every = queries @ self.candidates.T
+            every = queries @ self.candidates.T + self.lifts
             places = np.sort(leaders(every, depth), axis=1)
             scores = np.take_along_axis(every, places, 1)
         order = np.argsort(-scores, axis=1, kind="stable")

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from goeswith.catalog.slots import SLOTS, slot_number
 from goeswith.catalog.wearers import UNISEX, age_cell, gender_cell
 from goeswith.errors import InputError
 from goeswith.readers.headers import own_name
+from goeswith.search.sizing import Sizes
 from goeswith.search.view import View
 
 _EXPRESSION = re.compile(r"([^<>=!~]+)(<=|>=|!=|==|!~|=|<|>|~)(?![<>=~])(.*)", re.DOTALL)
@@ -20,15 +22,49 @@ _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operato
 _AVAILABILITY = ("in_stock", "published")
 _LISTS = dict.fromkeys(("tags", "category", "color", "material", "pattern"), ",;|")
 _LISTS |= dict.fromkeys(("sizes", "skus", GUESSED), LIST_SEPARATOR)
+Where = tuple[str | Sizes, ...]
+MOST_COMPARED = 2000
 
 
-def passing(view: View, where: Sequence[str], hidden_too: bool = False) -> np.ndarray:
+def passing(view: View, where: Sequence[str | Sizes], hidden_too: bool = False) -> np.ndarray:
     """Out-of-stock and unpublished items fail, unless a filter speaks of that column."""
-    columns, parsed = view.encoded.columns, [_parse(expression, view) for expression in where]
+    columns, parsed = view.encoded.columns, [_parse(e, view) for e in where if isinstance(e, str)]
+    fitting = [each.fits(view.encoded) for each in where if isinstance(each, Sizes)]
     spoken_of = _AVAILABILITY if hidden_too else {name for name, _, _ in parsed}
     parsed += [(name, "=", "true") for name in _AVAILABILITY if name not in spoken_of]
     everything = np.ones(len(view.encoded.catalog), bool)
-    return np.logical_and.reduce([everything, *(_test(columns, *each) for each in parsed)])
+    return np.logical_and.reduce(
+        [everything, *fitting, *(_test(columns, *each) for each in parsed)]
+    )
+
+
+def remarks(view: View, where: Sequence[str | Sizes]) -> list[str]:
+    """The values that no item has. A slip there would change nothing, or hide everything."""
+    columns, rows, found = view.encoded.columns, view.rows(), []
+    for each in where:
+        if isinstance(each, Sizes):
+            found += each.remarks(view)
+            continue
+        name, sign, text = _parse(each, view)
+        if sign in _COMPARE or name in _AVAILABILITY:
+            continue
+        for value in text.split("|"):
+            if not _test(columns, name, "~" if "~" in sign else "=", value)[rows].any():
+                found.append(
+                    f"{each}: no item has {value!r} as its {name}{_hint(view, name, sign, value)}"
+                )
+    return found
+
+
+def _hint(view: View, name: str, sign: str, value: str) -> str:
+    column, rows = view.encoded.columns[name], view.rows()
+    if "=" in sign and column.has([value])[rows].any():
+        return f"; {name}{'!~' if '!' in sign else '~'}{value} looks for it inside the cell"
+    cells = (column.values[code] for code in np.unique(column.codes[rows])[:MOST_COMPARED])
+    members = {m.strip().lower() for cell in cells for m in re.split("[,;|]", cell[:300])}
+    return "".join(
+        f"; did you mean {m!r}?" for m in get_close_matches(value[:40].lower(), members, 1, 0.7)
+    )
 
 
 def _parse(expression: str, view: View) -> tuple[str, str, str]:
@@ -63,7 +99,7 @@ def _test(columns: Columns, name: str, sign: str, text: str) -> np.ndarray:
     elif name == "slot":
         equal = column.equals(SLOTS[slot_number(each)] for each in wanted)
     elif name == "id":
-        equal = np.array([value in wanted for value in column.values])[column.codes]
+        equal = columns.named(wanted)
     elif name == "gender":
         equal = np.logical_or.reduce([_is_for(columns, each) for each in wanted])
     elif name == "age":

@@ -1,6 +1,7 @@
 """Judging a look: whether it can be worn, and how well its pieces go together."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,14 +20,14 @@ from goeswith.catalog.slots import (
 from goeswith.catalog.wearers import clash
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker, percentiles
-from goeswith.search.view import View
-from goeswith.training.look_scale import harmony, pair_scores
+from goeswith.training.look_scale import Pairs
 
 EXTRAS = (OUTERWEAR, BAG, ACCESSORY)
-# Likeness must not carry a summer dress under a winter coat. The cost is in spreads.
-ONE_SEASON, SEASONS_COST = 0.25, 4
+# Likeness must not carry a summer dress under a winter coat, or gym shorts under a tuxedo.
+TOLERATED = (0.25, 0.5)  # Differences of warmth and of formality within a look.
+MISMATCH_COST = 4  # In spreads, for each unit beyond.
 WISH_SHARE = 0.4
-POOR = 40  # Five in six real outfits score more.
+POOR = 40
 
 
 def bases(slots: list[int]) -> list[list[int]]:
@@ -42,7 +43,7 @@ def missing_slots(slots: list[int]) -> list[int]:
     return sorted(body + [slot for slot in (SHOES, *EXTRAS) if slot not in slots])
 
 
-def faults(look: Query, view: View) -> list[str]:
+def faults(ranker: Ranker, look: Query) -> list[str]:
     """Why these pieces cannot be worn together."""
     slots = Counter(look.slots)
     found = [
@@ -59,8 +60,10 @@ def faults(look: Query, view: View) -> list[str]:
     first, second = np.triu_indices(len(look), 1)
     broken = np.flatnonzero(look.hard.fires(first, look.hard, second).any(0))
     for rule in (look.hard.rules[at] for at in broken.tolist()):
-        quoted = f"the rule 'never: {rule}'" if view.may_quote(rule) else "a house rule"
+        quoted = f"the rule 'never: {rule}'" if ranker.view.may_quote(rule) else "a house rule"
         found.append(f"it breaks {quoted}")
+    if ranker.decided.among(look.rows).any():
+        found.append("two of its pieces were rejected together")
     return found
 
 
@@ -71,18 +74,35 @@ class RatedLook:
     weakest: int  # The place of the piece that goes worst with the others.
 
 
+class Judge:
+    """Rates any look that is made of some pieces. A look is a list of places among them."""
+
+    def __init__(self, ranker: Ranker, pieces: Query) -> None:
+        self.pieces, self.scale = pieces, ranker.look_scale
+        self.pairs, self.slots = Pairs(ranker.scoring, pieces.embeddings), pieces.slots
+        self.scales: list[list[float]] = pieces.offsets.T.tolist()
+
+    def value(self, look: Sequence[int]) -> float:
+        """Its harmony, less what sets its pieces apart or misses the wish."""
+        value = self.pairs.harmony(look) if len(look) > 1 else self.scale.mean
+        for scale, tolerated in zip(self.scales, TOLERATED, strict=True):
+            own = [scale[place] for place in look]
+            value -= MISMATCH_COST * self.scale.spread * max(max(own) - min(own) - tolerated, 0)
+        if wish := self.pieces.wish:
+            core = [place for place in look if self.slots[place] not in EXTRAS] or list(look)
+            value -= WISH_SHARE * wish.shortfall(self.pieces.offsets[core])
+        return value
+
+    def rated(self, look: list[int]) -> RatedLook:
+        pieces = self.pieces.take(look)
+        if OTHER in pieces.slots:
+            return RatedLook(pieces, 0, pieces.slots.index(OTHER))
+        fits = [self.pairs.fit(place, look) for place in look]
+        return RatedLook(pieces, self.scale.score(self.value(look)), fits.index(min(fits)))
+
+
 def rate(ranker: Ranker, pieces: Query) -> RatedLook:
-    if OTHER in pieces.slots:
-        return RatedLook(pieces, 0, pieces.slots.index(OTHER))
-    pairs = pair_scores(ranker.scoring, pieces.embeddings)
-    fits = [np.inf if np.isnan(own).all() else harmony(own) for own in pairs]
-    value = harmony(pairs) if len(pieces) > 1 else ranker.look_scale.mean
-    seasons = np.ptp(pieces.offsets[:, 0])
-    value -= SEASONS_COST * ranker.look_scale.spread * max(float(seasons) - ONE_SEASON, 0)
-    if pieces.wish:
-        is_core = ~np.isin(pieces.slots, EXTRAS) | np.isin(pieces.slots, EXTRAS).all()
-        value -= WISH_SHARE * pieces.wish.shortfall(pieces.offsets[is_core])
-    return RatedLook(pieces, ranker.look_scale.score(value), int(np.argmin(fits)))
+    return Judge(ranker, pieces).rated(list(range(len(pieces))))
 
 
 def piece_percentiles(ranker: Ranker, pieces: Query) -> list[float]:

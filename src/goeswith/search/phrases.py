@@ -44,6 +44,8 @@ def in_favour(part: str, given: Traits, match: Traits, is_styled: bool) -> str:
             return "pieces like these are often worn together"
         case "likeness":
             return "in the same style"
+        case "boost":
+            return "boosted by a rule"
         case "company":
             return "they have partners in common"
         case "popularity":
@@ -57,6 +59,8 @@ def against(part: str, given: Traits, match: Traits) -> str:
         return f"but for {'colder' if gap > 0 else 'warmer'} weather"
     if part == "formality" and abs(gap := match.formality - given.formality) > 2 * NOTABLE:
         return f"but {'dressier' if gap > 0 else 'more casual'}"
+    if part == "boost":
+        return "but lowered by a rule"
     if part == "color" and given.color and match.color:
         is_same = given.color == match.color
         return (

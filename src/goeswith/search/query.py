@@ -1,6 +1,7 @@
 """What is asked about: catalogue items, new photos and typed text, alike once encoded."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,8 @@ class Query:
     soft: RuleSides
     new_items: list[NewItem]  # One for each row that is NOT_IN_CATALOG, in order.
     wish: Wish | None = None
+    # Groups of rows that go first. With None, nothing is boosted either.
+    pins: list[np.ndarray] | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -39,6 +42,10 @@ class Query:
     @property
     def slots(self) -> list[int]:
         return self.embeddings.slot.tolist()
+
+    @cached_property
+    def mean_vector(self) -> np.ndarray:
+        return self.embeddings.query.sum(0, np.float32) / len(self)
 
     def __add__(self, other: "Query") -> "Query":
         return Query(
@@ -50,6 +57,7 @@ class Query:
             self.soft.joined(other.soft),
             self.new_items + other.new_items,
             self.wish,
+            self.pins,
         )
 
     def new_item(self, at: int) -> NewItem:

@@ -1,7 +1,7 @@
 """Ranking a slot for a query: exactly where the slot is small, from a shortlist where not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
@@ -9,14 +9,14 @@ import numpy as np
 from goeswith.catalog.wearers import CHILD, MEN, WOMEN, lines_of
 from goeswith.features.style import scale_offsets
 from goeswith.features.twins import TWINS
-from goeswith.models.embeddings import Embeddings
+from goeswith.models.embeddings import Embeddings, widened
 from goeswith.rules.matching import RuleSides
 from goeswith.rules.rule import Rule
 from goeswith.search import approximate
-from goeswith.search.filters import passing
+from goeswith.search.filters import Where, passing, remarks
 from goeswith.search.query import NOT_IN_CATALOG, Query
+from goeswith.search.steering import Decided, Steering
 from goeswith.search.view import View
-from goeswith.search.wishes import Wish
 from goeswith.training.look_scale import LookScale, held_out, measure
 from goeswith.training.trained import TrainedModel
 
@@ -24,10 +24,8 @@ EXACT_WITH_TEMPLATES = 4000  # Each pixel template's distance reads a whole code
 PERCENTILE_SAMPLE = 2000
 SHORTLIST = 2500
 SCORED_AT_ONCE = 256  # Small enough to stay in the processor's cache.
-OCCASION = "occasion"  # The share of a score that a wish adds.
+OCCASION, BOOST = "occasion", "boost"  # The shares of a score that a wish and the rules add.
 RIVALS = 48  # A fixed sample that stands for a slot's typical item.
-
-Where = tuple[str, ...]
 
 
 @dataclass
@@ -56,7 +54,10 @@ class Ranker:
     def __init__(self, trained: TrainedModel, view: View, hard_rules: Sequence[Rule]) -> None:
         self.view, encoded = view, view.encoded
         self.trained, self.encoded, self.scoring = trained, encoded, trained.scoring
-        self.hard = RuleSides.of(hard_rules, encoded.columns)
+        pairs = [rule for rule in hard_rules if rule.kind == "never" and rule.second]
+        self.hard = RuleSides.of(pairs, encoded.columns)
+        self.steering = Steering(encoded, self.scoring, hard_rules)
+        self.decided = Decided(encoded, {})  # Replaced whole whenever the user decides.
         self.soft = RuleSides.of(trained.soft_rules.soft, encoded.columns)
         self.exact_up_to = (
             EXACT_WITH_TEMPLATES if self.scoring.template_weight else approximate.EXACT_UP_TO
@@ -66,11 +67,10 @@ class Ranker:
         self.rivals = cache(lambda slot: spread(encoded.rows_of[slot], RIVALS))
         self.suiting = cache(lambda line, slot: (self.lines[encoded.rows_of[slot]] & line) > 0)
         self.passing = lru_cache(32)(self._passing)
-        # Completing a look asks about the same pieces at every step.
-        self.forbidden = lru_cache(256)(
-            lambda row, slot: self.hard.forbids(row, self.hard, encoded.rows_of[slot])
+        self.passing_anywhere = lru_cache(4)(
+            lambda where: passing(view, where) & ~self.steering.excluded
         )
-        self.passing_anywhere = lru_cache(4)(lambda where: passing(view, where))
+        self.remarks = lru_cache(32)(lambda where: remarks(view, where))
 
     @cached_property
     def lines(self) -> np.ndarray:
@@ -97,6 +97,24 @@ class Ranker:
         rules = self.hard.take(rows), self.soft.take(rows)
         return Query(rows, embeddings, self.lines[rows], self.offsets[rows], *rules, [])
 
+    def steered(self, query: Query) -> Query:
+        """With its pieces' approved and pinned partners, and with boosts counting."""
+        pins = []
+        for at, row in enumerate(query.rows):
+            if row == NOT_IN_CATALOG:
+                pins += self.steering.pinned_to_new(query.new_item(at).cells)
+            else:
+                pins += [np.array([partner]) for partner in self.decided.approved.get(row, ())]
+                pins += self.steering.pinned_to(row)
+        return replace(query, pins=pins)
+
+    def has_own_partners(self, row: int) -> bool:
+        """Whether any partner is pinned to it, or was decided on."""
+        decided = self.decided
+        return (
+            row in decided.approved or row in decided.rejected or bool(self.steering.pinned_to(row))
+        )
+
     def is_exact(self, slot: int) -> bool:
         return len(self.encoded.rows_of[slot]) <= self.exact_up_to
 
@@ -111,10 +129,16 @@ class Ranker:
         i, j = np.repeat(voters, len(rows)), np.tile(rows, len(voters))
         parts = self.scoring.parts(query.embeddings, i, self.encoded.embeddings, j)
         means = {n: part.reshape(len(voters), -1).sum(0) / len(voters) for n, part in parts.items()}
-        return means | ({OCCASION: self._wished(query, rows)} if query.wish else {})
+        return means | self.added(query, rows)
 
-    def _wished(self, query: Query, rows: np.ndarray) -> np.ndarray:
-        return query.wish.scores(self.offsets[rows]) if query.wish else np.zeros(len(rows), "f")
+    def added(self, query: Query, rows: np.ndarray) -> dict[str, np.ndarray]:
+        """The shares that are the same whatever an item is matched with."""
+        shares = {OCCASION: query.wish.scores(self.offsets[rows])} if query.wish else {}
+        is_boosted = query.pins is not None and self.steering.boosts
+        return shares | ({BOOST: self.steering.lifts[rows]} if is_boosted else {})
+
+    def bias(self, query: Query, rows: np.ndarray) -> np.ndarray:
+        return sum(self.added(query, rows).values(), np.zeros(len(rows), np.float32))
 
     def typical_parts(self, query: Query, slot: int) -> dict[str, float]:
         """The shares of the score of the slot's average item."""
@@ -123,8 +147,8 @@ class Ranker:
             return {name: float(part.mean()) for name, part in rivals.items()}
         voters = self.voters(query, slot)
         parts = self.scoring.parts(query.embeddings, voters, self.typical(slot), 0 * voters)
-        wished = {OCCASION: float(self._wished(query, self.rivals(slot)).mean())}
-        return {name: float(part.sum()) / len(voters) for name, part in parts.items()} | wished
+        added = {n: float(part.mean()) for n, part in self.added(query, self.rivals(slot)).items()}
+        return {name: float(part.sum()) / len(voters) for name, part in parts.items()} | added
 
     def scores(self, query: Query, slot: int, rows: np.ndarray) -> np.ndarray:
         return np.sum(list(self.parts(query, slot, rows).values()), 0)
@@ -133,9 +157,9 @@ class Ranker:
         """The scores that percentiles count: the whole slot's, or a fixed sample's."""
         if self.scoring.template_weight:
             return self.scores(query, slot, self.reference(slot))
-        halves = self._halves(query, slot).items()
+        halves = self.halves(query, slot).items()
         scores = np.sum([self.vectors(slot, side) @ vector for side, vector in halves], 0)
-        return scores + self._wished(query, self.reference(slot))
+        return scores + self.bias(query, self.reference(slot))
 
     def rate(self, query: Query, slot: int, rows: np.ndarray) -> Ranked:
         """Scores and percentiles of given items, the same as `top` would give them."""
@@ -150,31 +174,51 @@ class Ranker:
         """Which of the slot's items pass the filters and hard rules, and suit the query's line."""
         rows = self.encoded.rows_of[slot]
         allowed = self.passing(where, slot).copy()
-        for row in query.rows:
-            if (at := np.searchsorted(rows, row)) < len(rows) and rows[at] == row:
+        rejected = (each for row in query.rows for each in self.decided.rejected.get(row, ()))
+        for row in (*query.rows, *rejected):
+            if (at := rows.searchsorted(row)) < len(rows) and rows[at] == row:
                 allowed[at] = False
         for line in set(query.lines.tolist()):
             allowed &= self.suiting(line, slot)
-        if self.hard.rules:
-            for piece, row in enumerate(query.rows):
-                is_new = row == NOT_IN_CATALOG
-                allowed &= ~(
-                    query.hard.forbids(piece, self.hard, rows)
-                    if is_new
-                    else self.forbidden(row, slot)
-                )
+        for piece in range(len(query) if self.hard.rules else 0):
+            allowed &= ~query.hard.forbids(piece, self.hard, rows)
         return allowed
 
+    def pinned(self, query: Query, count: int, where: Where) -> list[int]:
+        """Its pinned partners that are allowed, in order: up to `count` a group and slot."""
+        if not query.pins:
+            return []
+        allowed = cache(lambda slot: self.encoded.rows_of[slot][self.allowed(query, slot, where)])
+        found: dict[int, None] = {}
+        for group in query.pins:
+            for slot in np.unique(self.encoded.embeddings.slot[group]).tolist():
+                rows = group[np.isin(group, allowed(slot))]
+                if len(rows) > 1:
+                    rows = rows[best_first(self.scores(query, slot, rows), count)]
+                found |= dict.fromkeys(rows.tolist())
+        return list(found)
+
     def top(self, query: Query, slot: int, count: int, where: Where = ()) -> Ranked:
-        allowed, rows = self.allowed(query, slot, where), self.encoded.rows_of[slot]
         among = self.reference_scores(query, slot)
+        rows, scores = self.leaders(query, slot, count, self.allowed(query, slot, where), among)
+        slots = self.encoded.embeddings.slot
+        if pinned := [row for row in self.pinned(query, count, where) if slots[row] == slot]:
+            first, rest = self.rate(query, slot, np.array(pinned)), ~np.isin(rows, pinned)
+            rows = np.append(first.rows, rows[rest])[:count]
+            scores = np.append(first.scores, scores[rest])[:count]
+        return Ranked(rows, scores, percentiles(scores, among))
+
+    def leaders(
+        self, query: Query, slot: int, count: int, allowed: np.ndarray, among: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The best rows and their scores. `among` are the query's `reference_scores`."""
         if self.is_exact(slot):
-            rows, scores = rows[allowed], among[allowed]
+            rows, scores = self.encoded.rows_of[slot][allowed], among[allowed]
         else:
             rows = self._shortlist(query, slot, allowed, count)
             scores = self.scores(query, slot, rows)
         best = best_first(scores, count)
-        return Ranked(rows[best], scores[best], percentiles(scores[best], among))
+        return rows[best], scores[best]
 
     def listed(self, query: Query, slot: int, count: int, where: Where = ()) -> Ranked:
         """As `top`, with one colour of a product and one of any near-twins."""
@@ -193,36 +237,37 @@ class Ranker:
         seen: set[object] = set()
         kept: list[int] = []
         for at, (row, group) in enumerate(zip(rows.tolist(), groups.tolist(), strict=True)):
-            if len(kept) < count and seen.isdisjoint(keys := (group, handles[row] or group)):
+            if len(kept) == count:
+                break
+            if seen.isdisjoint(keys := (group, handles[row] or group)):
                 seen.update(keys)
                 kept.append(at)
         return kept
 
-    def starts(self, wish: Wish | None, slot: int, count: int, where: Where) -> np.ndarray:
-        """Pieces to start a look from: those that suit the wish best, or a fixed sample."""
-        rows = np.random.default_rng(0).permutation(
-            self.encoded.rows_of[slot][self.passing(where, slot)]
-        )
-        return rows[best_first(wish.scores(self.offsets[rows]), count)] if wish else rows[:count]
-
     def _shortlist(self, query: Query, slot: int, allowed: np.ndarray, count: int) -> np.ndarray:
         """The rows that lead on the inner product: `count`, or more if a template re-ranks them."""
-        halves, rows = self._halves(query, slot), self.encoded.rows_of[slot]
+        halves, rows = self.halves(query, slot), self.encoded.rows_of[slot]
         wide = max(SHORTLIST, 3 * count)
         if approximate.needs_index(len(rows)) and list(halves) == ["candidate"]:
-            rows = rows[np.sort(self.index(slot).search(halves["candidate"], allowed, wide))]
+            found = self.index(slot).search(halves["candidate"], allowed, wide)
+            if self.steering.boosts:  # The index knows nothing of them.
+                lifts = self.steering.lifts[rows]
+                found = np.union1d(found, np.flatnonzero(allowed & (lifts > np.median(lifts))))
+            rows = rows[np.sort(found)]
         else:
             rows = rows[allowed]
-        scores = self._wished(query, rows)
+        scores = self.bias(query, rows)
         for side, vector in halves.items():
             for start in range(0, len(rows), SCORED_AT_ONCE):
                 span = slice(start, start + SCORED_AT_ONCE)
                 stored = getattr(self.encoded.embeddings, side).take(rows[span], 0)
-                scores[span] += approximate.widened(stored) @ vector
+                scores[span] += widened(stored) @ vector
         return np.sort(rows[best_first(scores, wide if self.scoring.template_weight else count)])
 
-    def _halves(self, query: Query, slot: int) -> dict[str, np.ndarray]:
+    def halves(self, query: Query, slot: int) -> dict[str, np.ndarray]:
         """The query as a vector for each stored side that it is multiplied with."""
+        if self.scoring.any_slots:
+            return {"candidate": query.mean_vector}
         voters = self.voters(query, slot)
         swap = self.scoring.swapped[query.embeddings.slot[voters], slot]
         sides = {
@@ -241,7 +286,7 @@ class Ranker:
         return Embeddings(**means | {"slot": np.array([slot])})
 
     def _vectors(self, slot: int, side: str) -> np.ndarray:
-        return approximate.widened(getattr(self.encoded.embeddings, side)[self.reference(slot)])
+        return widened(getattr(self.encoded.embeddings, side)[self.reference(slot)])
 
     def _passing(self, where: Where, slot: int) -> np.ndarray:
         return self.passing_anywhere(where)[self.encoded.rows_of[slot]]

@@ -11,7 +11,7 @@ from goeswith.rules.attention import confidences
 from goeswith.search import phrases
 from goeswith.search.phrases import Traits
 from goeswith.search.query import NOT_IN_CATALOG, Query
-from goeswith.search.ranking import OCCASION, Ranked, Ranker
+from goeswith.search.ranking import BOOST, OCCASION, Ranked, Ranker
 from goeswith.search.results import Match
 
 LEAST_SHARE = 0.12  # Of all that separates an item from a typical one.
@@ -26,7 +26,9 @@ class Explainer:
         rows = ranked.rows
         if not len(rows):
             return []
-        parts = self.ranker.parts(query, slot, rows)
+        parts, scores = self.ranker.parts(query, slot, rows), ranked.scores
+        if BOOST in parts and self.ranker.view.is_public:  # It may rest on a margin, or on stock.
+            scores = scores - parts.pop(BOOST)
         shares = np.array(list(parts.values()), float).T
         typical = self.ranker.typical_parts(query, slot)
         leads = (shares - [typical[name] for name in parts]).tolist()
@@ -34,7 +36,7 @@ class Explainer:
         results: list[Match] = [
             {
                 **self.ranker.view.item(row),
-                "score": round(float(ranked.scores[at]), 5),
+                "score": round(float(scores[at]), 5),
                 "percentile": round(float(ranked.percentiles[at]), 2),
                 "reasons": self._in_words(
                     dict(zip(parts, leads[at], strict=True)), query, given, row
@@ -44,6 +46,9 @@ class Explainer:
             }
             for at, row in enumerate(rows.tolist())
         ]
+        if query.pins and not self.ranker.view.is_public:
+            for at in np.flatnonzero(np.isin(rows, np.concatenate(query.pins))).tolist():
+                results[at]["reasons"].insert(0, "pinned")
         for at, row in enumerate(query.rows):
             if row != NOT_IN_CATALOG:
                 self._add_history(row, len(query) > 1, rows, results)

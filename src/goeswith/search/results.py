@@ -77,11 +77,15 @@ class Piece(Item):
 
 
 class Look(TypedDict):
-    """`score` is 0 to 100 against real outfits, and `weakest` the id of the worst fit."""
+    """`score` is 0 to 100 against real outfits, and `weakest` the id of the worst fit.
+
+    `total` is its price, where each of its catalogue items has one.
+    """
 
     items: list[Piece]
     score: float
     weakest: str
+    total: NotRequired[float]
 
 
 class Swap(Match):
@@ -95,3 +99,28 @@ class Verdict(Look):
 
     swap: Swap | None
     faults: list[str]
+
+
+class Repeated(TypedDict):
+    product: str
+    title: str
+    times: int
+
+
+class Coverage(TypedDict):
+    """Of an export, in products: the colours of one count once.
+
+    `products` are the wearable ones that are published, and `on_sale` those of them that can be
+    suggested. `most_repeated` counts the products that each is suggested for.
+    """
+
+    products: int
+    with_partners: int
+    on_sale: int
+    suggested: int
+    most_repeated: list[Repeated]
+
+
+def summary(look: Look) -> str:
+    cost = f", total {look['total']:,.2f}" if "total" in look else ""
+    return f"{look['score']:.0f} out of 100{cost}"

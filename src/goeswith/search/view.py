@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from goeswith.catalog.items import DESCRIPTIVE, FIELDS, LIST_SEPARATOR, no_such_item
+from goeswith.catalog.items import DESCRIPTIVE, FIELDS, LIST_SEPARATOR
 from goeswith.rules.rule import Rule
 from goeswith.search.results import Item
 from goeswith.store.encoded import EncodedCatalog
@@ -30,15 +30,15 @@ class View:
         catalog = self.encoded.catalog
         return np.flatnonzero(catalog.published) if self.is_public else np.arange(len(catalog))
 
-    def has(self, item_id: str) -> bool:
+    def named(self, reference: str) -> list[int]:
         catalog = self.encoded.catalog
-        row = catalog.row_of.get(item_id)
-        return row is not None and (not self.is_public or bool(catalog.published[row]))
+        return [r for r in catalog.named(reference) if not self.is_public or catalog.published[r]]
 
-    def row(self, item_id: str) -> int:
-        if not self.has(item_id):
-            raise no_such_item(item_id)
-        return self.encoded.catalog.row_of[item_id]
+    def has(self, reference: str) -> bool:
+        return len(self.named(reference)) == 1
+
+    def row(self, reference: str) -> int:
+        return self.encoded.catalog.only(reference, self.named(reference))
 
     def item(self, row: int) -> Item:
         cells = self.encoded.catalog.item(row)

@@ -1,5 +1,6 @@
 """A model and its catalogue as the files of a version, and back."""
 
+import csv
 import io
 import json
 from dataclasses import asdict, astuple, dataclass
@@ -8,12 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from goeswith.catalog.items import ItemTable
+from goeswith.catalog.listing import Listings
+from goeswith.catalog.problems import Problem
 from goeswith.catalog.slots import SLOTS
 from goeswith.errors import DamagedError, InputError
 from goeswith.features.history import ItemHistory
 from goeswith.features.spec import FeatureSpec
 from goeswith.models.embeddings import Embeddings, Scoring
-from goeswith.readers.writing import write_csv
+from goeswith.readers.writing import without_guard, write_csv
 from goeswith.store import versions
 from goeswith.store.card import model_card
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
@@ -36,9 +39,15 @@ def as_files(trained: TrainedModel, encoded: EncodedCatalog) -> dict[str, bytes 
     problems, history = io.StringIO(), trained.history
     write_csv(problems, ("file", "row", "id", "problem"), map(astuple, encoded.catalog.problems))
     outfits = {"looks": history.looks, "splits": history.splits, "styled_ids": history.styled_ids}
+    listings = encoded.catalog.listings and vars(encoded.catalog.listings)
+    items = {
+        "columns": encoded.catalog.columns,
+        "corrections": encoded.corrections,
+        "listings": listings,
+    }
     texts = {
         CONFIG: config_text(trained),
-        ITEMS: json.dumps({"columns": encoded.catalog.columns, "corrections": encoded.corrections}),
+        ITEMS: json.dumps(items),
         OUTFITS: json.dumps(outfits),
         CARD: model_card(trained, encoded.catalog),
         PROBLEMS: problems.getvalue(),
@@ -88,9 +97,18 @@ def load_version(folder: Path, name: str) -> Version:
         return {key.split("/")[1]: a for key, a in arrays.items() if key.startswith(f"{name}/")}
 
     items, outfits = json.loads(files.pop(ITEMS)), json.loads(files.pop(OUTFITS))
-    del files[CARD], files[PROBLEMS]
+    del files[CARD]
+    lines = list(csv.reader(io.StringIO(files.pop(PROBLEMS).decode(), newline="")))[1:]
+    problems = [
+        Problem(file, int(row) if row else None, *map(without_guard, rest))
+        for file, row, *rest in lines
+    ]
     trained = _trained(files, ItemHistory(**outfits, company=arrays["outfits/company"]), folder)
-    catalog, photos = ItemTable(items["columns"], str(folder)), group("photos")
+    listings = Listings.from_dict(items["listings"]) if items.get("listings") else None
+    catalog, photos = (
+        ItemTable(items["columns"], str(folder), [], problems, listings=listings),
+        group("photos"),
+    )
     encoded = EncodedCatalog(
         catalog,
         trained.history.rows_in(catalog),

@@ -69,7 +69,10 @@ class Destination:
                 raise
             versions.remove_all_but(folder, name, previous)
         if given and rules and (kept := len(rules.rules) - len(given.rules)):
-            log.info("Kept %d earlier `never` rules; `goeswith rules apply` replaces them.", kept)
+            log.info(
+                "Kept %d earlier hard rules; `goeswith rules apply` replaces them.",
+                kept,
+            )
         return name, rules
 
     def _has_the_same_weights(self, trained: TrainedModel) -> bool:
@@ -85,7 +88,7 @@ def rules_in(folder: Path) -> Rules | None:
 
 
 def rules_to_keep(catalog: ItemTable, given: Rules | None, *earlier: Rules | None) -> Rules | None:
-    """The first of these files with the `never` rules of them all. They must fit the catalogue."""
+    """The first of these files with the hard rules of them all. They must fit the catalogue."""
     kept = None
     for rules in filter(None, (given, *earlier)):
         rules.check_columns(catalog.columns, only_hard=rules is not given)

@@ -7,7 +7,7 @@ import numpy as np
 from safetensors.numpy import load, save
 
 from goeswith.catalog.questions import fair_questions, outfits_behind
-from goeswith.catalog.splits import OutfitRows, split_outfits
+from goeswith.catalog.splits import split_outfits
 from goeswith.features.history import ItemHistory
 from goeswith.models.embeddings import Embeddings, Scoring
 from goeswith.models.general import GeneralStyle
@@ -67,7 +67,7 @@ def trial_of(data: Prepared) -> Prepared | None:
     splits = [
         each.replace("test", "valid") for each in split_outfits(looks, range(len(looks)), catalog)
     ]
-    rows = OutfitRows(looks, splits, len(catalog))
+    rows = replace(data.outfit_rows, splits=splits)
     history = ItemHistory.of(catalog, rows, with_company=True)
     return replace(data, outfit_rows=rows, features=data.features | history.features(catalog))
 

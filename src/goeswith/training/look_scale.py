@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -30,25 +31,40 @@ class LookScale(NamedTuple):
         return 50 + 50 * math.tanh(odds / 2)
 
 
-def pair_scores(scoring: Scoring, pieces: Embeddings) -> np.ndarray:
-    """Every two pieces' score, as the mean of both ways round. NaN where the model has none."""
-    count = len(pieces.slot)
-    i, j = np.divmod(np.arange(count**2), count)
-    scores = scoring.pairs(pieces, i, pieces, j).reshape(count, count)
-    others = ~np.eye(count, dtype=bool)
-    learned = scoring.related[pieces.slot[:, None], pieces.slot] & others
-    return np.where(learned if learned.any() else others, (scores + scores.T) / 2, np.nan)
+class Pairs:
+    """How well every two of some pieces go together. A look is a list of places among them."""
 
+    def __init__(self, scoring: Scoring, pieces: Embeddings) -> None:
+        self.scores = scoring.table(pieces)
+        both = (self.scores + self.scores.T) / 2
+        # Pairs that agree do not make up for one that clashes.
+        self.agreement = np.where(both < 0, CLASH * both, np.log1p(abs(both)))
+        self.learned = scoring.related[pieces.slot[:, None], pieces.slot]
 
-def harmony(pairs: np.ndarray) -> float:
-    """The mean of a look's `pair_scores`. Pairs that agree do not make up for one that clashes."""
-    weighted = np.where(pairs < 0, CLASH * pairs, np.log1p(abs(pairs)))
-    return float(np.nansum(weighted) / max(np.count_nonzero(~np.isnan(pairs)), 1))
+    def harmony(self, look: Sequence[int]) -> float:
+        return self._mean(self._counted(look))
+
+    def fit(self, place: int, look: Sequence[int]) -> float:
+        """The harmony of one piece with the others of its look. Infinite if none tells."""
+        own = [pair for pair in self._counted(look) if place in pair]
+        return self._mean(own) if own else math.inf
+
+    def _counted(self, look: Sequence[int]) -> list[tuple[int, int]]:
+        """Those of slots that the model has learned to match, if there are any."""
+        pairs = list(combinations(look, 2))
+        return list(filter(self.learned.item, pairs)) or pairs
+
+    def _mean(self, pairs: list[tuple[int, int]]) -> float:
+        return sum(map(self.agreement.item, pairs)) / max(len(pairs), 1)
 
 
 def measure(scoring: Scoring, embeddings: Embeddings, looks: Sequence[list[int]]) -> LookScale:
     worn = ([row for row in look if embeddings.slot[row] != OTHER] for look in looks[:MOST_LOOKS])
-    found = [harmony(pair_scores(scoring, embeddings.take(each))) for each in worn if len(each) > 1]
+    found = [
+        Pairs(scoring, embeddings.take(each)).harmony(range(len(each)))
+        for each in worn
+        if len(each) > 1
+    ]
     return LookScale(float(np.mean(found or 0)), float(np.std(found or 0)) or 1.0)
 
 

@@ -46,6 +46,7 @@ class Prepared:
                     self.catalog.column("cohort"),
                     self.outfit_rows.looks,
                     self.outfit_rows.splits,
+                    self.outfit_rows.rejected,
                     rest,
                 ]
             )
@@ -56,7 +57,7 @@ def matched(catalog: ItemTable, outfits: OutfitList) -> ItemTable:
     """The catalogue with the outfits' problems. It is refused if there is nothing to learn."""
     outfit_rows, problems = outfits.match(catalog)
     if not outfit_rows.of("train"):
-        hint = f" ({problems[0]})" if problems else ""
+        hint = "".join(f" ({cause})" for cause in [*problems, *outfits.notes[::-1]][:1])
         raise InputError(f"{outfits.file}: no training outfit has two items of the catalogue{hint}")
     return replace(
         catalog, problems=catalog.problems + problems, notes=catalog.notes + outfits.notes

@@ -1,6 +1,7 @@
 """Batches of training pairs, with negatives that are never known partners."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -82,6 +83,11 @@ class Sampler:
         weights = np.where(described, weights, 1e-9)
         self.near = _Pools(rival_groups(catalog, not settings.uniform_negatives), weights)
         self.far = _Pools(rival_groups(catalog, by_cohort=False), weights)
+        self.slots = catalog.slots.tolist()
+        self.rejected: dict[tuple[int, int], list[int]] = defaultdict(list)  # By query and slot.
+        for query, rival in outfit_rows.rejected_pairs()[0].tolist():
+            if described[rival]:
+                self.rejected[query, self.slots[rival]].append(rival)
 
     def epoch(self, seed: int, number: int) -> Iterator[Draw]:
         random = np.random.default_rng([seed, number])
@@ -108,4 +114,7 @@ class Sampler:
             drawn = negatives[rows] = pools.draw(partner[rows], self.settings.negatives, random)
             asker = query[rows, None]
             usable[rows] = (self.outfit_rows.together(asker, drawn) == 0) & (drawn != asker)
+        for at, (own, styled) in enumerate(pairs.tolist() if self.rejected else ()):
+            if rivals := self.rejected.get((own, self.slots[styled])):
+                negatives[at, 0], usable[at, 0] = random.choice(rivals), True
         return Draw(query, np.hstack([partner[:, None], negatives]), usable)

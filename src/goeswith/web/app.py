@@ -17,7 +17,7 @@ from starlette.requests import ClientDisconnect
 from goeswith import __version__
 from goeswith.errors import InputError, NotFoundError, TooLargeError
 from goeswith.pages.rendering import render
-from goeswith.web import catalogue
+from goeswith.web import catalogue, shop
 from goeswith.web.guard import Access, Guard, cookie_name, refusal
 from goeswith.web.live import Live
 from goeswith.web.styling import Styling
@@ -52,6 +52,7 @@ def create_app(folder: Path, access: Access) -> FastAPI:
     app.state.live = live
     app.include_router(styling.router)
     app.include_router(catalogue.router)
+    app.include_router(shop.router)
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -1,34 +1,21 @@
 """Routes for the catalogue and for what the user makes: corrections and saved looks."""
 
 import io
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
-from goeswith.api.results import Item
-from goeswith.catalog.slots import SLOTS, slot_number
+from goeswith.api.results import Description, Item
+from goeswith.catalog.corrections import as_cells
 from goeswith.errors import InputError, NotFoundError
 from goeswith.readers.writing import write_csv
 from goeswith.search.browsing import facets, search
+from goeswith.search.descriptions import description_of
 from goeswith.search.view import View
 from goeswith.web import schemas
 from goeswith.web.live import Live
+from goeswith.web.parameters import WRITES, Id, Json, Model, live_of
 
-Json = dict[str, Any]
-
-
-def _live(request: Request) -> Live:
-    return request.app.state.live
-
-
-def _writable(request: Request) -> None:
-    if _live(request).read_only:
-        raise HTTPException(403, "this server is read-only")
-
-
-Model = Annotated[Live, Depends(_live)]
-Id = Annotated[str, Query(max_length=1000, description="An item's id.")]
-WRITES = [Depends(_writable)]
 router = APIRouter(prefix="/api")
 
 
@@ -36,7 +23,7 @@ router = APIRouter(prefix="/api")
     "/health", tags=["catalogue"], summary="The model in use, and whether its folder still loads."
 )
 async def health(request: Request) -> Json:
-    live = _live(request)
+    live = live_of(request)
     return {
         "status": "stale" if live.problem else "ok",
         "model": live.stylist.trained.name,
@@ -62,7 +49,11 @@ def items(live: Model, asked: Annotated[schemas.ItemsQuery, Query()]) -> schemas
     view = live.stylist.ranker.view
     rows = search(view, asked.q, asked.slot, asked.where)
     page = rows[asked.offset : asked.offset + asked.limit].tolist()
-    return {"total": len(rows), "items": list(map(view.item, page))}
+    return {
+        "total": len(rows),
+        "items": list(map(view.item, page)),
+        "notes": live.stylist.ranker.remarks(tuple(asked.where)),
+    }
 
 
 @router.get("/item", tags=["catalogue"], summary="One item.")
@@ -73,7 +64,7 @@ def item(live: Model, id: Id) -> Item:
 
 @router.get("/thumbnail", tags=["catalogue"], summary="An item's photo, as a JPEG.")
 async def thumbnail(request: Request, id: Id) -> Response:
-    view = _live(request).stylist.ranker.view
+    view = live_of(request).stylist.ranker.view
     encoded, row = view.encoded, view.row(id)
     if not encoded.features["has_photo"][row]:
         raise NotFoundError(f"the item {id!r} has no photo")
@@ -85,10 +76,24 @@ async def thumbnail(request: Request, id: Id) -> Response:
 
 @router.put("/slot", tags=["yours"], summary="Correct an item's slot.", dependencies=WRITES)
 def correct(live: Model, correction: schemas.Correction) -> Item:
-    live.stylist.encoded.catalog.row(correction.id)
-    live.user.correct(correction.id, {"slot": SLOTS[slot_number(correction.slot)]})
+    return describe(live, schemas.Fields(id=correction.id, fields={"slot": correction.slot}))
+
+
+@router.get(
+    "/description", tags=["yours"], summary="An item as it was understood.", dependencies=WRITES
+)
+def description(live: Model, id: Id) -> Description:
+    view = live.stylist.ranker.view
+    return description_of(view, view.row(id))
+
+
+@router.put("/description", tags=["yours"], summary="Correct any fields.", dependencies=WRITES)
+def describe(live: Model, correction: schemas.Fields) -> Item:
+    catalog = live.stylist.encoded.catalog
+    item_id = catalog.ids[catalog.row(correction.id)]
+    live.user.correct(item_id, as_cells(correction.fields, catalog.columns))
     live.refresh()
-    return item(live, correction.id)
+    return item(live, item_id)
 
 
 def _saved_looks(live: Live, view: View) -> dict[str, Json]:
@@ -120,8 +125,9 @@ def looks(live: Model) -> Json:
 
 @router.post("/looks", tags=["yours"], summary="Save a look.", dependencies=WRITES, status_code=201)
 def save_look(live: Model, look: schemas.NewLook) -> Json:
-    ids = list(dict.fromkeys(look.items))
-    if len(list(map(live.stylist.encoded.catalog.row, ids))) < 2:
+    catalog = live.stylist.encoded.catalog
+    ids = list(dict.fromkeys(catalog.ids[catalog.row(each)] for each in look.items))
+    if len(ids) < 2:
         raise InputError("a look needs two different items or more")
     return {"id": live.user.save_look(ids, look.name)}
 

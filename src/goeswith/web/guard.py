@@ -18,6 +18,7 @@ from goeswith.readers.tables import column_name
 
 MAX_UPLOAD_BYTES = 20_000_000
 MAX_JSON_BYTES = 100_000
+WIDGET_SCRIPT = "/widget.js"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; "
     "frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
@@ -161,7 +162,8 @@ class Guard:
         if is_stranger:
             return refusal(403, "this Origin is not allowed; start the server with --allow-origin")
         # The app's own files hold no data, and must load so that they can ask for the token.
-        is_shell = request.scope["path"] == "/" or request.scope["path"].startswith("/static/")
+        path = request.scope["path"]
+        is_shell = path in ("/", WIDGET_SCRIPT) or path.startswith("/static/")
         if not is_shell and not access.admits(request):
             return refusal(401, "send the server's token as 'Authorization: Bearer TOKEN'")
         return None

@@ -8,8 +8,10 @@ from goeswith import layout
 from goeswith.api.stylist import Stylist
 from goeswith.catalog.slots import SLOTS
 from goeswith.errors import InputError
+from goeswith.files import stamp
+from goeswith.shop.review import Review
 from goeswith.store import versions
-from goeswith.store.user_data import CORRECTIONS, UserData
+from goeswith.store.user_data import CORRECTIONS, DECISIONS, UserData
 from goeswith.web.guard import Access
 
 log = logging.getLogger(__name__)
@@ -23,7 +25,8 @@ class Live:
         self.folder, self.user = folder, UserData(folder)
         self.problem = ""
         self._lock = threading.Lock()
-        self._stamp = self._current_stamp()
+        self._stamp, self._decided = self._current_stamp(), self.user.stamp(DECISIONS)
+        self._review: Review | None = None
         self.stylist = self._load()
         columns = [name for name in self.stylist.encoded.catalog.columns if name != "published"]
         for name in access.public_columns:
@@ -34,14 +37,26 @@ class Live:
     def version(self) -> str:
         return self._stamp[0]
 
+    @property
+    def review(self) -> Review:
+        looks = self.stylist.product_looks
+        if self._review is None or self._review.looks.ranker is not looks.ranker:
+            self._review = Review(looks)
+        elif self._review.looks is not looks:
+            self._review.follow(looks)
+        return self._review
+
     def refresh(self) -> None:
         """Requests under way keep the stylist they began with. A failed load changes nothing."""
         with self._lock:
             try:
-                if (stamp := self._current_stamp()) != self._stamp:
-                    self.stylist, self._stamp = self._load(), stamp
+                decided = self.user.stamp(DECISIONS)
+                if (now := self._current_stamp()) != self._stamp:
+                    self.stylist, self._stamp = self._load(), now
                     log.info("Reloaded %s", self.folder)
-                self.problem = ""
+                elif decided != self._decided:
+                    self.stylist.take_up_decisions()
+                self.problem, self._decided = "", decided
             except (InputError, OSError) as error:
                 if self.problem != str(error):
                     log.warning("Still answering from the earlier model: %s", error)
@@ -57,10 +72,12 @@ class Live:
         for slot in range(len(SLOTS)):  # So that no request waits for these.
             stylist.ranker.vectors(slot, "candidate")
             stylist.ranker.passing((), slot)
+            if self.read_only and stylist.product_looks.rough.serves(slot):
+                stylist.product_looks.rough.shortened(slot)
         return stylist
 
-    def _current_stamp(self) -> tuple[str, list[int]]:
-        watched = (self.folder / layout.RULES, self.user.folder / CORRECTIONS)
+    def _current_stamp(self) -> tuple[str, list[tuple[int, int]]]:
         return versions.current(self.folder), [
-            p.stat().st_mtime_ns if p.exists() else 0 for p in watched
+            stamp(self.folder / layout.RULES),
+            self.user.stamp(CORRECTIONS),
         ]

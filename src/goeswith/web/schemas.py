@@ -25,6 +25,7 @@ class Asked(Request):
 
 class Filtered(Asked):
     where: Shorts = Field([], description="Filters such as color=black or price<80.")
+    size: Shorts = Field([], description="Only what is in stock in a size: M, 38 or shoes=39.")
 
 
 class Wishing(Filtered):
@@ -39,18 +40,22 @@ class RecommendQuery(Wishing):
 class OutfitQuery(Wishing):
     k: int = Field(3, ge=1, le=20, description="How many looks.")
     without: Shorts = Field([], description="Slots to leave out.")
+    budget: Short | None = Field(None, description="The most that a whole look may cost.")
 
 
 class SketchQuery(Asked):
     slot: Short | None = Field(None, description="The slot to draw.")
 
 
-class ItemsQuery(Request):
+class Page(Request):
+    offset: int = Field(0, ge=0, le=10**9)
+    limit: int = Field(48, ge=1, le=500)
+
+
+class ItemsQuery(Page):
     q: Short = Field("", description="Words to find in an item's text or id.")
     slot: Short | None = Field(None, description="Only this slot.")
     where: Shorts = Field([], description="Filters. in_stock=any includes what is sold out.")
-    offset: int = Field(0, ge=0, le=10**9)
-    limit: int = Field(48, ge=1, le=500)
 
 
 class Correction(Request):
@@ -58,17 +63,35 @@ class Correction(Request):
     slot: Short
 
 
+class Fields(Request):
+    id: Short
+    fields: Annotated[dict[Short, Short], Field(min_length=1, max_length=30)]
+
+
+class Decision(Request):
+    id: Short
+    approve: Shorts = []
+    reject: Shorts = []
+    undo: Shorts = []
+
+
 class NewLook(Request):
     items: Annotated[Shorts, Field(min_length=2)]
     name: Annotated[str, Field(max_length=200)] = ""
 
 
-class ItemPage(TypedDict):
+class Remarked(TypedDict):
+    """`notes` tell of filters on values that no item has."""
+
+    notes: list[str]
+
+
+class ItemPage(Remarked):
     total: int
     items: list[Item]
 
 
-class Recommendations(TypedDict):
+class Recommendations(Remarked):
     """`sketches` are the slots that can be sketched for this query."""
 
     results: list[Match]
@@ -76,5 +99,5 @@ class Recommendations(TypedDict):
     sketches: list[str]
 
 
-class Looks(TypedDict):
+class Looks(Remarked):
     outfits: list[Look]

@@ -43,6 +43,10 @@ def serve(
     log.info(
         "Open %s (API: %sdocs). Ctrl-C stops.", address + f"#token={made}" * bool(made), address
     )
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, ws="none")).run(
-        [listener]
-    )
+    config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none")
+    about_queries = logging.getLogger("goeswith.api")  # Strangers' queries must not fill the log.
+    about_queries.setLevel(logging.ERROR)
+    try:
+        uvicorn.Server(config).run([listener])
+    finally:
+        about_queries.setLevel(logging.NOTSET)

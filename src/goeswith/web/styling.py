@@ -11,6 +11,7 @@ from PIL import Image
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
+from goeswith.api import querying
 from goeswith.api.results import Verdict
 from goeswith.api.stylist import Stylist
 from goeswith.errors import InputError
@@ -36,16 +37,26 @@ _PHOTO_BODY = {
 Answer = Callable[[Stylist, Encoded, Any], Response]
 
 
+def _notes(stylist: Stylist, asked: schemas.Filtered) -> list[str]:
+    return stylist.ranker.remarks(querying.filters(stylist.ranker, asked.where, asked.size))
+
+
 def recommend(stylist: Stylist, query: Encoded, asked: schemas.RecommendQuery) -> Response:
     """Rank what goes with the query, and say why."""
     results = stylist.recommend(
-        query, slot=asked.slot, k=asked.k, where=asked.where, occasion=asked.occasion
+        query,
+        slot=asked.slot,
+        k=asked.k,
+        where=asked.where,
+        occasion=asked.occasion,
+        size=asked.size,
     )
     return JSONResponse(
         {
             "results": results,
             "query": stylist.items_in(query),
             "sketches": stylist.sketchable(query),
+            "notes": _notes(stylist, asked),
         }
     )
 
@@ -55,15 +66,22 @@ def outfit(stylist: Stylist, query: Encoded, asked: schemas.OutfitQuery) -> Resp
     return JSONResponse(
         {
             "outfits": stylist.outfit(
-                query, k=asked.k, where=asked.where, without=asked.without, occasion=asked.occasion
-            )
+                query,
+                k=asked.k,
+                where=asked.where,
+                without=asked.without,
+                occasion=asked.occasion,
+                size=asked.size,
+                budget=asked.budget,
+            ),
+            "notes": _notes(stylist, asked),
         }
     )
 
 
 def score(stylist: Stylist, query: Encoded, asked: schemas.Filtered) -> Response:
     """Score the query as an outfit, with its weakest piece and the best swap."""
-    return JSONResponse(stylist.judge(query, where=asked.where))
+    return JSONResponse(stylist.judge(query, where=asked.where, size=asked.size))
 
 
 def sketch(stylist: Stylist, query: Encoded, asked: schemas.SketchQuery) -> Response:

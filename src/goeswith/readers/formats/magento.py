@@ -76,6 +76,7 @@ def _product_cells(product: Row) -> Row:
         "brand": first(cells, "brand", "manufacturer"),
         "gender": cells.get("gender", ""),
         "image": _photo(product),
+        "url": f"/{product['url_key']}.html" if product.get("url_key") else "",
     }
 
 

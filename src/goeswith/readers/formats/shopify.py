@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
+from goeswith.catalog.listing import SHOPIFY, Listing, Listings
 from goeswith.readers.formats.shopify_inventory import Inventory, handle_of, sku_of
+from goeswith.readers.formats.shopify_json import FROM_JSON
 from goeswith.readers.formats.taxonomy import classed
 from goeswith.readers.formats.variants import Variant, first, flag, fold_sizes
 from goeswith.readers.tables import Row, Table
@@ -24,6 +27,7 @@ _METAFIELDS = {
     "material": ("shopify_fabric", "shopify_footwear_material", "custom_material", "custom_fabric"),
     "pairs": ("shopify_discovery_product_recommendation_complementary_products",),
 }
+Products = dict[str, list[tuple[int, Row]]]  # Numbered rows, by handle.
 
 
 def recognises(table: Table) -> bool:
@@ -38,7 +42,37 @@ def items(table: Table, inventory: Inventory | None = None) -> Table:
             "it holds no quantities, so everything counts as in stock. A shop with several "
             "locations has its stock in the inventory export; add --inventory FILE",
         )
-    return fold_sizes(table, _variants(table, inventory))
+    products = _products(table)
+    items = fold_sizes(table, _variants(table, products, inventory))
+    return replace(items, listings=_listings(table, products))
+
+
+def _products(table: Table) -> Products:
+    products: Products = {}
+    for number, row in table.rows:
+        products.setdefault(handle_of(row), []).append((number, row))
+    return products
+
+
+def _head(rows: list[tuple[int, Row]]) -> tuple[int, Row]:
+    """Only one row has the title and the option names; sorting the sheet may have moved it."""
+    return next((each for each in rows if each[1].get("title")), rows[0])
+
+
+def _is_live(table: Table, number: int, head: Row) -> bool:
+    cells = first(head, "status"), first(head, "published", "published_on_online_store")
+    return all(flag(table, number, cell) for cell in cells)
+
+
+def _listings(table: Table, products: Products) -> Listings:
+    listings = {}
+    for handle, rows in products.items():
+        number, head = _head(rows)
+        listings[handle] = Listing(handle, head.get("title", ""), _is_live(table, number, head), {})
+    for _, handle, partner in complementary_products(table):
+        listings[handle].links[partner] = partner
+    # An export has a column for each metafield in use. products.json has none.
+    return Listings(SHOPIFY, listings, shows_links=not table.has(FROM_JSON))
 
 
 def complementary_products(table: Table) -> Iterator[tuple[int, str, str]]:
@@ -56,25 +90,15 @@ def _metafield_columns(table: Table) -> dict[str, list[str]]:
     }
 
 
-def _variants(table: Table, inventory: Inventory | None) -> Iterator[Variant]:
-    products: dict[str, list[tuple[int, Row]]] = {}
-    for number, row in table.rows:
-        products.setdefault(handle_of(row), []).append((number, row))
+def _variants(table: Table, products: Products, inventory: Inventory | None) -> Iterator[Variant]:
     metafields = _metafield_columns(table)
     for handle, rows in products.items():
-        # Only one row has the title and the option names; sorting the sheet may have moved it.
-        head_number, head = next((each for each in rows if each[1].get("title")), rows[0])
+        head_number, head = _head(rows)
         photos = (
             first(row, "image_src", "product_image_url") for row in [head, *dict(rows).values()]
         )
         shared = _product_cells(head, metafields) | {"image": next(filter(None, photos), "")}
-        published = all(
-            flag(table, head_number, cell)
-            for cell in (
-                first(head, "status"),
-                first(head, "published", "published_on_online_store"),
-            )
-        )
+        published = _is_live(table, head_number, head)
         names = {n: head.get(f"option{n}_name") or f"option {n}" for n in "123"}
         sold = [each for each in rows if first(each[1], *_VARIANT_CELLS)] or [(head_number, head)]
         for number, row in sold:

@@ -6,6 +6,7 @@ from typing import Any
 from goeswith.readers.tables import Records
 
 Json = Mapping[str, Any]
+FROM_JSON = "from_json"  # A column that marks these rows.
 
 
 def recognises(products: Records) -> bool:
@@ -28,6 +29,7 @@ def _rows(product: Json) -> Iterator[Json]:
     photos = _objects(product.get("images"))
     by_id = {str(photo.get("id")): photo for photo in photos if "id" in photo}
     head = {
+        FROM_JSON: True,
         "handle": product["handle"],
         "title": product.get("title"),
         "body_html": product.get("body_html"),

@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from goeswith.catalog import values
+from goeswith.catalog.listing import WOOCOMMERCE, Listing, Listings
 from goeswith.catalog.words import words
 from goeswith.readers.formats.sales import price_today
 from goeswith.readers.formats.variants import (
@@ -17,6 +19,7 @@ from goeswith.readers.formats.variants import (
 )
 from goeswith.readers.formats.woocommerce_headers import in_english, is_translated
 from goeswith.readers.tables import Row, Table
+from goeswith.readers.writing import without_guard
 
 HEADERS = {"sku", "regular_price", "categories", "images", "parent", "cross_sells", "type"}
 _SIGNS = ("regular_price", "visibility_in_catalog", "cross_sells", "attribute_1_name")
@@ -30,7 +33,7 @@ def recognises(table: Table) -> bool:
 
 def items(table: Table) -> Table:
     table = _in_english(table)
-    return fold_sizes(table, _variants(table))
+    return replace(fold_sizes(table, _variants(table)), listings=_listings(table))
 
 
 def cross_sells(table: Table) -> Iterator[tuple[int, str, str]]:
@@ -38,13 +41,34 @@ def cross_sells(table: Table) -> Iterator[tuple[int, str, str]]:
     table = _in_english(table)
     by_reference = _by_reference(table)
     for number, row in table.rows:
-        for reference in _list(row.get("cross_sells", "")):
-            partner = by_reference.get(reference)
-            if partner is None or "variation" in words(partner["type"]):
-                name = first(partner or {}, "sku") or reference.removeprefix("id:")
-            else:
-                name = first(partner, "id", "sku")
-            yield number, first(row, "id", "sku"), name
+        for partner in _links(row, by_reference):
+            yield number, first(row, "id", "sku"), partner
+
+
+def _links(row: Row, by_reference: dict[str, Row]) -> dict[str, str]:
+    links = {}
+    for reference in _list(without_guard(row.get("cross_sells", ""))):
+        partner = by_reference.get(reference)
+        if partner is None or "variation" in words(partner["type"]):
+            links[first(partner or {}, "sku") or reference.removeprefix("id:")] = reference
+        else:
+            links[first(partner, "id", "sku")] = reference
+    return links
+
+
+def _listings(table: Table) -> Listings:
+    by_reference = _by_reference(table)
+    listings = {
+        row["id"]: Listing(
+            f"id:{row['id']}",
+            row.get("name", ""),
+            _is_live(table, number, row),
+            _links(row, by_reference),
+        )
+        for number, row in table.rows
+        if row["id"].isdigit() and "variation" not in words(row["type"])
+    }
+    return Listings(WOOCOMMERCE, listings, shows_links=table.has("id", "cross_sells"))
 
 
 def _in_english(table: Table) -> Table:

@@ -5,9 +5,10 @@ import { go, href, redraw, route, state } from "./state.js";
 import { browse } from "./views/browse.js";
 import { look } from "./views/look.js";
 import { matches } from "./views/matches.js";
+import { review } from "./views/review.js";
 import { saved } from "./views/saved.js";
 
-const VIEWS = new Map([["", browse], ["match", matches], ["look", look], ["looks", saved]]);
+const VIEWS = new Map([["", browse], ["match", matches], ["look", look], ["looks", saved], ["review", review]]);
 const view = document.getElementById("view");
 let latest = 0;
 let shownPlace = null;
@@ -15,6 +16,7 @@ let shownPlace = null;
 async function loadCatalog() {
   state.catalog = await call("catalog");
   document.getElementById("synthetic").hidden = !state.catalog.synthetic;
+  document.getElementById("review").hidden = state.catalog.read_only;
   document.body.style.setProperty("--aspect", Math.min(Math.max(state.catalog.aspect, 0.7), 1));
 }
 

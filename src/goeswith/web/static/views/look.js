@@ -1,6 +1,7 @@
 // Pinned pieces stay; the rest is completed around them after every change.
 import { ask, send } from "../api.js";
-import { caption, el, filterBar, message, notify, percentile, picture, reasons, reporting, SLOTS, titleOf } from "../parts.js";
+import { caption, el, filterBar, message, notify, percentile, picture, reporting, titleOf } from "../parts.js";
+import { picker } from "../picker.js";
 import { changed, go, href, outsider, state, where } from "../state.js";
 
 const IDEAS = 5;
@@ -19,7 +20,7 @@ export async function look(params) {
       message("No wearable look", el("p", null, "This is no garment, or nothing is left after stock, filters and rules.")));
   }
   const number = (parseInt(params.get("n")) || 0) % outfits.length;
-  const { items, score, weakest } = outfits.at(number);
+  const { items, score, weakest, total } = outfits.at(number);
   const ids = items.map((item) => item.id).filter((id) => id !== ownId);
   const except = (list, gone) => list.filter((each) => each !== gone);
   const update = (changes) => go(changed({ ...changes, n: null }));
@@ -62,7 +63,7 @@ export async function look(params) {
   return el("div", null,
     el("div", { class: "toolbar" },
       el("div", null, el("h1", null, "Your look"),
-        el("p", { class: "quiet" }, `${Math.floor(score)} out of 100. ${score < POOR ? "Nothing here goes well with this." : "Pin what you like; the rest follows."}`)),
+        el("p", { class: "quiet" }, `${Math.floor(score)} out of 100${total === undefined ? "" : `, ${total.toFixed(2)} in all`}. ${score < POOR ? "Nothing here goes well with this." : "Pin what you like; the rest follows."}`)),
       !state.catalog.read_only && ids.length > 1 && el("form", { onsubmit: save },
         el("input", { name: "label", maxlength: 200, placeholder: "Name (optional)", "aria-label": "Name of the look" }),
         el("button", { class: "solid" }, "Save look"))),
@@ -79,18 +80,4 @@ function addable(items) {
   const clashes = { top: ["dress"], bottom: ["dress"], dress: ["top", "bottom"] };
   return Object.keys(state.catalog.slots).filter((slot) =>
     slot === "accessory" || (slot !== "other" && !has(slot, ...(clashes[slot] ?? []))));
-}
-
-function picker(slot, items, onChoice) {
-  const pick = (item) => () => {
-    dialog.close();
-    onChoice(item);
-  };
-  const dialog = el("dialog", { "aria-label": SLOTS[slot], onclose: () => dialog.remove() },
-    el("div", { class: "heading" }, el("h2", null, SLOTS[slot]), el("button", { onclick: () => dialog.close() }, "Close")),
-    items.length === 0 && el("p", null, "Nothing else is left after stock, filters and rules."),
-    el("div", { class: "grid four" }, items.map((item) => el("div", { class: "card" },
-      el("button", { class: "bare", onclick: pick(item) }, picture(item), percentile(item), caption(item)), reasons(item)))));
-  document.body.append(dialog);
-  dialog.showModal();
 }

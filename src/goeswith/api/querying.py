@@ -1,0 +1,121 @@
+"""From a caller's arguments to a query and its terms."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from goeswith.api.arguments import as_amount, as_list, as_text, as_texts
+from goeswith.catalog.slots import OTHER, SLOTS, slot_number
+from goeswith.errors import InputError, TooLargeError
+from goeswith.search.filters import Where
+from goeswith.search.looks import missing_slots
+from goeswith.search.pool import Terms, check_budget
+from goeswith.search.query import NOT_IN_CATALOG, Query
+from goeswith.search.ranking import Ranker
+from goeswith.search.results import Item
+from goeswith.search.sizing import Sizes
+from goeswith.search.wishes import Wish
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Texts: TypeAlias = str | Sequence[str]
+Photos: TypeAlias = "str | Path | bytes | Image | Sequence[str | Path | bytes | Image]"
+Ids: TypeAlias = Texts | Query
+
+log = logging.getLogger(__name__)
+MAX_QUERY_ITEMS = 30
+
+
+def encoded(
+    ranker: Ranker, items: Ids, images: Photos, texts: Texts, slot: str | None = None
+) -> Query:
+    photos, texts = as_list(images), as_texts("texts", texts)
+    if isinstance(items, Query):
+        query = items
+    else:
+        rows = map(ranker.view.row, as_texts("items", items))
+        query = ranker.query(list(dict.fromkeys(rows)))
+    if len(query) + len(photos) + len(texts) > MAX_QUERY_ITEMS:
+        raise TooLargeError(f"a query holds at most {MAX_QUERY_ITEMS} items")
+    for row in query.rows:
+        if row != NOT_IN_CATALOG and not ranker.encoded.described[row]:
+            item_id = ranker.encoded.catalog.ids[row]
+            raise InputError(f"{item_id!r} has neither a photo nor text; add one")
+    if photos or texts:
+        from goeswith.search.new_items import as_query, photo_bytes
+
+        for photo in photos:
+            query += as_query(
+                ranker, _new_id("photo", query), photo_bytes(photo), "", as_slot(slot)
+            )
+        for text in texts:
+            query += as_query(ranker, _new_id("text", query), b"", text, as_slot(slot))
+    return query
+
+
+def _new_id(kind: str, query: Query) -> str:
+    """`photo`, then `photo-2` and so on."""
+    earlier = sum(new.item["id"].startswith(kind) for new in query.new_items)
+    return f"{kind}-{earlier + 1}" if earlier else kind
+
+
+def as_slot(given: str | None) -> int | None:
+    return None if given is None or not as_text("slot", given) else slot_number(given)
+
+
+def wishing(ranker: Ranker, query: Query, occasion: str | None) -> Query:
+    if occasion is None or not as_text("occasion", occasion).strip():
+        return query
+    if "warmth" not in ranker.encoded.catalog.columns:
+        raise InputError("this folder's items have no warmth or formality yet; index it again")
+    wish = Wish.read(occasion.strip(), ranker.trained.spec, ranker.look_scale.spread)
+    return replace(query, wish=wish)
+
+
+def filters(ranker: Ranker, where: Texts, size: Texts = ()) -> Where:
+    sizes = [str(each) if isinstance(each, int | float) else each for each in as_list(size)]
+    found: Where = tuple(as_texts("where", where))
+    if sizes:
+        found += (Sizes.read(as_texts("size", sizes)),)
+    for remark in ranker.remarks(found):  # A bad filter fails even when there is nothing to rank.
+        log.warning("%s", remark)
+    return found
+
+
+def terms(
+    ranker: Ranker, where: Texts, size: Texts, without: Texts, budget: float | str | None
+) -> Terms:
+    left_out = tuple(map(slot_number, as_texts("without", without)))
+    amount = None if budget is None else as_amount("budget", budget)
+    check_budget(ranker, amount)
+    return Terms(filters(ranker, where, size), left_out, amount)
+
+
+def items_in(ranker: Ranker, query: Query) -> list[Item]:
+    return [
+        query.new_item(at).item if row == NOT_IN_CATALOG else ranker.view.item(row)
+        for at, row in enumerate(query.rows)
+    ]
+
+
+def are_garments(ranker: Ranker, query: Query) -> bool:
+    if OTHER in query.slots:
+        item = items_in(ranker, query)[query.slots.index(OTHER)]
+        name = item["title"] or item["id"]
+        log.warning("Nothing goes with %r, which is taken for no garment.", name)
+    return OTHER not in query.slots
+
+
+def wanted_slots(ranker: Ranker, query: Query, slot: int | None) -> list[int]:
+    related = ranker.scoring.partners_of(query.slots)
+    if not related or slot not in (None, *related):
+        learned = ", ".join(f"{SLOTS[a]} with {SLOTS[b]}" for a, b in ranker.scoring.directions)
+        raise InputError(
+            f"this model has only learned {learned}; for other slots, "
+            "train the default model, or this one with --set pairs=all"
+        )
+    slots = missing_slots(query.slots) if slot is None else [slot]
+    return [each for each in slots if each in related]

@@ -1,0 +1,130 @@
+"""Going through a shop's products: which need a person's eye first, and what each one shows."""
+
+import re
+import time
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+from typing_extensions import TypedDict
+
+from goeswith.catalog.items import UNSURE
+from goeswith.features.describing.slot_evidence import SlotEvidence, by_slot, is_sure
+from goeswith.search.results import Item
+from goeswith.shop.product_looks import ProductLooks
+
+SECONDS_A_REQUEST = 1.0  # For making looks. A large catalogue takes several requests.
+_ABOUT_A_FIELD = re.compile(r"(gender|age|title|color|category): |.* is not a slot")
+NO_LOOK, IN_DOUBT, OPEN, APPROVED = STATES = ("no_look", "in_doubt", "open", "approved")
+
+
+class Entry(TypedDict):
+    """`state` is no_look, in_doubt, open or approved."""
+
+    item: Item
+    state: str
+
+
+class Queue(TypedDict):
+    """`unchecked` products have no look made yet, and count as open. Ask again for them."""
+
+    entries: list[Entry]
+    counts: dict[str, int]
+    unchecked: int
+
+
+class Partner(Item):
+    approved: bool
+
+
+class Sheet(TypedDict):
+    """One item under review. `colors` are its product's items."""
+
+    item: Item
+    colors: list[Item]
+    doubts: list[str]
+    score: float | None
+    partners: list[Partner]
+    rejected: list[Item]
+
+
+class Review:
+    """It outlives decisions, which change only a few products' looks."""
+
+    def __init__(self, looks: ProductLooks) -> None:
+        self.looks, self.catalog, self.view = looks, looks.catalog, looks.ranker.view
+        self.partners: dict[int, list[int]] = {}  # Of each row whose look was made.
+
+    def follow(self, looks: ProductLooks) -> None:
+        """Take up new decisions, and forget the looks that they may change."""
+        changed = looks.decided.differences(self.looks.decided)
+        self.looks, known = looks, list(self.partners.items())
+        self.partners = {
+            row: own
+            for row, own in known
+            if row not in changed and len(changed.intersection(own)) < 2
+        }
+
+    def queue(self, offset: int, limit: int) -> Queue:
+        looks, partners, deadline = self.looks, self.partners, time.monotonic() + SECONDS_A_REQUEST
+        unchecked = [rows[0] for rows in self.products if rows[0] not in partners]
+        while unchecked and time.monotonic() < deadline:
+            partners[unchecked[-1]] = looks.shown(unchecked[-1]).partners
+            unchecked.pop()
+        states = sorted(map(self._state, self.products), key=lambda each: STATES.index(each[1]))
+        return {
+            "entries": [
+                {"item": self.view.item(row), "state": state}
+                for row, state in states[offset : offset + limit]
+            ],
+            "counts": {name: sum(state == name for _, state in states) for name in STATES},
+            "unchecked": len(unchecked),
+        }
+
+    def sheet(self, row: int) -> Sheet:
+        shown, decided, item = self.looks.shown(row), self.looks.decided, self.view.item
+        approved = decided.approved.get(row, [])
+        colors = self.catalog.rows_by_product[self.catalog.products[row]]
+        return {
+            "item": item(row),
+            "colors": list(map(item, self.looks.colors(colors))),
+            "doubts": self.doubts.get(row, []),
+            "score": None if shown.score is None else round(shown.score, 1),
+            "partners": [{**item(each), "approved": each in approved} for each in shown.partners],
+            "rejected": list(map(item, dict.fromkeys(decided.rejected.get(row, [])))),
+        }
+
+    @cached_property
+    def products(self) -> list[list[int]]:
+        """The colours of each that is wearable, or may be."""
+        listed = self.looks.is_wearable.copy()
+        listed[list(self.doubts)] = True
+        found = ([row for row in rows if listed[row]] for rows in self.looks.products().values())
+        return list(filter(None, found))
+
+    @cached_property
+    def doubts(self) -> dict[int, list[str]]:
+        catalog, encoded, found = self.catalog, self.view.encoded, defaultdict(list)
+        for row in np.flatnonzero(catalog.is_guessed(UNSURE)).tolist():
+            found[row].append("Nothing tells what kind of garment this is, so it is in no look.")
+        is_open = catalog.is_guessed("slot") & self.looks.is_wearable
+        for rows, part in catalog.in_parts(np.flatnonzero(is_open)):
+            belief = SlotEvidence(part).belief
+            is_told = is_sure(belief) & (by_slot(belief).argmax(1) == part.slots)
+            for row in rows[~is_told].tolist():
+                found[row].append("Its words do not settle its slot, so that is a guess.")
+        for problem in catalog.problems:
+            is_standing = problem.id in catalog.row_of and problem.id not in encoded.corrections
+            if is_standing and _ABOUT_A_FIELD.match(problem.message):
+                found[catalog.row_of[problem.id]].append(problem.message)
+        return dict(found)
+
+    def _state(self, colors: list[int]) -> tuple[int, str]:
+        """The colour to open, and why."""
+        lead, partners = colors[0], self.partners.get(colors[0])
+        if partners == [] and self.looks.is_wearable[lead]:
+            return lead, NO_LOOK
+        if doubted := [row for row in colors if row in self.doubts]:
+            return doubted[0], IN_DOUBT
+        approved = self.looks.decided.approved.get(lead, [])
+        return lead, APPROVED if partners and set(partners) <= set(approved) else OPEN

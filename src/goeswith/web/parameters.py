@@ -1,0 +1,23 @@
+"""What routes share."""
+
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Query, Request
+
+from goeswith.web.live import Live
+
+Json = dict[str, Any]
+
+
+def live_of(request: Request) -> Live:
+    return request.app.state.live
+
+
+def _writable(request: Request) -> None:
+    if live_of(request).read_only:
+        raise HTTPException(403, "this server is read-only")
+
+
+Model = Annotated[Live, Depends(live_of)]
+Id = Annotated[str, Query(max_length=1000, description="An item's id.")]
+WRITES = [Depends(_writable)]

@@ -1,0 +1,59 @@
+"""Routes for a shop: the widget on its product pages, and the review."""
+
+from typing import Annotated
+
+import anyio
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import FileResponse, JSONResponse
+
+from goeswith.shop import widget
+from goeswith.shop.review import Queue, Sheet
+from goeswith.web import schemas
+from goeswith.web.guard import WIDGET_SCRIPT
+from goeswith.web.parameters import WRITES, Id, Model, live_of
+
+router = APIRouter()
+
+
+@router.get(WIDGET_SCRIPT, include_in_schema=False)
+def script() -> Response:
+    return FileResponse(widget.SCRIPT, headers={"Cache-Control": "public, max-age=3600"})
+
+
+@router.get(
+    "/api/widget",
+    tags=["shop"],
+    summary="What the widget shows.",
+    response_model=widget.ProductPage,
+)
+async def product_page(
+    request: Request,
+    product: Annotated[str, Query(max_length=1000, description="A handle, an id or a SKU.")],
+) -> Response:
+    looks = live_of(request).stylist.product_looks
+    if looks.ranker.scoring.template_weight:
+        return JSONResponse(await anyio.to_thread.run_sync(widget.served_page, looks, product))
+    return JSONResponse(widget.served_page(looks, product))  # Quicker than handing it to a thread.
+
+
+@router.get(
+    "/api/review",
+    tags=["shop"],
+    summary="Products, those that need an eye first.",
+    dependencies=WRITES,
+)
+def queue(live: Model, page: Annotated[schemas.Page, Query()]) -> Queue:
+    return live.review.queue(page.offset, page.limit)
+
+
+@router.get("/api/review/item", tags=["shop"], summary="One item's look.", dependencies=WRITES)
+def sheet(live: Model, id: Id) -> Sheet:
+    return live.review.sheet(live.stylist.ranker.view.row(id))
+
+
+@router.post(
+    "/api/review/item", tags=["shop"], summary="Approve or reject partners.", dependencies=WRITES
+)
+def decide(live: Model, decision: schemas.Decision) -> Sheet:
+    live.stylist.decide(decision.id, decision.approve, decision.reject, decision.undo)
+    return sheet(live, decision.id)

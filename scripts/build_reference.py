@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 import goeswith
-from goeswith import Catalog, Outfits, Stylist, index, train
+from goeswith import Catalog, Outfits, Stylist, add, index, teach, train
 
 INTRODUCTION = """# Python reference
 
@@ -24,6 +24,8 @@ RESULTS = (
     "Look",
     "Verdict",
     "Score",
+    "Capsule",
+    "Worth",
     "Coverage",
     "Evaluation",
     "ItemEmbeddings",
@@ -58,7 +60,7 @@ def result(name: str) -> str:
 def reference() -> str:
     methods = [getattr(Stylist, name) for name in vars(Stylist) if not name.startswith("_")]
     documented = [each for each in methods if callable(each) and each.__doc__]
-    entries = map(entry, [Catalog.read, Outfits.read, train, index, *documented])
+    entries = map(entry, [Catalog.read, Outfits.read, train, index, teach, add, *documented])
     results = [
         "| type | keys (? may be absent) | notes |",
         "| --- | --- | --- |",

@@ -137,6 +137,35 @@ def browser():
 
 
 @pytest.fixture
+def hand(request):
+    """Works a control by mouse, or as the test's parameter says."""
+    return {
+        "mouse": lambda control: control.click(),
+        "touch": lambda control: control.tap(),
+        "keyboard": lambda control: control.press("Enter"),
+    }[getattr(request, "param", "mouse")]
+
+
+@pytest.fixture
+def page(browser, model, request):
+    """The app, signed in. It is on a phone for a test by touch."""
+    phone = {"has_touch": True, "is_mobile": True, "viewport": {"width": 390, "height": 740}}
+    parameters = request.node.callspec.params if hasattr(request.node, "callspec") else {}
+    device = phone if parameters.get("hand") == "touch" else {}
+    with (
+        helpers.serving(model, token="sesame") as address,
+        browser.new_context(base_url=address, **device) as context,
+    ):
+        page, faults = context.new_page(), []
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: address in request.url or faults.append(request.url))
+        page.goto("/#token=sesame")
+        page.locator(".card").nth(47).wait_for()
+        yield page
+        assert faults == []
+
+
+@pytest.fixture
 def model(trained, tmp_path):
     """A copy that a test may change."""
     return shutil.copytree(trained, tmp_path / "model")

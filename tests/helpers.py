@@ -11,6 +11,7 @@ import httpx
 import pytest
 from PIL import Image
 
+from goeswith import index
 from goeswith.demo.sample import COLORS, KINDS, PALETTE
 
 MARKUP = '<img src=x onerror="window.hacked=1"><b>bold</b> shirt'
@@ -200,3 +201,15 @@ def shopify_rows(**changes):
 
 def handles(items):
     return [item["handle"] for item in items]
+
+
+WARDROBE = """white dress shirt, grey hoodie, linen tank top, wool sweater, floral blouse, white t-shirt,
+tailored wool trousers, blue jeans, running shorts, plain black skirt, leopard print skirt, sweatpants,
+summer dress, evening gown, down parka, navy blazer, denim jacket, oxford shoes, pool slides, snow boots,
+flat sandals, white sneakers, brown loafers, satin heels, wool beanie, straw sun hat, satin clutch,
+backpack, enamel mug"""
+TITLES = [" ".join(title.split()) for title in WARDROBE.split(",")]
+
+
+def of_titles(titles, source, out=None):
+    return index([{"id": title, "title": title} for title in titles], out, source=source)

@@ -144,7 +144,7 @@ def test_out_never_writes_into_another_folder(command, cli, shop, write, tmp_pat
 
 
 def test_what_the_user_made_outlives_new_versions(shop, model, tiny):
-    UserData(model).save_look(["007", "red bag"], "Friday")
+    UserData(model).saved.add(["007", "red bag"], "Friday")
     UserData(model).correct("card", {"slot": "accessory"})
     before = {path.name: path.read_bytes() for path in (model / "user").glob("*.json")}
     held = Stylist.load(model)

@@ -32,8 +32,8 @@ def test_format_1_keeps_rules_looks_and_corrections():
     assert stylist.recommend(texts="red blouse", slot="bottom", where="color=black")[0]["rules"]
     assert stylist.recommend(texts="red blouse", slot="bottom", where="color=green") == []
     assert stylist.items_in(stylist.query("shoes-003"))[0]["slot"] == "accessory"
-    assert list(UserData(FIXTURES / "default").looks().values()) == [
-        {"name": "Friday", "items": ["top-001", "bottom-002"]}
+    assert list(UserData(FIXTURES / "default").saved.all().values()) == [
+        {"name": "Friday", "items": ["top-001", "bottom-002"], "number": 1}
     ]
 
 

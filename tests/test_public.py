@@ -32,8 +32,8 @@ def folder(shop, tiny, tmp_path_factory):
     (folder / "rules.toml").write_text(RULES)
     model = folder / "model"
     train(rows, shop / "outfits.csv", model, rules=folder / "rules.toml", settings=tiny)
-    UserData(model).save_look(["007", "draft"], "With the secret jeans")
-    UserData(model).save_look(["007", "red dress"], "Friday")
+    UserData(model).saved.add(["007", "draft"], "With the secret jeans")
+    UserData(model).saved.add(["007", "red dress"], "Friday")
     return model
 
 

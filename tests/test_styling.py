@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import ids, photo, read_rows, write_rows
+from helpers import TITLES, ids, of_titles, photo, read_rows, write_rows
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,17 +13,6 @@ from goeswith import InputError, Stylist, index, train
 from goeswith.catalog.questions import fair_questions
 from goeswith.features.twins import twins
 from goeswith.training.look_scale import LookScale
-
-WARDROBE = """white dress shirt, grey hoodie, linen tank top, wool sweater, floral blouse, white t-shirt,
-tailored wool trousers, blue jeans, running shorts, plain black skirt, leopard print skirt, sweatpants,
-summer dress, evening gown, down parka, navy blazer, denim jacket, oxford shoes, pool slides, snow boots,
-flat sandals, white sneakers, brown loafers, satin heels, wool beanie, straw sun hat, satin clutch,
-backpack, enamel mug"""
-TITLES = [" ".join(title.split()) for title in WARDROBE.split(",")]
-
-
-def of_titles(titles, source, out=None):
-    return index([{"id": title, "title": title} for title in titles], out, source=source)
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from goeswith.api.adding import add
     from goeswith.api.indexing import index
     from goeswith.api.inputs import Catalog, Outfits
     from goeswith.api.results import (
+        Capsule,
         Coverage,
         Description,
         Evaluation,
@@ -16,12 +18,15 @@ if TYPE_CHECKING:
         Match,
         Score,
         Verdict,
+        Worth,
     )
     from goeswith.api.stylist import Stylist
+    from goeswith.api.teaching import teach
     from goeswith.api.training import train
     from goeswith.errors import InputError
 
 __all__ = [
+    "Capsule",
     "Catalog",
     "Coverage",
     "Description",
@@ -35,12 +40,16 @@ __all__ = [
     "Score",
     "Stylist",
     "Verdict",
+    "Worth",
+    "add",
     "index",
+    "teach",
     "train",
 ]
 __version__ = "0.2.0"
 
 _HOMES = {
+    "Capsule": "api.results",
     "Catalog": "api.inputs",
     "Coverage": "api.results",
     "Description": "api.results",
@@ -54,7 +63,10 @@ _HOMES = {
     "Score": "api.results",
     "Stylist": "api.stylist",
     "Verdict": "api.results",
+    "Worth": "api.results",
+    "add": "api.adding",
     "index": "api.indexing",
+    "teach": "api.teaching",
     "train": "api.training",
 }
 

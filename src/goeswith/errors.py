@@ -21,5 +21,9 @@ class ConflictError(InputError):
     """Another command changed the model folder while this one ran."""
 
 
+class ChangedMeanwhileError(ConflictError):
+    """The other command has finished, so this one could begin again."""
+
+
 class NotApplicableError(InputError):
     """A model needs photos or text that the catalogue does not have."""

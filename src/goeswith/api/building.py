@@ -1,6 +1,7 @@
 """What `train` and `index` share. They differ only in where the weights come from."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,9 @@ from goeswith.api.arguments import as_path, as_texts
 from goeswith.api.stylist import Stylist
 from goeswith.catalog.corrections import corrected, merged
 from goeswith.catalog.items import ItemTable
+from goeswith.catalog.outfits import OutfitList
 from goeswith.features.cached import Vectors
+from goeswith.features.describing.offline import settled
 from goeswith.features.extraction import Features
 from goeswith.features.spec import FeatureSpec
 from goeswith.features.twins import TWINS, twins
@@ -40,20 +43,34 @@ class Build:
         self.carried_rules = source.rules if source and not own else None
         self.earlier: list[Version | Stylist] = [each for each in (self.held, source) if each]
         self.rules: Rules | None = None
+        self.own = UserData(self.folder)
         self.user = UserData(None)  # What the folder and the source know, together.
-        for each in (UserData(self.folder), *([source.user] if source else [])):
+        for each in (self.own, *([source.user] if source else [])):
             self.user.adopt(each)
         self.corrections = merged(
             *(earlier.encoded.corrections for earlier in reversed(self.earlier)),
-            UserData(self.folder).corrections(),
+            self.own.corrections(),
         )
 
     def corrected(self, catalog: ItemTable) -> ItemTable:
-        """The catalogue with its corrections. A rule that does not fit it fails now."""
+        """The catalogue with added garments and corrections. A rule that does not fit fails now."""
+        if added := self.own.garments.lacking_in(catalog):
+            catalog = catalog.joined(settled(added))
         own = rules_in(self.folder) if self.folder else None
         catalog = corrected(catalog, self.corrections)
         self.rules = rules_to_keep(catalog, self.given_rules, own, self.carried_rules)
         return catalog
+
+    def teaching(self, outfits: OutfitList) -> OutfitList:
+        """These outfits with the user's verdicts, and without the links that we exported."""
+        verdicts = self.user.verdicts() + [
+            (look["items"], True) for look in self.own.saved.all().values()
+        ]
+        return replace(
+            self.user.exports().removed_from(outfits),
+            approved=[pieces for pieces, is_approved in verdicts if is_approved],
+            rejected=[pieces for pieces, is_approved in verdicts if not is_approved],
+        )
 
     def with_photos(
         self, catalog: ItemTable, photo_hosts: str | Sequence[str]
@@ -104,6 +121,12 @@ class Build:
             stylist.user = self.source.user if self.source else UserData(None)
             stylist.move_into(self.destination.folder)
         return stylist
+
+
+def stored_photos(encoded: EncodedCatalog) -> PhotoSet:
+    """With no originals, since their vectors are known."""
+    thumbnails = [encoded.thumbnails[row] for row in range(len(encoded.catalog))]
+    return PhotoSet([""] * len(thumbnails), [key.decode() for key in encoded.digests], thumbnails)
 
 
 def loaded(name: str, source: Stylist | str | Path | None) -> Stylist | None:

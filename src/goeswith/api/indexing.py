@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from goeswith import hardware
+from goeswith.api.adding import with_its_garments
 from goeswith.api.building import Build, loaded
 from goeswith.api.inputs import Catalog, Tabular
 from goeswith.api.stylist import Stylist
@@ -55,7 +56,8 @@ def _index(build: Build, given: ItemTable, photo_hosts: str | Sequence[str]) -> 
     described = describe(trained.spec, catalog, photo_set, build.known_photos(trained.spec))
     features = described.features(trained.spec, trained.history)
     stylist = build.encode(trained, described.catalog, photo_set, features)
-    return build.publish(stylist, may_follow_index=True)
+    # One that was added meanwhile is not in it yet.
+    return with_its_garments(build.publish(stylist, may_follow_index=True))
 
 
 def _refuse_to_replace_training(build: Build) -> None:

@@ -10,11 +10,11 @@ from goeswith.api.arguments import as_amount, as_list, as_text, as_texts
 from goeswith.catalog.slots import OTHER, SLOTS, slot_number
 from goeswith.errors import InputError, TooLargeError
 from goeswith.search.filters import Where
-from goeswith.search.looks import missing_slots
-from goeswith.search.pool import Terms, check_budget
+from goeswith.search.looks import RatedLook, missing_slots, piece_percentiles
+from goeswith.search.pool import Terms, check_budget, total
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker
-from goeswith.search.results import Item
+from goeswith.search.results import Item, Look, Piece
 from goeswith.search.sizing import Sizes
 from goeswith.search.wishes import Wish
 
@@ -119,3 +119,14 @@ def wanted_slots(ranker: Ranker, query: Query, slot: int | None) -> list[int]:
         )
     slots = missing_slots(query.slots) if slot is None else [slot]
     return [each for each in slots if each in related]
+
+
+def as_look(ranker: Ranker, look: RatedLook) -> Look:
+    rated = zip(items_in(ranker, look.pieces), piece_percentiles(ranker, look.pieces), strict=True)
+    pieces: list[Piece] = [{**item, "percentile": round(rank, 2)} for item, rank in rated]
+    weakest = pieces[look.weakest]["id"]
+    pieces.sort(key=lambda piece: SLOTS.index(piece["slot"]))
+    result: Look = {"items": pieces, "score": round(look.score, 1), "weakest": weakest}
+    if (price := total(ranker, look.pieces.rows)) is not None:
+        result["total"] = price
+    return result

@@ -5,9 +5,20 @@ from typing import TypedDict
 import numpy as np
 
 from goeswith.evaluation.results import Evaluation
-from goeswith.search.results import Coverage, Description, Item, Look, Match, Score, Verdict
+from goeswith.search.results import (
+    Capsule,
+    Coverage,
+    Description,
+    Item,
+    Look,
+    Match,
+    Score,
+    Verdict,
+    Worth,
+)
 
 __all__ = [
+    "Capsule",
     "Coverage",
     "Description",
     "Evaluation",
@@ -17,6 +28,7 @@ __all__ = [
     "Match",
     "Score",
     "Verdict",
+    "Worth",
 ]
 
 

@@ -14,6 +14,7 @@ from goeswith.api.inputs import DataFrame
 from goeswith.api.pairs import as_pairs, score_pairs
 from goeswith.api.querying import Ids, Photos, Texts
 from goeswith.api.results import (
+    Capsule,
     Coverage,
     Description,
     Evaluation,
@@ -23,6 +24,7 @@ from goeswith.api.results import (
     Match,
     Score,
     Verdict,
+    Worth,
 )
 from goeswith.catalog.corrections import as_cells, merged
 from goeswith.catalog.slots import SLOTS
@@ -31,12 +33,11 @@ from goeswith.readers.headers import own_name
 from goeswith.rules.rule_file import Rules
 from goeswith.search.completing import complete
 from goeswith.search.descriptions import descriptions
-from goeswith.search.looks import POOR, RatedLook, faults, piece_percentiles, rate
-from goeswith.search.pool import total
+from goeswith.search.looks import POOR, faults, rate
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker
 from goeswith.search.reasons import Explainer
-from goeswith.search.results import Piece, Swap
+from goeswith.search.results import Swap
 from goeswith.search.steering import Decided
 from goeswith.search.view import View
 from goeswith.shop.product_looks import ProductLooks
@@ -51,7 +52,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 log = logging.getLogger(__name__)
-MAX_LOOKS = 50
+MAX_LOOKS = MAX_PIECES = 50
 PER_SLOT, PER_MISSING_SLOT = 10, 3
 
 
@@ -96,6 +97,7 @@ class Stylist:
         held = destination.held.encoded.corrections if destination.held else {}
         self.encoded = self.encoded.corrected(merged(held, self.encoded.corrections), self.trained)
         self.version, self.rules = destination.publish(self.trained, self.encoded, self.rules, None)
+        UserData(folder).garments.adopt(self.user.garments)
         self.move_into(folder)
 
     def move_into(self, folder: Path) -> None:
@@ -117,7 +119,7 @@ class Stylist:
     def ranker(self) -> Ranker:
         view = View(self.encoded, self.public_columns)
         ranker = Ranker(self.trained, view, self.rules.hard if self.rules else [])
-        ranker.decided = Decided(self.encoded, self.user.decisions())
+        ranker.decided = Decided(self.encoded, self.user)
         return ranker
 
     @cached_property
@@ -125,7 +127,7 @@ class Stylist:
         return ProductLooks(self.ranker)
 
     def take_up_decisions(self) -> None:
-        self.ranker.decided = Decided(self.encoded, self.user.decisions())
+        self.ranker.decided = Decided(self.encoded, self.user)
         self.product_looks = ProductLooks(self.ranker, rough=self.product_looks.rough)
 
     def query(
@@ -218,7 +220,7 @@ class Stylist:
         looks = complete(ranker, ranker.steered(query), terms, count)
         if looks and looks[0].score < POOR:
             log.warning("Nothing here goes well with this; these looks are the nearest.")
-        return [self._look(look) for look in looks]
+        return [querying.as_look(self.ranker, look) for look in looks]
 
     def judge(
         self,
@@ -251,7 +253,85 @@ class Stylist:
             if round(after, 1) > round(look.score, 1):
                 match = Explainer(self.ranker).results(rest, slot, best)[0]
                 swap = {**match, "outfit_score": round(after, 1)}
-        return {**self._look(look), "swap": swap, "faults": faults(self.ranker, query)}
+        return {
+            **querying.as_look(self.ranker, look),
+            "swap": swap,
+            "faults": faults(self.ranker, query),
+        }
+
+    def capsule(
+        self,
+        pieces: int,
+        items: Ids = (),
+        *,
+        k: int = 12,
+        where: Texts = (),
+        occasion: str | None = None,
+        size: Texts = (),
+    ) -> Capsule:
+        """Choose the few pieces that give the most good looks, and name those that go with nothing.
+
+        Args:
+            pieces: How many, from 2 to 50.
+            items: Catalogue ids of those that must come.
+            k: The most looks to list.
+            where: Filters, such as `"price<80"`. All must hold.
+            occasion: The trip or the season, in free words.
+            size: Only what is in stock in one of these sizes.
+        """
+        from goeswith.search.capsule import capsule
+        from goeswith.search.combining import loners
+
+        ranker, terms = self.ranker, querying.terms(self.ranker, where, size, (), None)
+        query = querying.wishing(ranker, querying.encoded(ranker, items, (), ()), occasion)
+        count, shown = (
+            as_whole_number("pieces", pieces, 2, MAX_PIECES),
+            as_whole_number("k", k, 0, MAX_LOOKS),
+        )
+        packed, alone = capsule(ranker, query, terms, count, shown), loners(ranker, terms)
+        return {
+            "pieces": self.items_in(packed.pieces),
+            "count": packed.good_looks,
+            "looks": [querying.as_look(ranker, look) for look in packed.looks],
+            "loners": None if alone is None else list(map(ranker.view.item, alone)),
+        }
+
+    def worth(
+        self, items: Ids = (), *, images: Photos = (), texts: Texts = (), where: Texts = ()
+    ) -> Worth:
+        """Tell how many good looks one garment would add, and the likest item in the catalogue.
+
+        Args:
+            items: Catalogue ids, or what `query` returned.
+            images: New photos, as paths, bytes or Pillow images.
+            texts: Garments in words.
+            where: Filters on the rest of the looks.
+        """
+        from goeswith.search.buying import good_looks, likest
+
+        ranker, terms = self.ranker, querying.terms(self.ranker, where, (), (), None)
+        if len(query := self.query(items, images, texts)) > 1:
+            raise InputError("ask about one garment at a time")
+        result: Worth = {"item": self.items_in(query)[0], "count": 0, "looks": [], "alike": None}
+        if querying.are_garments(ranker, query):
+            result["count"], looks = good_looks(ranker, query, terms, PER_MISSING_SLOT)
+            result["looks"] = [querying.as_look(ranker, look) for look in looks]
+            if (row := likest(ranker, query, terms)) is not None:
+                count = good_looks(ranker, ranker.query([row]), terms, 0)[0]
+                result["alike"] = {**ranker.view.item(row), "count": count}
+        return result
+
+    def picture(self, items: Ids = (), *, images: Photos = (), texts: Texts = ()) -> "Image":
+        """Lay a look out as it is worn, in one picture.
+
+        Args:
+            items: Catalogue ids, or what `query` returned.
+            images: New photos, as paths, bytes or Pillow images.
+            texts: Garments in words.
+        """
+        from goeswith.search.laying_out import garments_of, laid_out
+
+        return laid_out(garments_of(self.ranker, self.query(items, images, texts)))
 
     def sketch(
         self, items: Ids = (), *, images: Photos = (), texts: Texts = (), slot: str | None = None
@@ -390,6 +470,19 @@ class Stylist:
         self.user.decide(item, verdicts, self.encoded.catalog)
         self.take_up_decisions()
 
+    def like(self, items: Texts, liked: bool | None = True) -> None:
+        """Say yes or no to a look. A no is not offered again, and training learns from both.
+
+        Args:
+            items: The ids of its pieces.
+            liked: True for yes and False for no. None takes that back.
+        """
+        ids = list(dict.fromkeys(self._id("items", each) for each in as_texts("items", items)))
+        if len(ids) < 2:
+            raise InputError("a look needs two different items or more")
+        self.user.opine(ids, None if liked is None else bool(liked))
+        self.take_up_decisions()
+
     def set_rules(self, path: str | Path) -> None:
         """Replace the `never`, `pin` and `boost` rules at once, in the folder too.
 
@@ -405,18 +498,6 @@ class Stylist:
 
     def items_in(self, query: Query) -> list[Item]:
         return querying.items_in(self.ranker, query)
-
-    def _look(self, look: RatedLook) -> Look:
-        rated = zip(
-            self.items_in(look.pieces), piece_percentiles(self.ranker, look.pieces), strict=True
-        )
-        pieces: list[Piece] = [{**item, "percentile": round(rank, 2)} for item, rank in rated]
-        weakest = pieces[look.weakest]["id"]
-        pieces.sort(key=lambda piece: SLOTS.index(piece["slot"]))
-        result: Look = {"items": pieces, "score": round(look.score, 1), "weakest": weakest}
-        if (price := total(self.ranker, look.pieces.rows)) is not None:
-            result["total"] = price
-        return result
 
     def _id(self, name: str, reference: str) -> str:
         return self.encoded.catalog.ids[self.ranker.view.row(as_text(name, reference))]

@@ -48,8 +48,8 @@ def train(
 
     Args:
         catalog: A `Catalog`, or anything that `Catalog.read` takes.
-        outfits: `Outfits`, or one source that `Outfits.read` takes. The review decisions of
-            `out` and `start_from` are learned too, and links that they exported are not.
+        outfits: `Outfits`, or one source that `Outfits.read` takes. What was saved, liked or
+            decided in `out` is learned too, and links that it exported are not.
         out: The model folder to write. With none, nothing is saved.
         model: A name that `goeswith models` lists.
         rules: A rule file. Its soft rules are taught, and its `never` rules join those in force.
@@ -70,23 +70,21 @@ def train(
     parent = build.source.trained if build.source else contents.starter() if started_from else None
     if parent and parent.is_starter and not parent.general:  # That of an earlier release.
         parent = contents.starter()
-    chosen = _settings(as_text("model", model), parent, as_mapping("settings", settings))
+    chosen = settings_for(as_text("model", model), parent, as_mapping("settings", settings))
     if outfits is not None and not isinstance(outfits, Outfits):
         outfits = Outfits.read(outfits)
-    taught = build.user.teaching(Outfits(file="the review") if outfits is None else outfits)
+    taught = build.teaching(Outfits(file="your looks") if outfits is None else outfits)
     if outfits is None and not taught:
-        raise InputError("give outfits to learn from (--outfits), or approve some looks in the app")
+        raise InputError("give outfits to learn from (--outfits), or save some looks in the app")
     if parent and parent.general:
         taught = replace(taught, least_to_split=building_on.FEW_OUTFITS)
     items = build.corrected(catalog if isinstance(catalog, Catalog) else Catalog.read(catalog))
     items, photo_set = build.with_photos(matched(items, taught), photo_hosts)
     inherited = parent.spec if parent and not parent.is_starter else None
     data = prepare(items, photo_set, taught, chosen, inherited, build.known_photos)
-    with _workspace(build.folder) as workspace:
+    with workspace_of(build.folder) as workspace:
         trained = fit(model, chosen, data, rules, seed, workspace, resume, parent)
-        trained.facts["started_from"] = started_from
-        stylist = build.encode(trained, data.catalog, photo_set, data.features)
-        _measure(stylist, data, parent)
+        stylist = finished(build, trained, data, parent, started_from)
         try:
             return build.publish(stylist)
         except ConflictError as error:
@@ -98,9 +96,13 @@ def train(
             ) from None
 
 
-def _measure(stylist: Stylist, data: Prepared, parent: TrainedModel | None) -> None:
-    """Note what real outfits score, and how the model compares with the starter."""
-    trained, embeddings = stylist.trained, stylist.encoded.embeddings
+def finished(
+    build: Build, trained: TrainedModel, data: Prepared, parent: TrainedModel | None, origin: str
+) -> Stylist:
+    """Encode the catalogue, and note what real outfits score and how the starter compares."""
+    trained.facts["started_from"] = origin
+    stylist = build.encode(trained, data.catalog, data.photo_set, data.features)
+    embeddings = stylist.encoded.embeddings
     looks = look_scale.held_out(data.outfit_rows)
     if parent and parent.general and not looks:
         trained.facts["look_scale"] = parent.facts["look_scale"]
@@ -110,9 +112,10 @@ def _measure(stylist: Stylist, data: Prepared, parent: TrainedModel | None) -> N
     if trained.general:
         trained.facts["verdict"] = building_on.against_starter(trained, embeddings, data)
         log.info("%s", trained.facts["verdict"])
+    return stylist
 
 
-def _settings(model: str, parent: TrainedModel | None, changes: Mapping[str, Any]) -> Settings:
+def settings_for(model: str, parent: TrainedModel | None, changes: Mapping[str, Any]) -> Settings:
     usual = entry(model).settings(hardware.device().type)
     if parent and parent.name != model:
         raise InputError(f"the model to start from is {parent.name}; add --model {parent.name}")
@@ -129,7 +132,7 @@ def _settings(model: str, parent: TrainedModel | None, changes: Mapping[str, Any
 
 
 @contextmanager
-def _workspace(folder: Path | None) -> Iterator[Path]:
+def workspace_of(folder: Path | None) -> Iterator[Path]:
     """Where the checkpoint is kept. It stays behind only if the run does not end well."""
     if folder is None:
         with tempfile.TemporaryDirectory() as scratch:

@@ -105,6 +105,25 @@ class ItemTable:
     def with_columns(self, **columns: list[str]) -> "ItemTable":
         return replace(self, columns=self.columns | columns)
 
+    def joined(self, other: "ItemTable") -> "ItemTable":
+        names = dict.fromkeys([*self.columns, *other.columns])
+        numbers = self.row_numbers + [0] * len(other) * bool(self.row_numbers)
+        columns = {name: self.column(name) + other.column(name) for name in names}
+        return replace(self, columns=columns, row_numbers=numbers)
+
+    def as_stated(self) -> "ItemTable":
+        """Without its guesses."""
+        marks = {name: self.is_guessed(name).tolist() for name in FIELDS if name != "slot"}
+        return self.with_columns(
+            **{
+                name: [
+                    "" if guessed else cell
+                    for cell, guessed in zip(self.column(name), own, strict=True)
+                ]
+                for name, own in marks.items()
+            }
+        )
+
     def take(self, rows: list[int]) -> "ItemTable":
         return ItemTable({name: [own[row] for row in rows] for name, own in self.columns.items()})
 

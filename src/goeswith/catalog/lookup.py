@@ -43,10 +43,10 @@ class Column:
         return found[self.codes]
 
     def has_start(self, start: str) -> np.ndarray:
-        found = np.zeros(len(self.values), bool)
-        found[
-            [c for word, codes in self._holders.items() if word.startswith(start) for c in codes]
-        ] = True
+        """Which items hold these words, of which the last may be cut short."""
+        found, last = np.zeros(len(self.values), bool), start.rpartition(" ")[2]
+        codes = (c for word, own in self._holders.items() if word.startswith(last) for c in own)
+        found[[code for code in codes if f" {start}" in f" {self.phrases[code]}"]] = True
         return found[self.codes]
 
     def equals(self, alternatives: Iterable[str]) -> np.ndarray:

@@ -71,8 +71,8 @@ class OutfitList:
         if not any(splits) and len(set(origins)) >= self.least_to_split:
             splits = split_outfits(looks, origins, catalog)
         approved, rejected = _present(self.approved, catalog), _present(self.rejected, catalog)
-        splits = [split or "train" for split in splits] + ["train"] * len(approved)
-        return OutfitRows(looks + approved, splits, len(catalog), rejected).overruled(), problems
+        given = OutfitRows(looks, [split or "train" for split in splits], len(catalog), rejected)
+        return given.overruled().with_approved(approved), problems
 
 
 def _present(looks: list[list[str]], catalog: ItemTable) -> list[list[int]]:

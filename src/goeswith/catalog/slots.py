@@ -6,6 +6,7 @@ from goeswith.errors import InputError
 
 SLOTS = ("top", "bottom", "dress", "outerwear", "shoes", "bag", "accessory", "other")
 TOP, BOTTOM, DRESS, OUTERWEAR, SHOES, BAG, ACCESSORY, OTHER = range(len(SLOTS))
+EXTRAS = (OUTERWEAR, BAG, ACCESSORY)  # A look is whole without them.
 
 # Model-labelled. Plurals are added by rule, so "short" and "flat" alone name nothing.
 _NOUNS = {

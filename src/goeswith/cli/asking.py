@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def _asked(
+def asked(
     folder: Path,
     ids: options.Many,
     images: list[Path] | None,
@@ -60,7 +60,7 @@ def recommend(
 ) -> None:
     """Rank what goes with one or more garments, and say why."""
     _check_page(html)
-    stylist, query = _asked(folder, ids, images, texts, query_slot)
+    stylist, query = asked(folder, ids, images, texts, query_slot)
     results = stylist.recommend(
         query, slot=slot, k=k, where=where or [], occasion=occasion, size=size or []
     )
@@ -87,7 +87,7 @@ def recommend(
         log.warning("Nothing is left to recommend after stock, filters and rules.")
 
 
-def _print_look(heading: str, look: "goeswith.Look") -> None:
+def print_look(heading: str, look: "goeswith.Look") -> None:
     from goeswith.search.results import summary
 
     print(f"{heading}: {summary(look)}")
@@ -124,7 +124,7 @@ def outfit(
 ) -> None:
     """Complete garments into whole looks. With none, say what to wear."""
     _check_page(html)
-    stylist, query = _asked(folder, ids, images, texts, query_slot, may_be_empty=True)
+    stylist, query = asked(folder, ids, images, texts, query_slot, may_be_empty=True)
     looks = stylist.outfit(
         query,
         k=k,
@@ -142,7 +142,7 @@ def outfit(
         print_json({"outfits": looks})
     else:
         for number, look in enumerate(looks, 1):
-            _print_look(f"Look {number}", look)
+            print_look(f"Look {number}", look)
     if not looks and OTHER not in query.slots:
         within = f" within {budget}" * bool(budget)
         log.warning("No wearable look%s is left after stock, filters and rules.", within)
@@ -159,12 +159,12 @@ def judge(
     as_json: options.AsJson = False,
 ) -> None:
     """Score a given outfit, and name its weakest item and the best swap."""
-    stylist, query = _asked(folder, ids, images, texts, query_slot)
+    stylist, query = asked(folder, ids, images, texts, query_slot)
     verdict = stylist.judge(query, where=where or [], size=size or [])
     if as_json:
         print_json(verdict)
         return
-    _print_look("This outfit", verdict)
+    print_look("This outfit", verdict)
     for fault in verdict["faults"]:
         print(printable(f"Not wearable: {fault}."))
     if swap := verdict["swap"]:
@@ -187,7 +187,7 @@ def sketch(
     from goeswith.pages.sketch_files import check_sketch_path, write_sketch
 
     check_sketch_path(out, images or [])
-    stylist, query = _asked(folder, ids, images, texts, query_slot)
+    stylist, query = asked(folder, ids, images, texts, query_slot)
     write_sketch(out, stylist.sketch(query, slot=slot))
     log.info("Wrote %s", out)
 

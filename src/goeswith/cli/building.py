@@ -102,7 +102,7 @@ def train(
     inventory: options.Inventory = None,
     photo_hosts: options.PhotoHosts = None,
 ) -> None:
-    """Learn what goes together from styled outfits, and from the review in the app.
+    """Learn what goes together from styled outfits, and from your looks in the app.
 
     Every model takes --set epochs=N. `goeswith models NAME` explains its other settings.
     """

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from goeswith import __version__, hardware
-from goeswith.cli import asking, building, items, research, rules, shop
+from goeswith.cli import asking, building, items, research, rules, shop, wardrobe
 from goeswith.errors import InputError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app = typer.Typer(
 for command in (
     *(building.demo, building.check, building.train, building.index, items.items, items.correct),
     *(asking.recommend, asking.outfit, asking.judge, asking.sketch, asking.score, shop.export),
+    *(wardrobe.capsule, wardrobe.worth, wardrobe.add, wardrobe.teach),
     *(shop.serve, research.evaluate, research.benchmark, building.models),
 ):
     app.command()(command)

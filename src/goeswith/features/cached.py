@@ -73,6 +73,11 @@ def caption_vectors(spec: PhotoEncoderSpec, captions: Sequence[str]) -> np.ndarr
     return np.frombuffer(stored, np.float16).reshape(len(captions), -1)
 
 
+def search_vector(spec: PhotoEncoderSpec, caption: str) -> np.ndarray:
+    """For what somebody typed, which is not kept."""
+    return choosing.search_encoder(spec)([caption])[0]
+
+
 def _batches(keys: Sequence[str], size: int) -> list[Sequence[str]]:
     return [keys[start : start + size] for start in range(0, len(keys), size)]
 

@@ -28,14 +28,24 @@ def has_backdrop(thumbnail: bytes) -> bool:
 
 
 def cropped_to_garment(content: bytes) -> bytes:
-    """Cut away the margin that has no edges in it. A studio backdrop shades, but smoothly."""
     photo = decode(content, 96)
+    box = garment_box(photo)
+    return content if box == (0, 0, *photo.size) else encode(photo.crop(box), "BMP")
+
+
+def garment_box(photo: Image.Image, margin: float = 0) -> tuple[int, int, int, int]:
+    """Without the rim that has no edges in it. A studio backdrop shades, but smoothly."""
     grey = np.asarray(photo.convert("L"), np.float32)
     edges = np.hypot(*np.gradient(grey)) > EDGE_CONTRAST / 2 if min(grey.shape) > 1 else grey < 0
     rows, columns = np.flatnonzero(edges.sum(1) > 1), np.flatnonzero(edges.sum(0) > 1)
     if len(rows) < 4 or len(columns) < 4:
-        return content
-    return encode(photo.crop((columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)), "BMP")
+        return 0, 0, *photo.size
+    spare = round(margin * max(photo.size))
+    right, bottom = (
+        min(columns[-1] + 1 + spare, photo.width),
+        min(rows[-1] + 1 + spare, photo.height),
+    )
+    return max(columns[0] - spare, 0), max(rows[0] - spare, 0), right, bottom
 
 
 def picture(pixels: np.ndarray, aspect: float, height: int = 384) -> Image.Image:

@@ -34,6 +34,13 @@ class PhotoSet:
             [photos.thumbnail(content) if content else b"" for content in uploads],
         )
 
+    def joined(self, other: "PhotoSet") -> "PhotoSet":
+        return PhotoSet(
+            self.sources + other.sources,
+            self.digests + other.digests,
+            self.thumbnails + other.thumbnails,
+        )
+
     def take(self, rows: list[int]) -> "PhotoSet":
         return PhotoSet(
             [self.sources[row] for row in rows],

@@ -120,10 +120,10 @@ def _on_white(photo: Image.Image) -> Image.Image:
     return white
 
 
-def thumbnail(content: bytes) -> bytes:
+def thumbnail(content: bytes, side: int = THUMBNAIL_SIDE) -> bytes:
     """A small JPEG with none of the original's metadata."""
-    photo = decode(content, THUMBNAIL_SIDE)
-    photo.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    photo = decode(content, side)
+    photo.thumbnail((side, side))
     photo.info.clear()
     return encode(photo, "JPEG")
 

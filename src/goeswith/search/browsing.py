@@ -1,38 +1,135 @@
-"""Searching a catalogue by words."""
+"""Searching a catalogue by words, and by what they mean."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from goeswith.catalog.items import ItemTable
-from goeswith.catalog.kinds import KIND_NUMBERS
-from goeswith.catalog.slots import slot_number
+from goeswith.catalog.kinds import KIND_NUMBERS, KINDS
+from goeswith.catalog.slots import SLOTS, slot_named
 from goeswith.catalog.words import words
-from goeswith.search.filters import passing
+from goeswith.features.describing import word_net
+from goeswith.features.style import NAMES, scale_offsets
+from goeswith.models.embeddings import CHUNK, widened
+from goeswith.search.phrases import NOTABLE
+from goeswith.search.ranking import best_first
 from goeswith.search.view import View
+from goeswith.search.wishes import FAINT
+from goeswith.store.encoded import EncodedCatalog
+from goeswith.training.trained import TrainedModel
 
-SEARCHED = ("title", "category", "kind", "color", "material", "brand", "slot", "id", "skus")
+SEARCHED = (
+    "title",
+    "category",
+    "kind",
+    "color",
+    "pattern",
+    "material",
+    "brand",
+    "slot",
+    "id",
+    "skus",
+)
 MOST_WORDS = 10
+SURE = 0.6  # Of the word network's belief in what a word names.
+NARROWER = {  # Model-labelled: kinds that a search for another should find too.
+    "trousers": ("jeans", "chinos", "leggings", "sweatpants"),
+    "coat": ("parka", "puffer jacket"),
+    "jacket": ("blazer", "zip-up"),
+    "sweater": ("turtleneck", "cardigan"),
+    "sneakers": ("running shoes",),
+    "sandals": ("flip-flops",),
+    "hat": ("cap", "beanie"),
+    "jewellery": ("earrings", "necklace", "bracelet", "ring"),
+}
+# How far an item's cosine with the search must lead the median, and how far it may trail the best.
+LEADS = {"photo": (0.042, 0.02), "sentence": (0.2, 0.1)}
+MOST_BY_MEANING = 96
 
 
-def search(view: View, text: str, slot: str | None, where: Sequence[str]) -> np.ndarray:
-    """The rows in which every word starts a word of some searched column."""
-    encoded = view.encoded
-    found = passing(view, where) & encoded.described
-    if slot:
-        found &= encoded.embeddings.slot == slot_number(slot)
+def by_words(view: View, text: str) -> np.ndarray | None:
+    """The rows that have every word or its meaning: `pants` finds jeans, and `gray` grey.
+
+    None if some word is neither in the catalogue nor understood.
+    """
+    encoded, is_shown = view.encoded, view.encoded.catalog.published | (not view.is_public)
     columns = [encoded.columns[name] for name in SEARCHED if name in encoded.catalog.columns]
-    for word in words(text)[:MOST_WORDS]:
-        found &= np.logical_or.reduce([column.has_start(word) for column in columns])
-    return np.flatnonzero(found)
+    found, written = encoded.described & is_shown, is_shown.copy()
+    for parts in list(filter(None, map(words, text.split())))[:MOST_WORDS]:
+        word = " ".join(parts)  # `t-shirt` is one.
+        is_plural = len(word) > 3 and word != "dresses"  # Which must not find dress shirts.
+        forms = {word, *(word.removesuffix(end) for end in ("s", "es") if is_plural)}
+        has_it = is_shown & np.logical_or.reduce([column.has(forms) for column in columns])
+        is_whole = bool(has_it.any())
+        has_it |= is_shown & np.logical_or.reduce([column.has_start(word) for column in columns])
+        meant = (
+            _meant(encoded, word, is_whole)
+            if is_whole or len(word) > 3 or not has_it.any()
+            else None
+        )
+        if meant is None and not has_it.any():
+            return None
+        written &= has_it
+        found &= has_it if meant is None else has_it | meant
+    return np.append(np.flatnonzero(found & written), np.flatnonzero(found & ~written))
+
+
+def _meant(encoded: EncodedCatalog, word: str, is_written: bool) -> np.ndarray | None:
+    """What a word is taken for. One that some item has may be a brand's, and is widened less."""
+    reading, slot = word_net.read([word]), slot_named(word)
+    if slot and (word.startswith(slot[:4]) or word == "footwear"):
+        return encoded.embeddings.slot == SLOTS.index(slot)
+    for trait in () if slot else NAMES:
+        belief = reading.belief(trait)[0, :-1]
+        if belief.max() > SURE and (
+            not is_written or word in (NAMES[trait][belief.argmax()], "gray")
+        ):
+            return encoded.codes[trait] == belief.argmax()
+    belief = reading.belief("kind")[0, : len(KINDS)]
+    if belief.max() > (SURE / 2 if slot else SURE) and (slot or not is_written):
+        kind = KINDS[belief.argmax()]  # With its narrower kinds: cargo trousers are trousers.
+        is_alike = encoded.columns["kind"].has([kind.name, *NARROWER.get(kind.name, ())])
+        is_alike &= encoded.embeddings.slot == SLOTS.index(kind.slot)
+        return is_alike if slot or is_alike.any() else None
+    # A warm day calls for light clothes, but a warm top is thick.
+    shifts = np.array([1.0, 0]) if word == "warm" else reading.shifts[0]
+    if abs(shifts).max() > 2 * FAINT:
+        scale = abs(shifts).argmax()
+        return scale_offsets(encoded.catalog)[:, scale] * np.sign(shifts[scale]) > NOTABLE
+    return None
+
+
+def by_meaning(trained: TrainedModel, view: View, text: str) -> np.ndarray:
+    """The rows whose photo or text is closest to this, best first. It runs the encoders."""
+    from goeswith.features.cached import search_vector, sentence_vectors
+    from goeswith.features.describing.guessing import caption_reader
+
+    encoded, shown = view.encoded, view.rows()
+    asked, found = {}, list[int]()
+    if (reader := caption_reader(trained.spec)) and encoded.features["has_photo"].any():
+        asked["photo"] = search_vector(reader, f"a photo of {text.lower()}.")
+    if trained.spec.text_encoder and encoded.features["has_text"].any():
+        asked["sentence"] = sentence_vectors(trained.spec.text_encoder, [text.lower()], keep=False)[
+            0
+        ]
+    for name, vector in asked.items():
+        stored, (lead, lag) = encoded.features[name], LEADS[name]
+        parts = range(0, len(stored), CHUNK)
+        likeness = np.concatenate(
+            [widened(stored[at : at + CHUNK]) @ widened(vector) for at in parts]
+        )
+        if len(rows := shown[likeness[shown] != 0]):
+            least = max(np.median(likeness[rows]) + lead, likeness[rows].max() - lag)
+            rows = rows[best_first(likeness[rows], MOST_BY_MEANING)]
+            found += rows[likeness[rows] > least].tolist()
+    return np.array(list(dict.fromkeys(found)), np.int64)
 
 
 def facets(view: View) -> dict[str, Any]:
     """What there is to filter by."""
     whole, rows = view.encoded.catalog, view.rows().tolist()
-    counted = ("id", "slot", "color", "price", "in_stock")
+    counted = ("id", "slot", "color", "price", "in_stock", "title")
     catalog = ItemTable({name: [whole.column(name)[row] for row in rows] for name in counted})
     colors = Counter(color.lower() for color in catalog.column("color") if color)
     return {
@@ -41,5 +138,7 @@ def facets(view: View) -> dict[str, Any]:
         "kinds": sorted(KIND_NUMBERS),
         "has_prices": any(catalog.column("price")),
         "has_stock": any(catalog.column("in_stock")),
+        "has_retired": not view.is_public and not whole.published.all(),
+        "is_wardrobe": 2 * sum(map(bool, catalog.column("title"))) < len(catalog),
         "synthetic": whole.is_synthetic,
     }

@@ -2,16 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
 from itertools import islice
+from operator import and_
+from typing import Any
 
 import numpy as np
 
-from goeswith.catalog.slots import ACCESSORY, BAG, OUTERWEAR, SHOES
+from goeswith.catalog.slots import ACCESSORY, BAG, EXTRAS, OUTERWEAR, SHOES
 from goeswith.errors import InputError
-from goeswith.search.looks import EXTRAS, POOR, RatedLook, bases, faults
+from goeswith.search.looks import POOR, RatedLook, bases, faults
 from goeswith.search.pool import Pool, Terms
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker
+from goeswith.search.wishes import HOT
 
 # The pieces of each slot that are considered: at first, and where rules leave no look among those.
 DEPTHS, DEPTHS_WITH_NO_QUERY = (16, 200), (60, 200)
@@ -22,8 +26,7 @@ MORE_TRIES_A_LOOK = 15
 EXTRAS_TRIED = 3
 # How far an extra must beat the rest of its look, in spreads of real outfits' harmony.
 MARGINS = {OUTERWEAR: 0.1, BAG: 0.0, ACCESSORY: 0.25}
-# Warmth, from each slot's ordinary piece.
-SEASONAL, SAME_SEASON, HOT, COLD = 0.15, 0.25, -0.16, 0.15
+SEASONAL, SAME_SEASON = 0.15, 0.25  # Warmth, from each slot's ordinary piece.
 
 Look = list[int]  # Places in a pool.
 Plan = list[int]  # The slots that a look still needs.
@@ -60,16 +63,16 @@ def complete(ranker: Ranker, given: Query, terms: Terms, count: int) -> list[Rat
 
 
 def _fallbacks(plans: list[Plan], pool: Pool) -> Iterator[tuple[list[Plan], bool]]:
-    """With shoes; without, where none pass; and then without whatever else is lacking."""
+    """With shoes, and in the cold a coat; and then without those, where none can be worn."""
     stocked = {slot for slot, places in pool.places.items() if places}
     whole = [plan for plan in plans if stocked.issuperset(plan)]
     is_partial = pool.terms.may_be_partial and (not whole or bool(pool.terms.without))
     if is_partial and not whole:
         whole = [max(([slot for slot in plan if slot in stocked] for plan in plans), key=len)]
-    if whole and SHOES in stocked:
-        yield [[*plan, SHOES] for plan in whole], is_partial
-    if whole:
-        yield whole, is_partial
+    is_cold = pool.given.wish is not None and pool.given.wish.needs_coat
+    wanted = [slot for slot in (SHOES, *[OUTERWEAR] * is_cold) if slot in stocked]
+    for kept in range(len(wanted) if whole else -1, -1, -1):
+        yield [[*plan, *wanted[:kept]] for plan in whole], is_partial
 
 
 class _Search:
@@ -138,15 +141,17 @@ class _Search:
 
     def _plans_for(self, pinned: Look) -> list[Plan]:
         """What is left of the plans that have room for these pieces."""
-        filled = {self.slots[place] for place in pinned}.difference(EXTRAS)
-        return [[s for s in plan if s not in filled] for plan in self.plans if filled <= set(plan)]
+        filled = {self.slots[place] for place in pinned}
+        plans = (plan for plan in self.plans if filled <= {*plan, *EXTRAS})
+        return [[slot for slot in plan if slot not in filled] for plan in plans]
 
     def _cores(self, look: Look, plan: Plan, allowance: Iterator[int]) -> Iterator[Look]:
         """Every way to fill the slots, while the allowance of steps lasts."""
         if next(allowance, None) is None:
             return
         if not plan:
-            yield look
+            if look == self.given or not self.pool.is_disliked(look):
+                yield look
             return
         for step in self._next_steps(look, plan):
             yield from self._cores(*step, allowance)
@@ -165,13 +170,12 @@ class _Search:
     def _with_extras(self, core: Look) -> Look:
         """An extra joins if it suits the season and raises the look's harmony."""
         look, wish, warmth = core, self.pool.pieces.wish, self.judge.scales[0]
-        wanted = wish.aim[0] if wish and wish.weights[0] else None
+        wanted = wish.warmth if wish else None
         worn, filled = [warmth[place] for place in core], {self.slots[place] for place in core}
         for slot in (s for s in EXTRAS if s not in filled and self.pool.places.get(s)):
             choices = self._choices(look, slot, [])[:EXTRAS_TRIED]
-            for place in islice((p for p in choices if _suits(slot, warmth[p], worn, wanted)), 1):
-                is_needed = slot == OUTERWEAR and wanted is not None and wanted > COLD
-                if is_needed or self._improves(look, place):
+            for place in islice((p for p in choices if suits(slot, warmth[p], worn, wanted)), 1):
+                if self._improves(look, place) and not self.pool.is_disliked([*look, place]):
                     look = [*look, place]
         return look
 
@@ -190,9 +194,13 @@ def _key(added: list[tuple[int, int]]) -> frozenset[int]:
     return core or frozenset(row for row, _ in added)
 
 
-def _suits(slot: int, own: float, core: list[float], wanted: float | None) -> bool:
-    """By the warmth of an extra, of the look's other pieces, and of any weather that was named."""
+def suits(slot: int, own: float, core: list[Any], wanted: float | None) -> Any:
+    """By the warmth of an extra, of a look's other pieces, and of any weather that was named.
+
+    The other pieces' may be arrays, for many looks at once.
+    """
     season = sum(core) / len(core) if wanted is None else wanted
     if slot == OUTERWEAR:  # Over shorts or sandals, only a light one.
-        return season > HOT and (min(core) > 2 * HOT or own < 0) and own - season < 0.3
-    return abs(own) < SEASONAL or abs(own - season) < SAME_SEASON
+        is_covered = reduce(and_, (each > 2 * HOT for each in core))
+        return (season > HOT) & (is_covered | (own < 0)) & (own - season < 0.3)
+    return (abs(own) < SEASONAL) | (abs(own - season) < SAME_SEASON)

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations
 
 import numpy as np
 
 from goeswith.catalog.slots import (
-    ACCESSORY,
-    BAG,
     BOTTOM,
     DRESS,
+    EXTRAS,
     OTHER,
-    OUTERWEAR,
     SHOES,
     SLOTS,
     TOP,
@@ -22,12 +22,11 @@ from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker, percentiles
 from goeswith.training.look_scale import Pairs
 
-EXTRAS = (OUTERWEAR, BAG, ACCESSORY)
 # Likeness must not carry a summer dress under a winter coat, or gym shorts under a tuxedo.
 TOLERATED = (0.25, 0.5)  # Differences of warmth and of formality within a look.
 MISMATCH_COST = 4  # In spreads, for each unit beyond.
 WISH_SHARE = 0.4
-POOR = 40
+POOR, GOOD = 40, 70
 
 
 def bases(slots: list[int]) -> list[list[int]]:
@@ -45,6 +44,8 @@ def missing_slots(slots: list[int]) -> list[int]:
 
 def faults(ranker: Ranker, look: Query) -> list[str]:
     """Why these pieces cannot be worn together."""
+    if len(look) < 2 and OTHER not in look.slots:
+        return []
     slots = Counter(look.slots)
     found = [
         f"it has {slots[s]} items of the slot {SLOTS[s]}"
@@ -90,8 +91,28 @@ class Judge:
             value -= MISMATCH_COST * self.scale.spread * max(max(own) - min(own) - tolerated, 0)
         if wish := self.pieces.wish:
             core = [place for place in look if self.slots[place] not in EXTRAS] or list(look)
-            value -= WISH_SHARE * wish.shortfall(self.pieces.offsets[core])
+            value -= WISH_SHARE * float(wish.shortfalls(self.pieces.offsets[core]).mean())
         return value
+
+    def scores(self, choices: Sequence[Sequence[int]]) -> np.ndarray:
+        """The scores of all looks that take one piece from each list, which is of one slot."""
+        axes, scale = np.ix_(*(np.array(places, np.int64) for places in choices)), self.scale
+        pairs = list(combinations(range(len(axes)), 2))
+        pairs = [
+            (a, b) for a, b in pairs if self.pairs.learned[choices[a][0], choices[b][0]]
+        ] or pairs
+        value = sum(self.pairs.agreement[axes[a], axes[b]] for a, b in pairs) / np.float32(
+            len(pairs)
+        )
+        for offsets, tolerated in zip(self.pieces.offsets.T, TOLERATED, strict=True):
+            own = [offsets[axis] for axis in axes]
+            apart = reduce(np.maximum, own) - reduce(np.minimum, own)
+            value = value - MISMATCH_COST * scale.spread * (apart - tolerated).clip(0)
+        if wish := self.pieces.wish:
+            core = [axis for axis in axes if self.slots[axis.flat[0]] not in EXTRAS]
+            shortfalls = wish.shortfalls(self.pieces.offsets)
+            value = value - WISH_SHARE * sum(shortfalls[axis] for axis in core) / len(core)
+        return scale.scores(value)
 
     def rated(self, look: list[int]) -> RatedLook:
         pieces = self.pieces.take(look)

@@ -62,7 +62,7 @@ def as_query(ranker: Ranker, item_id: str, photo: bytes, text: str, slot: int | 
     catalog = ItemTable({"id": [item_id], "title": [text], "slot": [named]})
     features = content_features(spec, catalog, photo_set, keep=False)
     features |= learned_features(spec, catalog, ItemHistory())
-    if not photo and not (spec.text_encoder or features["words"].any()):
+    if not photo and not (spec.text_encoder or trained.general or features["words"].any()):
         raise InputError(
             f"this model knows none of the words in {text!r}; use the catalogue's words, or a photo"
         )

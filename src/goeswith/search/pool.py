@@ -1,9 +1,12 @@
 """The pieces that looks are put together from: those given, and each slot's best for them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
+from goeswith.catalog.slots import EXTRAS
 from goeswith.errors import InputError
 from goeswith.search.filters import Where
 from goeswith.search.looks import Judge
@@ -78,6 +81,28 @@ class Pool:
             places = [place for place in places if self._cents[place] <= left]
         return places
 
+    def clashes(self, choices: Sequence[Sequence[int]]) -> np.ndarray:
+        """For all looks that take one piece from each list: whether it cannot be offered."""
+        axes, rows = np.ix_(*(np.array(places, np.int64) for places in choices)), self.pieces.rows
+        found = np.zeros(list(map(len, choices)), bool)
+        for first, second in combinations(axes, 2) if self._may_clash else ():
+            found |= self._clashing[first, second]
+        numbers = [{rows[place]: at for at, place in enumerate(places)} for places in choices]
+        for core in self.ranker.decided.disliked_cores:
+            own = [[number[row] for row in core if row in number] for number in numbers]
+            if len(core) == len(choices) and all(own):
+                found[tuple(each[0] for each in own)] = True
+        return found
+
+    def is_disliked(self, look: list[int]) -> bool:
+        """Another bag does not make it another look, unless only extras were asked for."""
+        if not (decided := self.ranker.decided).disliked:
+            return False
+        rows, core = self.pieces.rows, [p for p in look if self.judge.slots[p] not in EXTRAS]
+        if max(core, default=-1) >= len(self.given):
+            return frozenset(rows[place] for place in core) in decided.disliked_cores
+        return frozenset(rows[place] for place in look) in decided.disliked
+
     def added(self, look: list[int]) -> list[tuple[int, int]]:
         """The row and slot of each piece that was not given."""
         return [(self.pieces.rows[p], self.judge.slots[p]) for p in look[len(self.given) :]]
@@ -98,6 +123,8 @@ class Pool:
     def _candidates(self, slot: int, depth: int) -> list[int]:
         ranker, given, budget = self.ranker, self.given, self.terms.budget
         allowed, rows = ranker.allowed(given, slot, self.terms.where), ranker.encoded.rows_of[slot]
+        if given.wish:
+            allowed[allowed] = given.wish.bearable(slot, ranker.offsets[rows[allowed], 0])
         if not allowed.any():
             return []
         rough = self.terms.rough if self.terms.rough and self.terms.rough.serves(slot) else None

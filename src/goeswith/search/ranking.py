@@ -17,6 +17,7 @@ from goeswith.search.filters import Where, passing, remarks
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.steering import Decided, Steering
 from goeswith.search.view import View
+from goeswith.store.user_data import UserData
 from goeswith.training.look_scale import LookScale, held_out, measure
 from goeswith.training.trained import TrainedModel
 
@@ -57,7 +58,7 @@ class Ranker:
         pairs = [rule for rule in hard_rules if rule.kind == "never" and rule.second]
         self.hard = RuleSides.of(pairs, encoded.columns)
         self.steering = Steering(encoded, self.scoring, hard_rules)
-        self.decided = Decided(encoded, {})  # Replaced whole whenever the user decides.
+        self.decided = Decided(encoded, UserData(None))  # Replaced whole whenever the user decides.
         self.soft = RuleSides.of(trained.soft_rules.soft, encoded.columns)
         self.exact_up_to = (
             EXACT_WITH_TEMPLATES if self.scoring.template_weight else approximate.EXACT_UP_TO

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 
 class Item(TypedDict):
-    """An item. A key is left out where the catalogue has no value for it."""
+    """An item. A key is left out where the catalogue has no value, or it is `published`."""
 
     id: str
     slot: str
@@ -15,6 +15,7 @@ class Item(TypedDict):
     color: NotRequired[str]
     price: NotRequired[float]
     in_stock: NotRequired[bool]
+    published: NotRequired[bool]
     handle: NotRequired[str]
     skus: NotRequired[list[str]]
     details: NotRequired[dict[str, str]]
@@ -99,6 +100,33 @@ class Verdict(Look):
 
     swap: Swap | None
     faults: list[str]
+
+
+class Capsule(TypedDict):
+    """`count` is the number of its good looks, and `looks` are the best of them.
+
+    `loners` are the catalogue's pieces that are in no good look, or None past 2,000 items.
+    """
+
+    pieces: list[Item]
+    count: int
+    looks: list[Look]
+    loners: list[Item] | None
+
+
+class Owned(Item):
+    """`count` is the number of good looks that it is in."""
+
+    count: int
+
+
+class Worth(TypedDict):
+    """`count` is the number of good looks that `item` is in, and `alike` the likest one owned."""
+
+    item: Item
+    count: int
+    looks: list[Look]
+    alike: Owned | None
 
 
 class Repeated(TypedDict):

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from itertools import chain
 
 import numpy as np
 
 from goeswith.catalog.lookup import Columns
+from goeswith.catalog.slots import EXTRAS
 from goeswith.models.embeddings import Scoring
 from goeswith.rules.matching import meets
 from goeswith.rules.rule import Rule, Side
 from goeswith.store.encoded import EncodedCatalog
-from goeswith.store.user_data import Decisions, under_todays_ids
+from goeswith.store.user_data import UserData, under_todays_ids
 
 SPREAD_SAMPLE = 200
 
@@ -92,13 +94,21 @@ def _references(side: Side) -> list[str]:
 
 
 class Decided:
-    """A review's decisions over a catalogue's rows. A rejection holds both ways round."""
+    """The user's decisions and opinions over a catalogue's rows. A rejection holds both ways."""
 
-    def __init__(self, encoded: EncodedCatalog, decisions: Decisions) -> None:
+    def __init__(self, encoded: EncodedCatalog, user: UserData) -> None:
+        disliked = [look for look, is_liked in user.opinions() if not is_liked]
+        heirs, slots = encoded.catalog.heirs(chain(*disliked)), encoded.embeddings.slot
+        self.disliked = {
+            frozenset(row for each in look for row in heirs[each][:1]) for look in disliked
+        }
+        self.disliked_cores = {
+            frozenset(row for row in look if slots[row] not in EXTRAS) for look in self.disliked
+        }
         self.approved: dict[int, list[int]] = {}
         self.rejected: dict[int, list[int]] = {}
         row_of = encoded.catalog.row_of
-        for item_id, own in under_todays_ids(decisions, encoded.catalog).items():
+        for item_id, own in under_todays_ids(user.decisions(), encoded.catalog).items():
             for partner_id in (each for each in own if item_id in row_of and each in row_of):
                 row, partner = row_of[item_id], row_of[partner_id]
                 if own[partner_id]:
@@ -110,7 +120,8 @@ class Decided:
     def differences(self, other: "Decided") -> set[int]:
         """The rows about which the two disagree."""
         tables = (self.approved, other.approved), (self.rejected, other.rejected)
-        return {row for a, b in tables for row in a.keys() | b.keys() if a.get(row) != b.get(row)}
+        rows = {row for a, b in tables for row in a.keys() | b.keys() if a.get(row) != b.get(row)}
+        return rows.union(*self.disliked ^ other.disliked)
 
     def among(self, rows: Sequence[int]) -> np.ndarray:
         """(rows, rows): which two were rejected together."""

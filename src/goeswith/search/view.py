@@ -60,6 +60,8 @@ def as_item(cells: Mapping[str, str], has_photo: bool) -> Item:
         item["price"] = float(cells["price"])
     if "in_stock" in cells:
         item["in_stock"] = cells["in_stock"] == "true"
+    if cells.get("published") == "false":
+        item["published"] = False
     if "skus" in cells:
         item["skus"] = cells["skus"].split(LIST_SEPARATOR)
     return item

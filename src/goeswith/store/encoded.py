@@ -13,6 +13,7 @@ from goeswith.catalog.items import FIELDS, ItemTable
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.splits import OutfitRows
+from goeswith.features.style import codes_of
 from goeswith.models.embeddings import Embeddings
 from goeswith.training.trained import WEIGHTS, Features, TrainedModel
 
@@ -46,6 +47,10 @@ class EncodedCatalog:
     @cached_property
     def columns(self) -> Columns:
         return Columns(self.catalog.columns)
+
+    @cached_property
+    def codes(self) -> dict[str, np.ndarray]:
+        return codes_of(self.catalog)
 
     @cached_property
     def described(self) -> np.ndarray:

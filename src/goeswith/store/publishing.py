@@ -10,13 +10,14 @@ import numpy as np
 
 from goeswith import layout
 from goeswith.catalog.items import ItemTable
-from goeswith.errors import ConflictError, DamagedError, InputError
+from goeswith.errors import ChangedMeanwhileError, DamagedError, InputError
 from goeswith.files import flush, replacing, write_atomically
 from goeswith.models.embeddings import CHUNK
 from goeswith.rules.rule_file import Rules
 from goeswith.store import contents, versions
 from goeswith.store.contents import Version
 from goeswith.store.encoded import EncodedCatalog
+from goeswith.store.user_data import UserData
 from goeswith.training.trained import WEIGHTS, TrainedModel
 
 log = logging.getLogger(__name__)
@@ -52,7 +53,7 @@ class Destination:
             if previous not in (None, self.name) and not (
                 may_follow_index and self._has_the_same_weights(trained)
             ):
-                raise ConflictError(
+                raise ChangedMeanwhileError(
                     f"{folder}: another command changed it while this one ran, "
                     "so it is left as that one made it"
                 )
@@ -61,6 +62,8 @@ class Destination:
             try:
                 versions.write(folder, name, contents.as_files(trained, encoded))
                 _check(contents.load_version(folder, name))
+                if self.held:
+                    UserData(folder).saved.remember(self.held.encoded, encoded.catalog)
                 with _changing_rules(folder, rules if rules is not own else None):
                     write_atomically(folder / layout.POINTER, name)
             except BaseException:

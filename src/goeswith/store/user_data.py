@@ -1,26 +1,21 @@
-"""What the user made: corrections, saved looks, decisions, and a record of exported links."""
+"""What the user made: corrections, verdicts, looks, garments, and the links that they exported."""
 
 import json
-import uuid
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-from goeswith import layout
+from goeswith.cache import digest
 from goeswith.catalog.corrections import Corrections
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.listing import Listings
-from goeswith.catalog.outfits import OutfitList
-from goeswith.errors import InputError, NotFoundError, TooLargeError
-from goeswith.files import stamp, write_atomically
 from goeswith.store.exported_links import ExportedLinks
+from goeswith.store.garments import Garments
+from goeswith.store.saved_looks import SavedLooks, check_room
+from goeswith.store.user_files import UserFiles
 
-CORRECTIONS, LOOKS = "corrections.json", "looks.json"
+CORRECTIONS, OPINIONS = "corrections.json", "opinions.json"
 DECISIONS, EXPORTS = "decisions.json", "exports.json"
-MAX_LOOKS = 10_000
 Decisions = dict[str, dict[str, bool]]  # By item and partner: approved, or else rejected.
 
 
@@ -43,50 +38,29 @@ def under_todays_ids(decisions: Decisions, catalog: ItemTable) -> Decisions:
 class UserData:
     def __init__(self, model_folder: Path | None) -> None:
         """With no folder it is held in memory, until `adopt` brings it to one."""
-        self.folder = model_folder / layout.USER if model_folder else None
-        self._unsaved: dict[str, dict[str, Any]] = {}
+        self.files = UserFiles(model_folder)
+        self.saved, self.garments = SavedLooks(self.files), Garments(self.files)
 
     def adopt(self, other: "UserData") -> None:
-        """Take over another model's decisions and exports, for the items that have none here."""
-        for name in (DECISIONS, EXPORTS):
-            if (theirs := other._read(name)).keys() - self._read(name):
-                with self._editing(name) as own:
+        """Take over another model's decisions, opinions and exports, where there are none here."""
+        for name in (DECISIONS, OPINIONS, EXPORTS):
+            if (theirs := other.files.read(name)).keys() - self.files.read(name):
+                with self.files.editing(name) as own:
                     own.update(theirs | own)
 
-    def stamp(self, name: str) -> tuple[int, int]:
-        return stamp(self.folder / name) if self.folder else (0, 0)
-
     def corrections(self) -> Corrections:
-        return {item_id: _as_fields(own) for item_id, own in self._read(CORRECTIONS).items()}
+        return {item_id: _as_fields(own) for item_id, own in self.files.read(CORRECTIONS).items()}
 
     def correct(self, item_id: str, cells: dict[str, str]) -> None:
-        with self._editing(CORRECTIONS) as corrections:
+        with self.files.editing(CORRECTIONS) as corrections:
             corrections[item_id] = _as_fields(corrections.get(item_id, {})) | cells
 
-    def looks(self) -> dict[str, dict[str, Any]]:
-        return self._read(LOOKS)
-
-    def save_look(self, item_ids: list[str], name: str) -> str:
-        """Saving the same pieces again renames the look."""
-        with self._editing(LOOKS) as looks:
-            same = (key for key, look in looks.items() if set(look["items"]) == set(item_ids))
-            key = next(same, f"look-{uuid.uuid4().hex[:10]}")
-            if key not in looks and len(looks) >= MAX_LOOKS:
-                raise TooLargeError(f"{MAX_LOOKS:,} looks are saved already; delete some")
-            looks[key] = {"name": name or looks.get(key, {}).get("name", ""), "items": item_ids}
-        return key
-
-    def delete_look(self, key: str) -> None:
-        with self._editing(LOOKS) as looks:
-            if looks.pop(key, None) is None:
-                raise NotFoundError(f"there is no saved look {key!r}")
-
     def decisions(self) -> Decisions:
-        return self._read(DECISIONS)
+        return self.files.read(DECISIONS)
 
     def decide(self, item_id: str, verdicts: Mapping[str, bool | None], catalog: ItemTable) -> None:
         """None takes a decision back. A new one replaces any that it contradicts."""
-        with self._editing(DECISIONS) as stored:
+        with self.files.editing(DECISIONS) as stored:
             decisions = under_todays_ids(stored, catalog)
             for partner, verdict in verdicts.items():
                 if decisions[partner].get(item_id) is (verdict is False):
@@ -97,45 +71,26 @@ class UserData:
             stored.clear()
             stored.update({key: own for key, own in decisions.items() if own})
 
-    def teaching(self, outfits: OutfitList) -> OutfitList:
-        """These outfits with the decisions, and without the links that we exported."""
+    def opinions(self) -> list[tuple[list[str], bool]]:
+        """The looks that got a yes or a no, oldest first."""
+        return [(each["items"], each["liked"]) for each in self.files.read(OPINIONS).values()]
+
+    def opine(self, item_ids: list[str], is_liked: bool | None) -> None:
+        """None takes an opinion back."""
+        with self.files.editing(OPINIONS) as opinions:
+            opinions.pop(key := digest(json.dumps(sorted(item_ids))), None)
+            if is_liked is not None:
+                check_room(opinions, "looks have a yes or a no")
+                opinions[key] = {"items": item_ids, "liked": is_liked}
+
+    def verdicts(self) -> list[tuple[list[str], bool]]:
+        """Decisions and opinions alike."""
         pairs = [([i, p], v) for i, own in self.decisions().items() for p, v in own.items()]
-        return replace(
-            self.exports().removed_from(outfits),
-            approved=outfits.approved + [pair for pair, is_approved in pairs if is_approved],
-            rejected=outfits.rejected + [pair for pair, is_approved in pairs if not is_approved],
-        )
+        return pairs + self.opinions()
 
     def exports(self) -> ExportedLinks:
-        return ExportedLinks(self._read(EXPORTS))
+        return ExportedLinks(self.files.read(EXPORTS))
 
     def note_export(self, listings: Listings, written: Mapping[str, list[str]]) -> None:
-        with self._editing(EXPORTS) as record:
+        with self.files.editing(EXPORTS, indent=None) as record:
             ExportedLinks(record).note(listings, written)
-
-    def _read(self, name: str) -> dict[str, Any]:
-        if self.folder is None:
-            return self._unsaved.setdefault(name, {})
-        try:
-            return {**json.loads((self.folder / name).read_bytes())}
-        except (FileNotFoundError, NotADirectoryError):
-            return {}
-        except (ValueError, TypeError) as error:
-            raise InputError(
-                f"{self.folder / name}: it is damaged ({error}); mend or move it"
-            ) from error
-
-    @contextmanager
-    def _editing(self, name: str) -> Iterator[dict[str, Any]]:
-        from filelock import FileLock
-
-        if self.folder is None:
-            yield self._read(name)
-            return
-        self.folder.mkdir(exist_ok=True)
-        with FileLock(self.folder / layout.LOCK):
-            content = self._read(name)
-            yield content
-            write_atomically(
-                self.folder / name, json.dumps(content, indent=None if name == EXPORTS else 1)
-            )

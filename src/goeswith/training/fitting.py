@@ -179,6 +179,7 @@ def _facts(data: Prepared, history: TrainingLog) -> dict[str, Any]:
         "catalog": Path(data.catalog.file).name,
         "items": len(data.catalog),
         "outfits": dict(Counter(data.outfit_rows.splits)),
+        "approved": data.outfit_rows.approved,
         "epochs": len(history.epochs),
         "best_epoch": history.best_epoch,
         "stopped": history.stopped,

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,10 +25,13 @@ class LookScale(NamedTuple):
     spread: float
 
     def score(self, harmony: float) -> float:
+        return float(self.scores(harmony))
+
+    def scores(self, harmony: Any) -> np.ndarray:
         """An ordinary real outfit scores 70. Far from that, harmony changes little."""
         lead = (harmony - self.mean) / self.spread
-        odds = ORDINARY + SLOPE * lead / (1 + max(lead / MOST_LEAD, -lead / MOST_LAG))
-        return 50 + 50 * math.tanh(odds / 2)
+        odds = ORDINARY + SLOPE * lead / (1 + np.maximum(lead / MOST_LEAD, -lead / MOST_LAG))
+        return 50 + 50 * np.tanh(odds / 2)
 
 
 class Pairs:

@@ -71,8 +71,9 @@ def prepare(
     settings: Settings,
     inherited: FeatureSpec | None = None,
     known_photos: Callable[[FeatureSpec], Vectors] = lambda spec: {},
+    earlier: ItemTable | None = None,
 ) -> Prepared:
-    """`inherited` is the spec of a model that training starts from."""
+    """`inherited` is the spec of a model that training starts from; see `describe` too."""
     if settings.needs_photos() and not any(photo_set.digests):
         raise NotApplicableError(
             f"{catalog.file}: this model needs photos and no item has one; use the default model"
@@ -84,7 +85,7 @@ def prepare(
     spec = replace(inherited) if inherited else settings.spec()
     if not inherited:
         learn_spec(spec, catalog, photo_set)
-    described = describe(spec, catalog, photo_set, known_photos(spec))
+    described = describe(spec, catalog, photo_set, known_photos(spec), earlier)
     spec.photo_width = described.content["photo"].shape[1]
     spec.sentence_width = described.content["sentence"].shape[1]
     # Only now, since the split depends on which items are tops and bottoms.

@@ -17,10 +17,12 @@ from starlette.requests import ClientDisconnect
 from goeswith import __version__
 from goeswith.errors import InputError, NotFoundError, TooLargeError
 from goeswith.pages.rendering import render
-from goeswith.web import catalogue, shop
+from goeswith.web import catalogue, looks, shop, wardrobe
 from goeswith.web.guard import Access, Guard, cookie_name, refusal
+from goeswith.web.lanes import Lanes
 from goeswith.web.live import Live
 from goeswith.web.styling import Styling
+from goeswith.web.teaching import Teaching
 
 STATIC = Path(__file__).parent / "static"
 # Windows reads these from its registry, which may call a script plain text.
@@ -34,7 +36,8 @@ MEDIA_TYPES = {
 
 def create_app(folder: Path, access: Access) -> FastAPI:
     live = Live(folder, access)
-    styling = Styling(live)
+    lanes, teaching = Lanes(access.read_only), Teaching(live)
+    styling = Styling(live, lanes)
 
     @asynccontextmanager
     async def watching(app: FastAPI) -> AsyncIterator[None]:
@@ -43,16 +46,16 @@ def create_app(folder: Path, access: Access) -> FastAPI:
         warming = asyncio.create_task(styling.warm_up())
         yield
         warming.cancel()
+        teaching.stop()
         stop.set()
 
     # FastAPI's own documentation pages load scripts from other hosts.
     app = FastAPI(
         title="goeswith", version=__version__, docs_url=None, redoc_url=None, lifespan=watching
     )
-    app.state.live = live
-    app.include_router(styling.router)
-    app.include_router(catalogue.router)
-    app.include_router(shop.router)
+    app.state.live, app.state.lanes, app.state.teaching = live, lanes, teaching
+    for routes in (styling, catalogue, looks, wardrobe, shop):
+        app.include_router(routes.router)
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -1,20 +1,20 @@
-"""Routes for the catalogue and for what the user makes: corrections and saved looks."""
+"""Routes for the catalogue, and for correcting it."""
 
-import io
 from typing import Annotated
 
+import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 
 from goeswith.api.results import Description, Item
 from goeswith.catalog.corrections import as_cells
-from goeswith.errors import InputError, NotFoundError
-from goeswith.readers.writing import write_csv
-from goeswith.search.browsing import facets, search
+from goeswith.catalog.slots import slot_number
+from goeswith.errors import NotFoundError
+from goeswith.search.browsing import by_meaning, by_words, facets
 from goeswith.search.descriptions import description_of
-from goeswith.search.view import View
+from goeswith.search.filters import passing
+from goeswith.search.hiding import hidden
 from goeswith.web import schemas
-from goeswith.web.live import Live
-from goeswith.web.parameters import WRITES, Id, Json, Model, live_of
+from goeswith.web.parameters import WRITES, Id, Json, Model, Turns, live_of
 
 router = APIRouter(prefix="/api")
 
@@ -45,15 +45,27 @@ def catalog(live: Model) -> Json:
 
 
 @router.get("/items", tags=["catalogue"], summary="List and search items.")
-def items(live: Model, asked: Annotated[schemas.ItemsQuery, Query()]) -> schemas.ItemPage:
-    view = live.stylist.ranker.view
-    rows = search(view, asked.q, asked.slot, asked.where)
-    page = rows[asked.offset : asked.offset + asked.limit].tolist()
-    return {
-        "total": len(rows),
-        "items": list(map(view.item, page)),
-        "notes": live.stylist.ranker.remarks(tuple(asked.where)),
-    }
+async def items(
+    live: Model, lanes: Turns, asked: Annotated[schemas.ItemsQuery, Query()]
+) -> schemas.ItemPage:
+    ranker, where = live.stylist.ranker, tuple(asked.where)
+    view, slot = ranker.view, slot_number(asked.slot) if asked.slot else None
+
+    def page(rows: np.ndarray) -> schemas.ItemPage:
+        rows = rows if slot is None else rows[view.encoded.embeddings.slot[rows] == slot]
+        shown = rows[passing(view, where)[rows]]
+        return {
+            "total": len(shown),
+            "items": list(map(view.item, shown[asked.offset :][: asked.limit].tolist())),
+            "hidden": hidden(view, where)(rows),
+            "by_meaning": written is None,
+            "notes": ranker.remarks(where),
+        }
+
+    written = await lanes.quickly(lambda: by_words(view, asked.q))
+    if written is not None:
+        return await lanes.quickly(lambda: page(written))
+    return await lanes.slowly(lambda _: page(by_meaning(ranker.trained, view, asked.q)))
 
 
 @router.get("/item", tags=["catalogue"], summary="One item.")
@@ -64,7 +76,10 @@ def item(live: Model, id: Id) -> Item:
 
 @router.get("/thumbnail", tags=["catalogue"], summary="An item's photo, as a JPEG.")
 async def thumbnail(request: Request, id: Id) -> Response:
-    view = live_of(request).stylist.ranker.view
+    live = live_of(request)
+    view = live.stylist.ranker.view
+    if not (view.is_public or view.has(id)) and (remembered := live.user.saved.picture(id)):
+        return Response(remembered, media_type="image/jpeg")
     encoded, row = view.encoded, view.row(id)
     if not encoded.features["has_photo"][row]:
         raise NotFoundError(f"the item {id!r} has no photo")
@@ -94,60 +109,3 @@ def describe(live: Model, correction: schemas.Fields) -> Item:
     live.user.correct(item_id, as_cells(correction.fields, catalog.columns))
     live.refresh()
     return item(live, item_id)
-
-
-def _saved_looks(live: Live, view: View) -> dict[str, Json]:
-    """The public is not shown a look with a hidden piece, which even its name could give away."""
-    saved, catalog = live.user.looks(), view.encoded.catalog
-    heirs = catalog.heirs(each for look in saved.values() for each in look["items"])
-    for look in saved.values():
-        look["items"] = [catalog.ids[heirs[i][0]] if heirs[i] else i for i in look["items"]]
-    shown = (
-        k for k, look in saved.items() if not view.is_public or all(map(view.has, look["items"]))
-    )
-    return {key: saved[key] for key in shown}
-
-
-@router.get("/looks", tags=["yours"], summary="Saved looks, newest first.")
-def looks(live: Model) -> Json:
-    view = live.stylist.ranker.view
-    saved = [
-        {
-            "id": key,
-            "name": look["name"],
-            "items": [view.item(view.row(each)) for each in look["items"] if view.has(each)],
-            "missing": [each for each in look["items"] if not view.has(each)],
-        }
-        for key, look in reversed(_saved_looks(live, view).items())
-    ]
-    return {"looks": saved}
-
-
-@router.post("/looks", tags=["yours"], summary="Save a look.", dependencies=WRITES, status_code=201)
-def save_look(live: Model, look: schemas.NewLook) -> Json:
-    catalog = live.stylist.encoded.catalog
-    ids = list(dict.fromkeys(catalog.ids[catalog.row(each)] for each in look.items))
-    if len(ids) < 2:
-        raise InputError("a look needs two different items or more")
-    return {"id": live.user.save_look(ids, look.name)}
-
-
-@router.delete(
-    "/looks/{look}",
-    tags=["yours"],
-    summary="Delete a saved look.",
-    dependencies=WRITES,
-    status_code=204,
-)
-def delete_look(live: Model, look: str) -> None:
-    live.user.delete_look(look)
-
-
-@router.get("/looks.csv", tags=["yours"], summary="Saved looks as an outfits file for training.")
-def download_looks(live: Model) -> Response:
-    file = io.StringIO()
-    saved = _saved_looks(live, live.stylist.ranker.view)
-    rows = ((key, each) for key, look in saved.items() for each in look["items"])
-    write_csv(file, ("outfit", "item"), rows)
-    headers = {"Content-Disposition": 'attachment; filename="outfits.csv"'}
-    return Response(file.getvalue(), media_type="text/csv", headers=headers)

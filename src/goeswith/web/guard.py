@@ -122,7 +122,7 @@ class Guard:
             return
         request = Request(scope)
         limit = MAX_UPLOAD_BYTES if scope["path"].endswith("/photo") else MAX_JSON_BYTES
-        too_large = f"the request is over the limit of {limit:,} bytes"
+        too_large = f"this is over the limit of {limit / 10**6:g} MB"
         received = 0
 
         async def receive_within_limit() -> Message:

@@ -11,7 +11,7 @@ from goeswith.errors import InputError
 from goeswith.files import stamp
 from goeswith.shop.review import Review
 from goeswith.store import versions
-from goeswith.store.user_data import CORRECTIONS, DECISIONS, UserData
+from goeswith.store.user_data import CORRECTIONS, DECISIONS, OPINIONS, UserData
 from goeswith.web.guard import Access
 
 log = logging.getLogger(__name__)
@@ -25,7 +25,10 @@ class Live:
         self.folder, self.user = folder, UserData(folder)
         self.problem = ""
         self._lock = threading.Lock()
-        self._stamp, self._decided = self._current_stamp(), self.user.stamp(DECISIONS)
+        self._stamp, self._decided = (
+            self._current_stamp(),
+            self.user.files.stamp(DECISIONS, OPINIONS),
+        )
         self._review: Review | None = None
         self.stylist = self._load()
         columns = [name for name in self.stylist.encoded.catalog.columns if name != "published"]
@@ -50,7 +53,7 @@ class Live:
         """Requests under way keep the stylist they began with. A failed load changes nothing."""
         with self._lock:
             try:
-                decided = self.user.stamp(DECISIONS)
+                decided = self.user.files.stamp(DECISIONS, OPINIONS)
                 if (now := self._current_stamp()) != self._stamp:
                     self.stylist, self._stamp = self._load(), now
                     log.info("Reloaded %s", self.folder)
@@ -79,5 +82,5 @@ class Live:
     def _current_stamp(self) -> tuple[str, list[tuple[int, int]]]:
         return versions.current(self.folder), [
             stamp(self.folder / layout.RULES),
-            self.user.stamp(CORRECTIONS),
+            *self.user.files.stamp(CORRECTIONS),
         ]

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Query, Request
 
+from goeswith.web.lanes import Lanes
 from goeswith.web.live import Live
 
 Json = dict[str, Any]
@@ -18,6 +19,11 @@ def _writable(request: Request) -> None:
         raise HTTPException(403, "this server is read-only")
 
 
+def _lanes(request: Request) -> Lanes:
+    return request.app.state.lanes
+
+
+Turns = Annotated[Lanes, Depends(_lanes)]
 Model = Annotated[Live, Depends(live_of)]
 Id = Annotated[str, Query(max_length=1000, description="An item's id.")]
 WRITES = [Depends(_writable)]

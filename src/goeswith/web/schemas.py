@@ -1,11 +1,13 @@
 """The API's requests and responses."""
 
-from typing import Annotated
+from typing import Annotated, NotRequired
 
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from goeswith.api.results import Item, Look, Match
+from goeswith.search.hiding import Hidden
+from goeswith.search.mending import Troubled
 
 Short = Annotated[str, Field(max_length=1000)]
 Shorts = Annotated[list[Short], Field(max_length=30)]
@@ -30,6 +32,7 @@ class Filtered(Asked):
 
 class Wishing(Filtered):
     occasion: Short | None = Field(None, description="What it is for, or the weather, in words.")
+    hidden: bool = Field(False, description="Also count what filters and stock hide in each slot.")
 
 
 class RecommendQuery(Wishing):
@@ -45,6 +48,14 @@ class OutfitQuery(Wishing):
 
 class SketchQuery(Asked):
     slot: Short | None = Field(None, description="The slot to draw.")
+
+
+class CapsuleQuery(Request):
+    pieces: int = Field(10, ge=2, le=50)
+    item: Shorts = Field([], description="Those that must come.")
+    occasion: Short | None = Field(None, description="The trip or the season, in words.")
+    where: Shorts = Field([], description="Filters such as color=black or price<80.")
+    k: int = Field(12, ge=0, le=50, description="How many of its looks to list.")
 
 
 class Page(Request):
@@ -80,6 +91,16 @@ class NewLook(Request):
     name: Annotated[str, Field(max_length=200)] = ""
 
 
+class Opinion(Request):
+    items: Annotated[Shorts, Field(min_length=2)]
+    liked: bool | None
+
+
+class Standing(TypedDict):
+    look: Look | None
+    troubled: list[Troubled]
+
+
 class Remarked(TypedDict):
     """`notes` tell of filters on values that no item has."""
 
@@ -87,8 +108,12 @@ class Remarked(TypedDict):
 
 
 class ItemPage(Remarked):
+    """`by_meaning` tells that no item has the words, and these are the closest."""
+
     total: int
     items: list[Item]
+    hidden: Hidden
+    by_meaning: bool
 
 
 class Recommendations(Remarked):
@@ -97,7 +122,9 @@ class Recommendations(Remarked):
     results: list[Match]
     query: list[Item]
     sketches: list[str]
+    hidden: NotRequired[dict[str, Hidden]]
 
 
 class Looks(Remarked):
     outfits: list[Look]
+    hidden: NotRequired[dict[str, Hidden]]

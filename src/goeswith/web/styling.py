@@ -5,40 +5,38 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import anyio
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse
 from PIL import Image
-from starlette.datastructures import UploadFile
-from starlette.formparsers import MultiPartException, MultiPartParser
 
 from goeswith.api import querying
-from goeswith.api.results import Verdict
+from goeswith.api.results import Verdict, Worth
 from goeswith.api.stylist import Stylist
+from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.errors import InputError
 from goeswith.readers import photos
+from goeswith.search import mending
+from goeswith.search.browsing import by_meaning
+from goeswith.search.hiding import hidden
+from goeswith.search.looks import missing_slots, rate
 from goeswith.search.query import Query as Encoded
 from goeswith.web import schemas
-from goeswith.web.guard import MAX_UPLOAD_BYTES
+from goeswith.web.lanes import PHOTO_BODY, Lanes
 from goeswith.web.live import Live
 
 log = logging.getLogger(__name__)
-MAX_UPLOAD_PIXELS = 50_000_000
-MAX_WAITING = 16
-_PHOTO_BODY = {
-    "requestBody": {
-        "required": True,
-        "description": f"The photo, up to {MAX_UPLOAD_BYTES // 10**6} MB and "
-        f"{MAX_UPLOAD_PIXELS // 10**6} megapixels, as the body or as a form's file. "
-        "It is not kept.",
-        "content": {"image/*": {"schema": {"type": "string", "format": "binary"}}},
-    }
-}
-
 Answer = Callable[[Stylist, Encoded, Any], Response]
 
 
-def _notes(stylist: Stylist, asked: schemas.Filtered) -> list[str]:
-    return stylist.ranker.remarks(querying.filters(stylist.ranker, asked.where, asked.size))
+def _remarks(stylist: Stylist, query: Encoded, asked: schemas.Wishing) -> dict[str, Any]:
+    ranker = stylist.ranker
+    where = querying.filters(ranker, asked.where, asked.size)
+    remarks: dict[str, Any] = {"notes": ranker.remarks(where)}
+    if asked.hidden:
+        slots = range(OTHER) if getattr(asked, "slot", None) else missing_slots(query.slots)
+        count = hidden(ranker.view, where)
+        remarks["hidden"] = {SLOTS[slot]: count(ranker.encoded.rows_of[slot]) for slot in slots}
+    return remarks
 
 
 def recommend(stylist: Stylist, query: Encoded, asked: schemas.RecommendQuery) -> Response:
@@ -56,7 +54,7 @@ def recommend(stylist: Stylist, query: Encoded, asked: schemas.RecommendQuery) -
             "results": results,
             "query": stylist.items_in(query),
             "sketches": stylist.sketchable(query),
-            "notes": _notes(stylist, asked),
+            **_remarks(stylist, query, asked),
         }
     )
 
@@ -74,7 +72,7 @@ def outfit(stylist: Stylist, query: Encoded, asked: schemas.OutfitQuery) -> Resp
                 size=asked.size,
                 budget=asked.budget,
             ),
-            "notes": _notes(stylist, asked),
+            **_remarks(stylist, query, asked),
         }
     )
 
@@ -91,32 +89,38 @@ def sketch(stylist: Stylist, query: Encoded, asked: schemas.SketchQuery) -> Resp
     )
 
 
-class _InMemory(MultiPartParser):
-    spool_max_size = MAX_UPLOAD_BYTES  # So that no upload touches the disk.
+def worth(stylist: Stylist, query: Encoded, asked: schemas.Filtered) -> Response:
+    """Count the good looks that one garment is in, and name the likest item."""
+    return JSONResponse(stylist.worth(query, where=asked.where))
 
 
-async def _uploaded(request: Request) -> bytes:
-    if not request.headers.get("content-type", "").startswith("multipart/form-data"):
-        return await request.body()
-    try:
-        form = await _InMemory(request.headers, request.stream(), max_files=1, max_fields=0).parse()
-    except (MultiPartException, ValueError) as error:
-        raise InputError(
-            "the form must hold one photo and nothing else; options go in the URL"
-        ) from error
-    return b"".join([await part.read() for part in form.values() if isinstance(part, UploadFile)])
+def picture(stylist: Stylist, query: Encoded, asked: schemas.Asked) -> Response:
+    """Lay the query out as it is worn, as a JPEG."""
+    return Response(photos.encode(stylist.picture(query), "JPEG"), media_type="image/jpeg")
+
+
+def pieces(stylist: Stylist, query: Encoded, asked: schemas.Asked) -> Response:
+    """A look as it stands, with the pieces that have gone or that spoil it set apart."""
+    ranker = stylist.ranker
+    lost = [each for each in asked.item if not mending.is_usable(ranker, each)]
+    worn, troubled = mending.sorted_out(
+        ranker, query, mending.gone(ranker, stylist.user.saved, lost)
+    )
+    look = querying.as_look(ranker, rate(ranker, worn)) if worn else None
+    return JSONResponse({"look": look, "troubled": troubled})
 
 
 class Styling:
-    def __init__(self, live: Live) -> None:
-        self.live, self.waiting = live, 0
-        # Encoding has a lane of its own, so that queries by id never queue behind it.
-        self.encoding, self.ranking = anyio.CapacityLimiter(1), anyio.CapacityLimiter(2)
+    def __init__(self, live: Live, lanes: Lanes) -> None:
+        self.live, self.lanes = live, lanes
         self.router = APIRouter(prefix="/api", tags=["styling"])
         self._add(recommend, schemas.RecommendQuery, schemas.Recommendations)
         self._add(outfit, schemas.OutfitQuery, schemas.Looks)
         self._add(score, schemas.Filtered, Verdict)
         self._add(sketch, schemas.SketchQuery, None)
+        self._add(worth, schemas.Filtered, Worth)
+        self._add(picture, schemas.Asked, None)
+        self._add(pieces, schemas.Asked, schemas.Standing)
 
     async def warm_up(self) -> None:
         """Load the networks now, so that the first photo or sketch does not wait for them."""
@@ -129,12 +133,14 @@ class Styling:
                     stylist.query(images=Image.new("RGB", (32, 32)), slot="top")
                 if spec.text_encoder:
                     stylist.query(texts="shirt")
+                if not any(stylist.encoded.catalog.column("title")):  # Only photos can be searched.
+                    by_meaning(stylist.trained, stylist.ranker.view, "shirt")
                 if stylist.trained.scoring.drawn_slots:
                     stylist.trained.network.eval()
             except InputError as error:
                 log.warning("Queries by photo or text may not work: %s", error)
 
-        await anyio.to_thread.run_sync(work, limiter=self.encoding, abandon_on_cancel=True)
+        await anyio.to_thread.run_sync(work, limiter=self.lanes.encoding, abandon_on_cancel=True)
 
     def _add(self, answer: Answer, schema: Any, returns: Any) -> None:
         async def by_id(asked: Annotated[schema, Query()]) -> Response:
@@ -146,7 +152,7 @@ class Styling:
         name, shared = answer.__name__, {"response_model": returns, "summary": answer.__doc__}
         self.router.get(f"/{name}", operation_id=name, **shared)(by_id)
         self.router.post(
-            f"/{name}/photo", operation_id=f"{name}_photo", openapi_extra=_PHOTO_BODY, **shared
+            f"/{name}/photo", operation_id=f"{name}_photo", openapi_extra=PHOTO_BODY, **shared
         )(by_photo)
 
     async def _answer(
@@ -154,29 +160,19 @@ class Styling:
     ) -> Response:
         stylist = self.live.stylist
 
+        may_be_empty = answer in (outfit, pieces)
+
         def work(images: list[bytes]) -> Response:
-            for image in images:
-                photos.check_upload(image, MAX_UPLOAD_PIXELS, from_stranger=self.live.read_only)
-            if isinstance(asked, schemas.OutfitQuery) and not (asked.item or images or asked.text):
-                return outfit(stylist, stylist.ranker.query([]), asked)
-            return answer(
-                stylist, stylist.query(asked.item, images, asked.text, asked.query_slot), asked
-            )
+            ranker, ids = stylist.ranker, asked.item
+            if answer is pieces:
+                ids = [each for each in ids if mending.is_usable(ranker, each)]
+            if may_be_empty and not (ids or images or asked.text):
+                return answer(stylist, ranker.query([]), asked)
+            return answer(stylist, stylist.query(ids, images, asked.text, asked.query_slot), asked)
 
         has_words = bool(asked.text or (isinstance(asked, schemas.Wishing) and asked.occasion))
-        if not (upload or has_words or answer is sketch):
-            if answer is recommend and not stylist.trained.scoring.template_weight:
-                return work([])  # Quicker than handing it to a thread.
-            return await anyio.to_thread.run_sync(work, [], limiter=self.ranking)
-        if self.waiting >= MAX_WAITING:
-            raise HTTPException(
-                429, "too many photos, texts and sketches are waiting", {"Retry-After": "2"}
-            )
-        self.waiting += 1
-        try:
-            images = [await _uploaded(upload)] if upload else []
-            if images == [b""]:
-                raise InputError("send the photo as the request's body")
-            return await anyio.to_thread.run_sync(work, images, limiter=self.encoding)
-        finally:
-            self.waiting -= 1
+        if upload or has_words or answer in (sketch, worth):
+            return await self.lanes.slowly(work, upload)
+        if answer is recommend and not stylist.trained.scoring.template_weight:
+            return work([])  # Quicker than handing it to a thread.
+        return await self.lanes.quickly(lambda: work([]))

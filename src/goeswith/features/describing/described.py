@@ -23,9 +23,13 @@ class DescribedCatalog:
 
 
 def describe(
-    spec: FeatureSpec, catalog: ItemTable, photo_set: PhotoSet, known_photos: Vectors
+    spec: FeatureSpec,
+    catalog: ItemTable,
+    photo_set: PhotoSet,
+    known_photos: Vectors,
+    earlier: ItemTable | None = None,
 ) -> DescribedCatalog:
+    """`earlier` is the same catalogue with its guesses, where those are to stand."""
     pin_encoders(spec, catalog, photo_set)
     content = content_features(spec, catalog, photo_set, known_photos)
-
-    return DescribedCatalog(catalog, guessed(catalog, photo_set, spec, content), content)
+    return DescribedCatalog(catalog, earlier or guessed(catalog, photo_set, spec, content), content)

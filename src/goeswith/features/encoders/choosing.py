@@ -30,6 +30,11 @@ def caption_encoder(spec: PhotoEncoderSpec) -> Encoder[str]:
     return TransformersCaptions(spec)
 
 
+@cache
+def search_encoder(spec: PhotoEncoderSpec) -> Encoder[str]:
+    return caption_encoder(spec)
+
+
 def text_encoder(spec: TextEncoderSpec, count: int) -> Encoder[str]:
     folder, config = hub.folder(spec), hub.config(spec)
     if (

@@ -1,4 +1,14 @@
 // Calls to the server. Paths are relative, so the app also works under a proxy's prefix.
+import { askForToken } from "./token.js";
+
+const CAUSES = {
+  422: "That cannot be used. Is something too long, or are there too many pieces?",
+  429: "The server is busy. Try again in a moment.",
+  500: "Something went wrong on the server.",
+};
+
+// What the server said of its catalogue, until something changes that.
+export const state = { catalog: null };
 
 export function queryString(values) {
   const query = new URLSearchParams();
@@ -10,15 +20,23 @@ export function queryString(values) {
 
 export const url = (path, values = {}) => `api/${path}${queryString(values)}`;
 
+const sentence = (text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?!]$/, "$&.");
+
 export async function call(path, values, options) {
   const response = await fetch(url(path, values), options).catch(() => {
     throw new Error("The server does not answer. Is it still running?");
   });
-  if (!response.ok) {
-    const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
-    throw Object.assign(new Error(detail), { status: response.status });
+  const { status } = response;
+  if (status === 401) {
+    await askForToken();
+    if (state.catalog) catalogChanged(); // It may be another server by now.
+    return call(path, values, options);
   }
-  if (response.status === 204) return null;
+  if (!response.ok) {
+    const { detail } = await response.json().catch(() => ({ detail: "the server could not answer" }));
+    throw Object.assign(new Error(CAUSES[status] ?? sentence(detail)), { status });
+  }
+  if (status === 204) return null;
   return response.headers.get("content-type").includes("json") ? response.json() : response.blob();
 }
 
@@ -28,5 +46,12 @@ export const send = (method, path, body) =>
 export const ask = (path, values, photo) =>
   photo ? call(`${path}/photo`, values, { method: "POST", body: photo }) : call(path, values);
 
-export const signIn = (token) =>
-  call("session", {}, { method: "POST", headers: { Authorization: `Bearer ${token}` } });
+// For a page that must stay, with its form, when what was typed is refused.
+export function refused(error) {
+  if (![400, 404, 413, 422].includes(error.status)) throw error;
+  return { refusal: error.message };
+}
+
+export function catalogChanged() {
+  state.catalog = { ...state.catalog, isStale: true };
+}

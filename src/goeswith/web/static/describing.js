@@ -1,7 +1,9 @@
 // A dialog for correcting how an item was understood.
-import { call, send } from "./api.js";
-import { el, notify, reporting, select, SLOTS, titleOf } from "./parts.js";
-import { redraw, state } from "./state.js";
+import { call, catalogChanged, send, state } from "./api.js";
+import { closeDialog, openDialog } from "./dialog.js";
+import { el } from "./dom.js";
+import { notify, reporting, select, SLOTS, titleOf } from "./parts.js";
+import { redraw } from "./router.js";
 
 const LISTS = {
   slot: ["Slot", Object.entries(SLOTS)],
@@ -11,21 +13,28 @@ const LISTS = {
 const TEXTS = { title: "Title", category: "Category", color: "Colour", pattern: "Pattern", material: "Material", price: "Price" };
 const SCALES = { warmth: ["Warmth", "heatwave", "frost"], formality: ["Formality", "gym", "black tie"] };
 
-export async function describe(id) {
+export async function correct(id, fields, notice) {
+  await send("PUT", "description", { id, fields });
+  catalogChanged();
+  notify(notice);
+  redraw();
+}
+
+export const describeButton = (item) =>
+  el("button", { key: "describe", onclick: reporting(() => openDialog(titleOf(item), () => fieldsOf(item.id), "narrow")) }, "Correct description");
+
+async function fieldsOf(id) {
   const item = await call("description", { id });
   const kinds = [["", "Not known"], ...state.catalog.kinds.map((kind) => [kind, kind])];
   const field = (label, name, ...input) => el("label", { class: "field" },
     el("span", null, label, item.guessed.includes(name) && el("span", { class: "quiet" }, " (a guess)")), input);
-  const save = reporting(async (event) => {
-    event.preventDefault();
+  const alert = el("p", { class: "mark", role: "alert" });
+  const save = reporting(async () => {
     const edited = Object.entries(Object.fromEntries(new FormData(form))).filter(([name, value]) => value !== before[name]);
     // With nothing changed, the user has confirmed it.
     const fields = edited.length > 0 ? Object.fromEntries(edited) : { slot: item.slot };
-    await send("PUT", "description", { id, fields });
-    dialog.close();
-    state.catalog = null;
-    notify(edited.length > 0 ? "Corrected." : "Confirmed.");
-    redraw();
+    await correct(id, fields, edited.length > 0 ? "Corrected." : "Confirmed.")
+      .then(closeDialog, (error) => (alert.textContent = error.message));
   });
   const form = el("form", { class: "fields", onsubmit: save },
     Object.entries({ ...LISTS, kind: ["Kind", kinds] }).map(([name, [label, options]]) =>
@@ -37,8 +46,5 @@ export async function describe(id) {
       el("span", { class: "ends quiet" }, el("span", null, low), el("span", null, high)))),
     el("div", { class: "buttons" }, el("button", { class: "solid" }, "Save")));
   const before = Object.fromEntries(new FormData(form));
-  const dialog = el("dialog", { class: "narrow", "aria-label": "Description", onclose: () => dialog.remove() },
-    el("div", { class: "heading" }, el("h2", null, titleOf(item)), el("button", { onclick: () => dialog.close() }, "Close")), form);
-  document.body.append(dialog);
-  dialog.showModal();
+  return [form, alert];
 }

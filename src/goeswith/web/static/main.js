@@ -1,87 +1,99 @@
-// Routing, and the loading and error states that every view shares.
-import { call, signIn } from "./api.js";
-import { el, message, reporting } from "./parts.js";
-import { go, href, redraw, route, state } from "./state.js";
+// Drawing the view that the address names, and keeping the user's place in it.
+import { call, state } from "./api.js";
+import { closeDialog } from "./dialog.js";
+import { el, patch } from "./dom.js";
+import { message, reporting } from "./parts.js";
+import { holdPhoto } from "./photos.js";
+import { go, href, listen, redraw, route } from "./router.js";
+import { signIn } from "./token.js";
+import { add, addPhotos } from "./views/add.js";
 import { browse } from "./views/browse.js";
+import { capsule } from "./views/capsule.js";
 import { look } from "./views/look.js";
 import { matches } from "./views/matches.js";
 import { review } from "./views/review.js";
 import { saved } from "./views/saved.js";
+import { today } from "./views/today.js";
 
-const VIEWS = new Map([["", browse], ["match", matches], ["look", look], ["looks", saved], ["review", review]]);
+const VIEWS = new Map(Object.entries({ "": browse, match: matches, look, looks: saved, review, today, capsule, add }));
 const view = document.getElementById("view");
+const places = new Map(); // Where the user was, for each entry of the history.
+let shown = { entry: null, path: null };
+let pending = "same";
 let latest = 0;
-let shownPlace = null;
 
 async function loadCatalog() {
-  state.catalog = await call("catalog");
-  document.getElementById("synthetic").hidden = !state.catalog.synthetic;
-  document.getElementById("review").hidden = state.catalog.read_only;
-  document.body.style.setProperty("--aspect", Math.min(Math.max(state.catalog.aspect, 0.7), 1));
+  const catalog = (state.catalog = await call("catalog"));
+  document.getElementById("synthetic").hidden = !catalog.synthetic;
+  document.getElementById("read-only").hidden = !catalog.read_only;
+  document.getElementById("review").hidden = catalog.read_only || catalog.is_wardrobe;
+  document.body.style.setProperty("--aspect", Math.min(Math.max(catalog.aspect, 0.7), 1));
 }
 
-function failure(error) {
-  if (error.status !== 401) {
-    return message("That did not work", el("p", { role: "alert" }, error.message),
-      el("button", { onclick: redraw }, "Try again"), el("a", { class: "button", href: "#/" }, "Browse"));
-  }
-  const submit = reporting(async (event) => {
-    event.preventDefault();
-    await signIn(event.target.token.value.trim());
-    redraw();
-  });
-  return message("This server needs its token", el("form", { onsubmit: submit },
-    el("input", { name: "token", type: "password", "aria-label": "Token", required: true }),
-    el("button", { class: "solid" }, "Open")));
-}
-
-async function draw() {
-  const turn = ++latest;
-  const { path, params } = route();
-  view.setAttribute("aria-busy", "true");
-  let content;
+async function content() {
   try {
     const token = location.hash.match(/^#token=(.+)/)?.[1];
     if (token) {
       history.replaceState(null, "", "#/");
       await signIn(token);
     }
-    if (!state.catalog) await loadCatalog();
+    if (!state.catalog || state.catalog.isStale) await loadCatalog();
+    const { path, params } = route();
     if (!VIEWS.has(path)) throw new Error("There is no such page.");
-    content = await VIEWS.get(path)(params);
+    return await VIEWS.get(path)(params);
   } catch (error) {
-    content = failure(error);
+    return message("That did not work", el("p", { role: "alert" }, error.message),
+      el("button", { onclick: redraw }, "Try again"), el("a", { class: "button", href: "#/" }, "Browse"));
   }
-  if (turn !== latest) return;
-  const focused = document.activeElement.id;
-  view.replaceChildren(content);
+}
+
+function show(page, how) {
+  const { path } = route();
+  const isFirst = shown.path === null;
+  if (path === shown.path && page.className === view.firstChild.className) patch(view.firstChild, page, how !== "same");
+  else view.replaceChildren(page);
+  if (!history.state) history.replaceState({ entry: Math.random() }, "");
+  shown = { path, entry: history.state.entry };
   view.removeAttribute("aria-busy");
   document.title = `${view.querySelector("h1, h2").textContent} · goeswith`;
-  // A new page starts at its top; a changed one keeps the keyboard where it was.
-  const place = [path, ...["id", "text", "photo", "page"].map((name) => params.get(name))].join();
-  const kept = place === shownPlace && document.getElementById(focused);
-  if (shownPlace !== null) (kept || view).focus({ preventScroll: true });
-  if (place !== shownPlace) scrollTo(0, 0);
-  shownPlace = place;
+  for (const link of document.querySelectorAll("header nav a")) link.ariaCurrent = link.hash === `#/${path}` ? "page" : null;
+  const place = how === "back" ? places.get(shown.entry) ?? history.state : {};
+  if (how !== "same") scrollTo(0, place.top ?? 0);
+  const isLost = how !== "same" || document.activeElement === document.body;
+  if (isLost && !isFirst) (document.getElementById(place.focus) ?? view).focus({ preventScroll: true });
 }
 
-function usePhoto(file) {
-  if (!file) return;
-  URL.revokeObjectURL(state.photoUrl);
-  Object.assign(state, { photo: file, photoUrl: URL.createObjectURL(file) });
-  go(href("match", { photo: 1 }));
-}
+// An answer that was overtaken is dropped, but the page that it would have begun is still new.
+listen((how) => {
+  const turn = ++latest;
+  if (pending === "same") places.set(shown.entry, { top: scrollY, focus: document.activeElement.id });
+  if (how !== "same") {
+    pending = how;
+    closeDialog();
+  }
+  return async () => {
+    view.setAttribute("aria-busy", "true");
+    const page = await content();
+    if (turn !== latest) return;
+    show(page, pending);
+    pending = "same";
+  };
+});
+addEventListener("pagehide", () => history.replaceState({ ...history.state, top: scrollY }, ""));
 
+const usePhotos = reporting(async (event, files) => {
+  if (files.length === 0) return;
+  if (route().path === "add" && event.type === "drop") return addPhotos(files);
+  go(href("match", { photo: await holdPhoto(files[0]) }));
+});
 const chooser = document.getElementById("photo");
 document.getElementById("choose-photo").onclick = () => chooser.click();
-chooser.onchange = () => {
-  usePhoto(chooser.files[0]);
+chooser.onchange = (event) => {
+  usePhotos(event, [...chooser.files]);
   chooser.value = "";
 };
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  usePhoto(event.dataTransfer.files[0]);
+  usePhotos(event, [...event.dataTransfer.files]);
 });
-addEventListener("hashchange", draw);
-draw();

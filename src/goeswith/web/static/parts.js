@@ -1,38 +1,49 @@
-// Pieces that the views share. Text only ever enters the page as text nodes.
-import { url } from "./api.js";
-import { changed, go, state } from "./state.js";
+// Pieces that the views share.
+import { ask, url } from "./api.js";
+import { el } from "./dom.js";
+import { href } from "./router.js";
 
 export const SLOTS = {
   top: "Tops", bottom: "Bottoms", dress: "Dresses", outerwear: "Outerwear",
   shoes: "Shoes", bag: "Bags", accessory: "Accessories", other: "Other",
 };
 
-export function el(tag, attributes, ...children) {
-  const node = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes ?? {})) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else if (value === true) node.setAttribute(name, "");
-    else if (value || value === 0) node.setAttribute(name, value);
-  }
-  node.append(...children.flat(Infinity).filter((child) => child || child === 0));
+export const titleOf = (item) => item.title || item.id;
+export const idsOf = (items) => items.map(({ id }) => id);
+export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+
+const image = (src, attributes) => el("img", {
+  key: src, owned: true, loading: "lazy", alt: "", src, ...attributes,
+  onerror: ({ target }) => target.classList.add("broken"),
+  onload: ({ target }) => target.classList.remove("broken"),
+});
+
+export const picture = (item) => (item.has_photo
+  ? image(item.preview ?? url("thumbnail", { id: item.id }), { class: "picture" })
+  : el("div", { class: "picture blank" }, "No photo"));
+
+const drawings = new Map();
+
+// A picture that the server draws. One of an outside photo has no address, and so is fetched here.
+export function drawn(path, values, outside, attributes) {
+  if (!outside?.photo) return image(url(path, values), attributes);
+  const key = `${outside.key} ${url(path, values)}`;
+  if (!drawings.has(key)) drawings.set(key, ask(path, values, outside.photo).then(URL.createObjectURL));
+  const node = image(null, { ...attributes, key });
+  drawings.get(key).then((src) => (node.src = src), () => drawings.delete(key));
   return node;
 }
 
-export const titleOf = (item) => item.title || item.id;
-
-export function picture(item) {
-  if (!item.has_photo) return el("div", { class: "picture blank" }, "No photo");
-  const src = item.uploaded ? state.photoUrl : url("thumbnail", { id: item.id });
-  const image = el("img", { class: "picture", src, alt: "", loading: "lazy" });
-  image.onerror = () => image.replaceWith(el("div", { class: "picture blank" }, "No preview"));
-  return image;
+export function caption(item) {
+  const marks = [item.in_stock === false && "Sold out", item.published === false && (item.handle ? "Unpublished" : "Retired")];
+  return [el("span", { class: "title" }, titleOf(item)),
+    el("span", { class: "quiet" }, item.price?.toFixed(2), marks.map((mark) => mark && el("span", { class: "mark" }, mark)))];
 }
 
-export const caption = (item) => [
-  el("span", { class: "title" }, titleOf(item)),
-  el("span", { class: "quiet" },
-    [item.price?.toFixed(2), item.in_stock === false && "Sold out"].filter(Boolean).join(" · ")),
-];
+export const itemLink = (item, attributes, ...children) =>
+  el(item.isOutside ? "div" : "a", { key: item.id, href: !item.isOutside && href("match", { id: item.id }), ...attributes }, children);
+
+export const itemCard = (item, id) => itemLink(item, { class: "card", id }, picture(item), caption(item));
 
 // Rounded down, so that nothing claims to beat all; the best of a large slot differ only in tenths.
 export function percentile({ percentile }) {
@@ -46,6 +57,8 @@ export const reasons = (item) =>
 export const message = (heading, ...rest) =>
   el("div", { class: "message" }, el("h2", null, heading), rest);
 
+export const warning = (text) => text && el("p", { class: "warning", role: "alert" }, text);
+
 let noticeTimer;
 export function notify(text) {
   const notice = document.getElementById("notice");
@@ -54,24 +67,32 @@ export function notify(text) {
   noticeTimer = setTimeout(() => (notice.textContent = ""), 5000);
 }
 
-export const reporting = (action) => (event) => action(event).catch((error) => notify(error.message));
+// A handler that tells of its failure. A double click counts once, even if the page changed between.
+export const reporting = (action) => async (event, ...rest) => {
+  const control = event.currentTarget;
+  if (event.type === "submit") event.preventDefault();
+  if (event.detail > 1 || control.isActing) return;
+  control.isActing = event.type === "click" || event.type === "submit";
+  try {
+    await action(event, ...rest);
+  } catch (error) {
+    notify(error.message);
+  } finally {
+    control.isActing = false;
+  }
+};
 
 export const select = (attributes, options, chosen) =>
   el("select", attributes,
     options.map(([value, label]) => el("option", { value, selected: value === chosen }, label)));
 
-export function filterBar(params) {
-  const { colors, has_prices, has_stock } = state.catalog;
-  const set = (name, value) => go(changed({ [name]: value, page: null, n: null }));
-  const colorOptions = [["", "Any"], ...colors.map((color) => [color, color])];
-  return el("div", { class: "filters", role: "group", "aria-label": "Filters" },
-    colors.length > 0 && el("label", null, "Colour",
-      select({ id: "color", onchange: ({ target }) => set("color", target.selectedIndex && target.value || "") },
-        colorOptions, params.get("color"))),
-    has_prices && el("label", null, "Price up to",
-      el("input", { id: "price", type: "number", min: 0, step: "any", value: params.get("price"),
-        onchange: ({ target }) => set("price", target.value) })),
-    has_stock && el("label", null,
-      el("input", { id: "stock", type: "checkbox", checked: !params.has("stock"),
-        onchange: ({ target }) => set("stock", target.checked ? "" : "any") }), "In stock only"));
+export const pieceButton = (label, item, attributes) =>
+  el("button", { key: label, "aria-label": `${label} ${titleOf(item)}`, ...attributes }, label);
+
+// The slots that a look of these items still has room for.
+export function addable(items, slots) {
+  const has = (...wanted) => items.some(({ slot }) => wanted.includes(slot));
+  const clashes = { top: ["dress"], bottom: ["dress"], dress: ["top", "bottom"] };
+  return Object.keys(slots).filter((slot) =>
+    slot === "accessory" || (slot !== "other" && !has(slot, ...(clashes[slot] ?? []))));
 }

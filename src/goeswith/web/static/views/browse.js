@@ -1,39 +1,48 @@
-import { call } from "../api.js";
-import { caption, el, filterBar, message, picture, SLOTS } from "../parts.js";
-import { changed, go, href, state, where } from "../state.js";
+import { call, refused, state } from "../api.js";
+import { el } from "../dom.js";
+import { filterBar, hiddenNote, where } from "../filters.js";
+import { counted, itemCard, message, SLOTS, warning } from "../parts.js";
+import { href, redraw, stepping, typed } from "../router.js";
 
 const PAGE = 48;
 
 export async function browse(params) {
-  const q = params.get("q");
+  const q = params.get("q")?.trim();
   const slot = params.get("slot") ?? "";
   const page = Math.max(parseInt(params.get("page")) || 1, 1);
-  const { total, items } = await call("items", { q, slot, where: where(params), offset: (page - 1) * PAGE, limit: PAGE });
+  const { slots, read_only, has_retired, is_wardrobe } = state.catalog;
+  const isRetired = has_retired && params.has("retired");
+  const asked = { q, slot, where: [...where(params), isRetired && "published=no"], offset: (page - 1) * PAGE, limit: PAGE };
+  const { total = 0, items = [], hidden, by_meaning, refusal } = await call("items", asked).catch(refused);
   const search = (event) => {
     event.preventDefault();
-    go(changed({ q: event.target.q.value.trim(), page: null }));
+    redraw();
   };
   const tab = (name, label) =>
-    el("a", { id: `tab-${name}`, href: changed({ slot: name, page: null }), "aria-current": name === slot && "page" }, label);
-  const turn = (to, label) => el("a", { class: "button", href: changed({ page: to }) }, label);
+    el("a", { id: `tab-${name}`, ...stepping({ slot: name, page: null }), "aria-current": name === slot && "page" }, label);
+  const turn = (to, label) => el("a", { class: "button", ...stepping({ page: to }, "new") }, label);
   const pages = Math.ceil(total / PAGE);
   return el("div", null,
     el("div", { class: "hero" },
       el("h1", null, "What goes with this?"),
-      el("p", { class: "quiet" }, "Pick a garment, or drop a photo anywhere on this page."),
+      el("p", { class: "quiet" }, "Pick a garment, or drop a photo anywhere on this page.",
+        !read_only && [" ", el("a", { href: "#/add" }, "Add garments")]),
       el("form", { role: "search", onsubmit: search },
-        el("input", { id: "q", name: "q", type: "search", value: q, placeholder: "Search the catalogue", "aria-label": "Search the catalogue" }),
+        el("input", { id: "q", type: "search", value: params.get("q"), maxlength: 200, placeholder: "Search, as in “warm blue top”",
+          "aria-label": "Search the catalogue", oninput: ({ target }) => typed({ q: target.value, page: null }) }),
         el("button", { id: "search" }, "Search"))),
     el("div", { class: "toolbar" },
-      el("nav", { class: "tabs", "aria-label": "Slots" },
-        tab("", "All"), Object.keys(state.catalog.slots).map((name) => tab(name, SLOTS[name]))),
-      filterBar(params)),
-    el("p", { class: "quiet" }, `${total.toLocaleString()} ${total === 1 ? "item" : "items"}`,
+      el("nav", { class: "tabs", "aria-label": "Slots" }, tab("", "All"), Object.keys(slots).map((name) => tab(name, SLOTS[name]))),
+      filterBar(params, has_retired && el("label", { key: "retired" },
+        el("input", { type: "checkbox", checked: isRetired, onchange: ({ target }) => typed({ retired: target.checked && 1, page: null }) }),
+        is_wardrobe ? "Retired" : "Unpublished"))),
+    warning(refusal),
+    el("p", { class: "quiet" }, counted(total, "item"), by_meaning && total > 0 && ", the closest in meaning",
       q && [" · ", el("a", { href: href("match", { text: q }) }, `What goes with “${q}”?`)]),
-    items.length === 0 && message("Nothing found", el("p", null, "Try other words, or fewer filters."),
-      el("a", { class: "button", href: "#/" }, "Show everything")),
-    el("div", { class: "grid" }, items.map((item) =>
-      el("a", { class: "card", href: href("match", { id: item.id }) }, picture(item), caption(item)))),
+    hidden && !isRetired && hiddenNote(hidden),
+    items.length === 0 && message("Nothing found",
+      el("a", { class: "button", ...stepping({ q: null, slot: null, color: null, price: null, retired: null, page: null }) }, "Show everything")),
+    el("div", { class: "grid" }, items.map((item) => itemCard(item, `item-${item.id}`))),
     pages > 1 && el("nav", { class: "pages", "aria-label": "Pages" },
       page > 1 && turn(page - 1, "Previous"), `Page ${page} of ${pages}`, page < pages && turn(page + 1, "Next")));
 }

@@ -1,83 +1,117 @@
-// Pinned pieces stay; the rest is completed around them after every change.
-import { ask, send } from "../api.js";
-import { caption, el, filterBar, message, notify, percentile, picture, reporting, titleOf } from "../parts.js";
-import { picker } from "../picker.js";
-import { changed, go, href, outsider, state, where } from "../state.js";
+// The builder. The address lists the look's pieces, so a change to one leaves the others alone.
+import { ask, refused, send, state } from "../api.js";
+import { el } from "../dom.js";
+import { filterBar, where } from "../filters.js";
+import { downloadButton, keyOf, lookPicture, opinionButtons, opinions, POOR, SCORE_EXPLAINED, scoreOf } from "../looks.js";
+import { addable, caption, idsOf, itemLink, notify, picture, pieceButton, reporting, warning } from "../parts.js";
+import { outsider } from "../photos.js";
+import { ALTERNATIVES, pickMatch } from "../picker.js";
+import { go, note, route, step } from "../router.js";
 
 const IDEAS = 5;
-const POOR = 40;
-const ALTERNATIVES = 12;
+const except = (list, gone) => list.filter((each) => each !== gone);
 
-export async function look(params) {
-  const { values, photo } = outsider(params);
-  const pins = params.getAll("pin");
-  const without = params.getAll("without");
-  const ownId = photo ? "photo" : values.text && "text";
-  const ours = (path, more) => ask(path, { ...values, where: where(params), ...more }, photo);
-  const { outfits } = await ours("outfit", { item: pins, without, k: IDEAS });
-  if (outfits.length === 0) {
-    return el("div", null, filterBar(params),
-      message("No wearable look", el("p", null, "This is no garment, or nothing is left after stock, filters and rules.")));
-  }
-  const number = (parseInt(params.get("n")) || 0) % outfits.length;
-  const { items, score, weakest, total } = outfits.at(number);
-  const ids = items.map((item) => item.id).filter((id) => id !== ownId);
-  const except = (list, gone) => list.filter((each) => each !== gone);
-  const update = (changes) => go(changed({ ...changes, n: null }));
-
-  async function choose(slot, leaving) {
-    const others = except(ids, leaving);
-    const { results } = await ours("recommend", { item: others, slot, k: ALTERNATIVES });
-    picker(slot, results.filter((item) => item.id !== leaving),
-      (item) => update({ pin: [...except(pins, leaving), item.id], without: except(without, slot) }));
-  }
-
-  function piece(item) {
-    const pinned = pins.includes(item.id);
-    const isLast = pinned && pins.length === 1 && !ownId;
-    const button = (label, attributes) =>
-      el("button", { id: `${label}-${item.slot}`, "aria-label": `${label} ${titleOf(item)}`, ...attributes }, label);
-    const remove = () => update({
-      pin: isLast ? except(ids, item.id) : except(pins, item.id),
-      without: [...except(without, item.slot), item.slot],
-    });
-    const isAlone = items.length === 1;
-    return el("div", { class: "card piece", "data-slot": item.slot },
-      item.id === weakest && items.length > 2 && el("span", { class: "weakest" }, "Weakest piece"),
-      item.id === ownId
-        ? [picture({ ...item, uploaded: true }), percentile(item), caption(item)]
-        : [el("a", { href: href("match", { id: item.id }) }, picture(item), percentile(item), caption(item)),
-          el("div", { class: "buttons" },
-            button("Pin", { "aria-pressed": String(pinned), disabled: isLast,
-              onclick: () => update({ pin: pinned ? except(pins, item.id) : [...pins, item.id] }) }),
-            button("Swap", { disabled: isAlone, onclick: reporting(() => choose(item.slot, item.id)) }),
-            button("Remove", { disabled: isAlone, onclick: remove }))]);
-  }
-
-  const save = reporting(async (event) => {
-    event.preventDefault();
-    await send("POST", "looks", { items: ids, name: event.target.elements.label.value });
-    notify(ownId ? "Saved, with the catalogue’s pieces only." : "Saved.");
-  });
-
-  return el("div", null,
-    el("div", { class: "toolbar" },
-      el("div", null, el("h1", null, "Your look"),
-        el("p", { class: "quiet" }, `${Math.floor(score)} out of 100${total === undefined ? "" : `, ${total.toFixed(2)} in all`}. ${score < POOR ? "Nothing here goes well with this." : "Pin what you like; the rest follows."}`)),
-      !state.catalog.read_only && ids.length > 1 && el("form", { onsubmit: save },
-        el("input", { name: "label", maxlength: 200, placeholder: "Name (optional)", "aria-label": "Name of the look" }),
-        el("button", { class: "solid" }, "Save look"))),
-    el("div", { class: "toolbar" },
-      el("div", { class: "buttons" },
-        outfits.length > 1 && el("button", { id: "another", onclick: () => go(changed({ n: number + 1 })) }, "Another idea"),
-        addable(items).map((slot) => el("button", { onclick: reporting(() => choose(slot)) }, `Add ${slot}`))),
-      filterBar(params)),
-    el("div", { class: "grid look" }, items.map(piece)));
+// Pinned pieces stay, and the rest is completed around them.
+async function ideas(outside) {
+  const { params } = route();
+  const asked = { item: params.getAll("pin"), without: params.getAll("without"), where: where(params), k: IDEAS };
+  return (await ask("outfit", { ...outside.values, ...asked }, outside.photo)).outfits;
 }
 
-function addable(items) {
-  const has = (...slots) => items.some((item) => slots.includes(item.slot));
-  const clashes = { top: ["dress"], bottom: ["dress"], dress: ["top", "bottom"] };
-  return Object.keys(state.catalog.slots).filter((slot) =>
-    slot === "accessory" || (slot !== "other" && !has(slot, ...(clashes[slot] ?? []))));
+// `idea` also tells a look that has no catalogue piece left from one that is yet to be made.
+const taken = ({ items }, idea, outside) => ({ item: except(idsOf(items), outside.id), idea });
+
+export async function look(params) {
+  const outside = outsider(params);
+  let lacksIdeas = false;
+  if (!params.has("item") && !params.has("idea")) {
+    const address = location.hash;
+    const found = await ideas(outside).catch(refused);
+    if (address !== location.hash) throw new Error("The page has changed.");
+    lacksIdeas = !found[0];
+    note(lacksIdeas ? { item: params.getAll("pin"), idea: 0 } : taken(found[0], 0, outside));
+    ({ params } = route());
+  }
+  const [{ look, troubled }, known] = await Promise.all([
+    ask("pieces", { ...outside.values, item: params.getAll("item") }, outside.photo), opinions()]);
+  const items = (look?.items ?? []).map(outside.shown);
+  const pins = params.getAll("pin");
+
+  const anotherIdea = reporting(async () => {
+    const found = await ideas(outside);
+    const first = (parseInt(route().params.get("idea")) || 0) + 1;
+    const idea = found.map((_, at) => (first + at) % found.length).find((at) => keyOf(found[at].items) !== keyOf(items));
+    if (idea === undefined) notify("There is no other look with these pins, filters and rules.");
+    else step(taken(found[idea], idea, outside));
+  });
+
+  function choose(slot, leaving) {
+    const others = except(except(idsOf(items), leaving), outside.id);
+    const asked = () => (others.length > 0 || outside.id
+      ? ask("recommend", { ...outside.values, item: others, slot, k: ALTERNATIVES + 1, where: where(route().params) }, outside.photo)
+      : ask("items", { slot, where: where(route().params) }).then((page) => ({ results: page.items })));
+    return pickMatch(slot, asked, [leaving], ({ id }) => step((now) => ({
+      item: leaving ? now.getAll("item").map((each) => (each === leaving ? id : each)) : [...now.getAll("item"), id],
+      pin: [...except(now.getAll("pin"), leaving), id],
+      without: except(now.getAll("without"), slot),
+    })));
+  }
+
+  const remove = ({ id, slot, trouble }) => reporting(() => step((now) => ({
+    item: except(now.getAll("item"), id),
+    pin: except(now.getAll("pin"), id),
+    without: [...except(now.getAll("without"), slot), !trouble && slot],
+    idea: now.get("idea") ?? 0,
+  })));
+  const pin = ({ id }) => () => step((now) => ({ pin: now.getAll("pin").includes(id) ? except(now.getAll("pin"), id) : [...now.getAll("pin"), id] }));
+
+  const piece = (item) => el("div", { class: "card piece", key: item.slot, "data-slot": item.slot },
+    item.id === look.weakest && items.length > 2 && el("span", { class: "weakest" }, "Weakest piece"),
+    itemLink(item, null, picture(item), caption(item)),
+    !item.isOutside && el("div", { class: "buttons" },
+      pieceButton("Pin", item, { "aria-pressed": String(pins.includes(item.id)), onclick: pin(item) }),
+      pieceButton("Swap", item, { onclick: reporting(() => choose(item.slot, item.id)) }),
+      pieceButton("Remove", item, { onclick: remove(item) })));
+
+  const spoiler = (item) => el("div", { class: "card piece troubled", key: item.id },
+    picture(item), caption(item), el("span", { class: "mark" }, item.trouble),
+    !item.isOutside && el("div", { class: "buttons" },
+      item.instead && pieceButton("Replace", item, { onclick: reporting(() => choose(item.instead, item.id)) }),
+      pieceButton("Remove", item, { onclick: remove(item) })));
+
+  return el("div", { class: "builder" },
+    el("div", { class: "outcome" },
+      el("h1", null, params.has("saved") ? "Your saved look" : "Your look"),
+      el("p", { class: "quiet" }, items.length > 1 ? [scoreOf(look), look.score < POOR && " · These do not go well together."] : "Add a piece."),
+      warning(lacksIdeas && "No whole look is left after stock, filters and rules."),
+      warning(troubled.length > 0 && "A piece can no longer stay. Replace or remove the one that is marked."),
+      items.length > 0 && lookPicture(items, outside),
+      el("div", { class: "buttons" }, el("button", { id: "another", onclick: anotherIdea }, "Another idea"),
+        !outside.id && opinionButtons(items, known), items.length > 0 && downloadButton(items, outside))),
+    el("div", null,
+      el("div", { class: "grid look" }, troubled.map(outside.shown).map(spoiler), items.map(piece)),
+      el("div", { class: "toolbar" },
+        el("div", { class: "buttons" }, addable(items, state.catalog.slots).map((slot) =>
+          el("button", { key: slot, onclick: reporting(() => choose(slot)) }, `Add ${slot}`))),
+        filterBar(params)),
+      !state.catalog.read_only && saveForm(params, troubled.length > 0, outside),
+      el("p", { class: "quiet" }, `${SCORE_EXPLAINED} “Another idea” keeps what is pinned.`)));
+}
+
+function saveForm(params, isTroubled, outside) {
+  const save = reporting(async ({ submitter }) => {
+    const now = route().params;
+    const look = { items: now.getAll("item"), name: (now.get("name") ?? "").trim() };
+    if (now.has("saved") && submitter?.id !== "copy") {
+      await send("PUT", `looks/${encodeURIComponent(now.get("saved"))}`, look);
+      go("#/looks");
+    } else await send("POST", "looks", look);
+    notify(outside.id ? "Saved, with the catalogue’s pieces only." : "Saved.");
+  });
+  const disabled = isTroubled || params.getAll("item").length < 2;
+  return el("form", { class: "toolbar", onsubmit: save },
+    el("input", { id: "name", class: "wide", maxlength: 200, placeholder: "Name (optional)", "aria-label": "Name of the look",
+      value: route().params.get("name"), oninput: ({ target }) => note({ name: target.value }) }),
+    el("button", { id: "save", class: "solid", disabled }, params.has("saved") ? "Save changes" : "Save look"),
+    params.has("saved") && el("button", { id: "copy", disabled }, "Save as a new look"));
 }

@@ -1,74 +1,95 @@
-import { ask, send } from "../api.js";
-import { caption, el, filterBar, message, notify, percentile, picture, reasons, reporting, select, SLOTS, titleOf } from "../parts.js";
-import { changed, filters, go, href, outsider, redraw, state, where } from "../state.js";
+import { ask, refused, state } from "../api.js";
+import { correct, describeButton } from "../describing.js";
+import { el } from "../dom.js";
+import { filterBar, hiddenNote, where } from "../filters.js";
+import { lookCard } from "../looks.js";
+import { caption, counted, drawn, itemLink, message, percentile, picture, reasons, reporting, select, SLOTS, titleOf } from "../parts.js";
+import { outsider } from "../photos.js";
+import { go, href, step, stepping } from "../router.js";
+import { addPhotos } from "./add.js";
 
 const FEW = 3;
 const MANY = 23;
 
 export async function matches(params) {
-  const { values, photo, link } = outsider(params);
-  const asked = { item: params.get("id"), ...values };
+  const outside = outsider(params);
+  const asked = { item: params.get("id"), ...outside.values };
   const only = params.get("slot");
-  const answer = await ask("recommend", { ...asked, slot: only, k: only ? MANY : FEW, where: where(params) }, photo)
-    .catch(async (error) => {
-      // A garment that the model cannot match must still be shown, so that its slot can be put right.
-      if (error.status !== 400 || !asked.item) throw error;
-      return { query: [await ask("item", { id: asked.item })], results: [], sketches: [], cause: error.message };
-    });
-  const garment = { ...answer.query[0], uploaded: Boolean(photo) };
-  const lookWith = (...ids) => href("look", { pin: [asked.item, ...ids], ...link, ...filters(params) });
+  const [answer, worth] = await Promise.all([
+    ask("recommend", { ...asked, slot: only, k: only ? MANY : FEW, where: where(params), hidden: true }, outside.photo)
+      .catch(async (error) => {
+        // A garment that the model cannot match must still be shown, so that it can be put right.
+        if (error.status !== 400 || !asked.item) throw error;
+        return { query: [await ask("item", { id: asked.item })], results: [], sketches: [], hidden: {}, cause: error.message };
+      }),
+    outside.id && !asked.item && !only && ask("worth", asked, outside.photo).catch(refused)]);
+  const garment = outside.shown(answer.query[0]);
+  const lookWith = (...ids) => href("look", { pin: [asked.item, ...ids], ...outside.link });
 
-  const match = (item) => el("div", { class: "card" },
-    el("a", { href: href("match", { id: item.id }) }, picture(item), percentile(item), caption(item)),
+  const match = (item) => el("div", { class: "card", key: item.id },
+    itemLink(item, { id: `item-${item.id}` }, picture(item), percentile(item), caption(item)),
     reasons(item),
     el("a", { class: "action", href: lookWith(item.id), "aria-label": `Build a look with ${titleOf(item)}` }, "Wear together"));
 
+  const sketch = (slot) => el("div", { class: "card sketch" },
+    drawn("sketch", { ...asked, slot }, outside, { class: "picture", alt: `The model’s sketch of the ideal ${slot}` }),
+    el("span", { class: "title" }, "The sketch"), el("span", { class: "quiet" }, "The partner that the model imagines"));
+
   const section = (slot) => {
     const found = answer.results.filter((item) => item.slot === slot);
-    return found.length > 0 && el("section", { "aria-label": SLOTS[slot] },
+    const note = (!only || slot === only) && garment.slot !== "other" && hiddenNote(answer.hidden[slot] ?? {});
+    return (found.length > 0 || note) && el("section", { key: slot, "aria-label": SLOTS[slot] },
       el("div", { class: "heading" }, el("h2", null, SLOTS[slot]),
-        el("a", { id: `more-${slot}`, href: changed({ slot: only ? null : slot }) }, only ? "All slots" : "See more")),
-      el("div", { class: "grid four" },
-        answer.sketches.includes(slot) && sketch({ ...asked, slot }, photo), found.map(match)));
+        (only || found.length > 0) && el("a", { id: `more-${slot}`, ...stepping({ slot: only ? null : slot }, "new") }, only ? "All slots" : "See more")),
+      note,
+      found.length > 0 && el("div", { class: "grid four" }, answer.sketches.includes(slot) && sketch(slot), found.map(match)));
   };
 
+  const sections = Object.keys(SLOTS).map(section).filter(Boolean);
   return el("div", { class: "split" },
-    el("aside", null, picture(garment), el("div", null,
+    el("aside", { key: JSON.stringify([garment.id, outside.key, garment.slot]) }, picture(garment), el("div", null,
       el("h1", null, titleOf(garment)),
       el("p", null, caption(garment)[1]),
-      slotChooser(garment, !asked.item),
-      el("a", { class: "button solid", href: lookWith() }, "Build a look"))),
-    el("div", null, filterBar(params),
-      answer.results.length === 0 &&
-        message("No matches", el("p", null, answer.cause ?? (garment.slot === "other"
-          ? "Nothing goes with this, since it is taken for no garment." : "Nothing is left after stock, filters and rules."))),
-      Object.keys(SLOTS).map(section)));
+      slotChooser(garment),
+      el("a", { class: "button solid", href: lookWith() }, "Build a look")),
+      el("div", { class: "buttons" }, ownersButtons(garment, outside))),
+    el("div", null, worth?.item && garment.slot !== "other" && worthPanel(worth, outside), filterBar(params),
+      sections.length === 0 ? message("No matches", el("p", null, answer.cause ?? (garment.slot === "other"
+        ? "Nothing goes with this, since it is taken for no garment." : "Nothing else is for the same wearer, or the rules allow none.")))
+        : el("p", { class: "quiet" }, "“Beats 90%” means that it goes better with this than nine in ten of its kind."),
+      sections));
 }
 
-function sketch(values, photo) {
-  const frame = el("div", { class: "picture blank" }, "Sketching…");
-  ask("sketch", values, photo).then((drawn) => {
-    const src = URL.createObjectURL(drawn);
-    const onload = () => URL.revokeObjectURL(src);
-    frame.replaceWith(el("img", { class: "picture", src, onload, alt: `The model’s sketch of the ideal ${values.slot}` }));
-  }, (error) => (frame.textContent = error.message));
-  return el("div", { class: "card sketch" }, frame,
-    el("span", { class: "title" }, "The sketch"), el("span", { class: "quiet" }, "The partner that the model imagines"));
+function worthPanel({ count, looks, alike }, outside) {
+  return el("section", { class: "worth", "aria-label": "Worth buying?" }, el("h2", null, "Worth buying?"),
+    el("p", null, count > 0 ? `It would add ${counted(count, "good look")}.` : "It would add no good look.",
+      alike ? ` The likest thing here is in ${counted(alike.count, "good look")}.` : " There is nothing like it here."),
+    el("div", { class: "looks" }, looks.map((look) => lookCard(look, null, outside)),
+      alike && itemLink(alike, { class: "card" }, picture(alike), el("span", { class: "quiet" }, "The likest thing here"), caption(alike))));
 }
 
-function slotChooser(garment, isOutsider) {
+function ownersButtons(garment, outside) {
+  const { read_only, is_wardrobe } = state.catalog;
+  const pack = el("a", { class: "button", href: href("capsule", { item: garment.id }) }, "Pack around it");
+  if (garment.isOutside) {
+    const keep = () => {
+      addPhotos([outside.photo]);
+      go("#/add");
+    };
+    return outside.photo && !read_only && el("button", { onclick: reporting(keep) }, is_wardrobe ? "Add to my wardrobe" : "Add to the catalogue");
+  }
+  const isRetired = garment.published === false;
+  const retire = reporting(() => correct(garment.id, { published: String(isRetired) }, isRetired ? "It is back." : "Retired. It joins no new look."));
+  return [garment.slot !== "other" && pack,
+    !read_only && [describeButton(garment), el("button", { id: "retire", onclick: retire }, isRetired ? "Bring back" : "Retire")]];
+}
+
+function slotChooser(garment) {
   // Applied by a button: arrow keys change a closed list at once, and would save each slot passed.
-  const submit = reporting(async (event) => {
-    event.preventDefault();
-    const slot = event.target.kind.value;
-    if (isOutsider) return go(changed({ as: slot, slot: null }));
-    await send("PUT", "slot", { id: garment.id, slot });
-    state.catalog = null;
-    notify(`Moved to ${SLOTS[slot]}.`);
-    redraw();
-  });
-  if (!isOutsider && state.catalog.read_only) return el("p", { class: "quiet" }, SLOTS[garment.slot]);
+  const submit = reporting(({ target: { kind: { value: slot } } }) =>
+    (garment.isOutside ? step({ as: slot, slot: null }) : correct(garment.id, { slot }, `Moved to ${SLOTS[slot]}.`)));
+  if (!garment.isOutside && state.catalog.read_only) return el("p", { class: "quiet" }, SLOTS[garment.slot]);
   return el("form", { class: "slot", onsubmit: submit },
-    select({ name: "kind", "aria-label": "Slot" }, Object.entries(SLOTS), garment.slot),
+    select({ name: "kind", owned: true, "aria-label": "Slot" }, Object.entries(SLOTS), garment.slot),
     el("button", { id: "correct" }, "Correct slot"));
 }

@@ -1,0 +1,70 @@
+"""Adding garments to a model folder from their photos."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from goeswith.api.arguments import as_list, as_path
+from goeswith.api.building import Build, stored_photos
+from goeswith.api.querying import Photos
+from goeswith.api.stylist import Stylist
+from goeswith.errors import ChangedMeanwhileError, InputError
+from goeswith.features.describing.described import describe
+from goeswith.features.describing.offline import settled
+from goeswith.readers import photos
+from goeswith.readers.photo_set import with_photos
+from goeswith.search.new_items import photo_bytes
+
+KEPT_SIDE = 1280
+
+
+def add(folder: str | Path, images: Photos) -> list[str]:
+    """Add garments that outlive every index and training, and return their ids.
+
+    Args:
+        folder: A model folder. It keeps a copy of each photo, with no metadata.
+        images: One photo of each garment, as paths, bytes or Pillow images.
+    """
+    folder = as_path("folder", folder)
+    stylist = Stylist.load(folder)
+    if not (stylist.trained.spec.photo_encoder or stylist.trained.spec.reads_pixels):
+        raise InputError("this model reads no photos; add the garment to your catalogue instead")
+    jpegs = [photos.thumbnail(photo_bytes(image), KEPT_SIDE) for image in as_list(images)]
+    ids = list(map(stylist.user.garments.add, jpegs))
+    for retired in (
+        each for each in ids if "published" in stylist.encoded.corrections.get(each, ())
+    ):
+        stylist.user.correct(retired, {"published": "true"})
+    with_its_garments(stylist)
+    return ids
+
+
+def with_its_garments(stylist: Stylist) -> Stylist:
+    """Its folder's model, with any garments that its catalogue lacks. Only those are encoded."""
+    while (
+        stylist.version
+        and stylist.folder
+        and stylist.user.garments.lacking_in(stylist.encoded.catalog)
+    ):
+        with suppress(ChangedMeanwhileError):
+            return _taken_in(stylist)
+        stylist = Stylist.load(stylist.folder)
+    return stylist
+
+
+def _taken_in(stylist: Stylist) -> Stylist:
+    build, old = Build(stylist.folder, stylist), stylist.encoded
+    trained = replace(stylist.trained, spec=replace(stylist.trained.spec))  # It may yet be pinned.
+    added, photo_set = with_photos(settled(stylist.user.garments.lacking_in(old.catalog)))
+    described = describe(trained.spec, added, photo_set, {})
+    new, known = (
+        described.features(trained.spec, trained.history),
+        old.features_of(range(len(old.catalog)), trained),
+    )
+    features = {name: np.concatenate([known[name], new[name]]) for name in new if name in known}
+    catalog = build.corrected(old.catalog.joined(described.catalog))
+    return build.publish(
+        build.encode(trained, catalog, stored_photos(old).joined(photo_set), features)
+    )

@@ -1,0 +1,80 @@
+"""Training a model folder again, with nothing but what it holds."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+from goeswith.api.arguments import as_path
+from goeswith.api.building import Build, stored_photos
+from goeswith.api.inputs import Outfits
+from goeswith.api.stylist import Stylist
+from goeswith.api.training import NOTHING, finished, settings_for, workspace_of
+from goeswith.catalog.outfits import Outfit, Piece
+from goeswith.errors import ChangedMeanwhileError, InputError
+from goeswith.features.spec import FeatureSpec
+from goeswith.models.settings import Settings
+from goeswith.store import contents
+from goeswith.training.fitting import fit
+from goeswith.training.preparation import matched, prepare
+from goeswith.training.trained import STARTER, TrainedModel
+
+log = logging.getLogger(__name__)
+
+
+def teach(folder: str | Path) -> Stylist:
+    """Learn from the looks that were saved, liked and rejected, with no other file.
+
+    The outfits of the folder's last training are learned again with them.
+
+    Args:
+        folder: A model folder, which gets the new model.
+    """
+    while True:
+        try:
+            return _teach(as_path("folder", folder))
+        except ChangedMeanwhileError:
+            log.info("%s changed meanwhile; learning again", folder)
+
+
+def _teach(folder: Path) -> Stylist:
+    current = Stylist.load(folder)
+    old, catalog, build = current.trained, current.encoded.catalog, Build(folder, current)
+    looks = list(zip(old.history.looks, old.history.splits, strict=True))
+    earlier = looks[: len(looks) - old.facts.get("approved", 0)]  # The user's may have changed.
+    given = [Outfit([Piece(0, each) for each in look], split) for look, split in earlier]
+    taught = build.teaching(Outfits(given, "your looks"))
+    if not taught.approved:
+        raise InputError("there is nothing to learn from yet; save a look, or say yes to one")
+    started_from = STARTER if old.is_starter else old.facts["started_from"]
+    parent, chosen = _start(old, started_from)
+    build.corrected(matched(catalog, taught))
+    inherited = parent.spec if parent and not parent.is_starter else None
+    photo_set = stored_photos(current.encoded)
+    data = prepare(
+        catalog.as_stated(), photo_set, taught, chosen, inherited, build.known_photos, catalog
+    )
+    rules = old.soft_rules if old.soft_rules.soft else None
+    with workspace_of(folder) as workspace:
+        trained = fit(old.name, chosen, data, rules, old.facts["seed"], workspace, False, parent)
+        trained.facts["catalog"] = folder.name if old.is_starter else old.facts["catalog"]
+        return build.publish(finished(build, trained, data, parent, started_from))
+
+
+def _start(old: TrainedModel, started_from: str) -> tuple[TrainedModel | None, Settings]:
+    """Where the last training began, so that teaching twice is the same as teaching once."""
+    if started_from == STARTER and old.general:
+        starter, own = (
+            contents.starter(),
+            _encoders_of(old.spec) if old.is_starter else old.settings,
+        )
+        return starter, settings_for(old.name, starter, own)
+    if not started_from:
+        return None, settings_for(old.name, None, old.settings)
+    # That was another folder, or an earlier release's starter, so it goes on from where it is.
+    parent = replace(old, facts=old.facts | {"is_starter": False})
+    return parent, settings_for(old.name, parent, {})
+
+
+def _encoders_of(spec: FeatureSpec) -> dict[str, str]:
+    encoders = {"photo_encoder": spec.photo_encoder, "text_encoder": spec.text_encoder}
+    return {name: encoder.name if encoder else NOTHING for name, encoder in encoders.items()}

@@ -1,0 +1,92 @@
+"""Commands for a person's own clothes."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import goeswith
+from goeswith.cli import options
+from goeswith.cli.asking import asked, print_look
+from goeswith.cli.output import print_json, print_table, printable, shortened
+
+log = logging.getLogger(__name__)
+
+
+def capsule(
+    folder: options.Folder,
+    pieces: Annotated[int, Option(metavar="N", help="How many pieces.")],
+    ids: Annotated[options.Many, Option("--item", metavar="ID", help="One that must come.")] = None,
+    occasion: options.Occasion = None,
+    k: Annotated[int, Option("-k", help="How many of its looks to list.")] = 12,
+    where: options.Where = None,
+    size: options.Size = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Choose the few pieces that give the most good looks."""
+    stylist = goeswith.Stylist.load(folder)
+    found = stylist.capsule(
+        pieces, ids or [], k=k, where=where or [], occasion=occasion, size=size or []
+    )
+    if as_json:
+        print_json(found)
+        return
+    print(f"Pieces: {len(found['pieces'])}. Good looks: {found['count']:,}.")
+    _print_items(found["pieces"])
+    if found["looks"]:
+        print()
+        looks = (
+            (f"{look['score']:.0f}", ", ".join(i["id"] for i in look["items"]))
+            for look in found["looks"]
+        )
+        print_table(("score", "look"), looks)
+    if found["loners"]:
+        print("\nThese go well with nothing here:")
+        _print_items(found["loners"])
+
+
+def _print_items(items: Iterable["goeswith.Item"]) -> None:
+    print_table(
+        ("slot", "id", "title"), ((i["slot"], i["id"], shortened(i["title"])) for i in items)
+    )
+
+
+def worth(
+    folder: options.Folder,
+    ids: options.Ids = None,
+    images: options.Images = None,
+    texts: options.Texts = None,
+    where: options.Where = None,
+    query_slot: options.QuerySlot = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Tell how many good looks a garment would add, and the likest thing that you own."""
+    stylist, query = asked(folder, ids, images, texts, query_slot)
+    found = stylist.worth(query, where=where or [])
+    if as_json:
+        print_json(found)
+        return
+    print(f"Good looks with it: {found['count']:,}.")
+    if alike := found["alike"]:
+        print(printable(f"Likest: {alike['id']} ({alike['title']}), with {alike['count']:,}."))
+    print()
+    for number, look in enumerate(found["looks"], 1):
+        print_look(f"Look {number}", look)
+
+
+def add(
+    folder: options.Folder,
+    photos: Annotated[list[Path], Argument(metavar="PHOTO...", help="One of each garment.")],
+) -> None:
+    """Add garments from their photos. They outlive every index and training."""
+    ids = goeswith.add(folder, photos)
+    view = goeswith.Stylist.load(folder).ranker.view
+    _print_items(view.item(view.row(each)) for each in ids)
+
+
+def teach(folder: options.Folder) -> None:
+    """Learn from the looks that were saved, liked and rejected in the app."""
+    goeswith.teach(folder)
+    log.info("Saved.")

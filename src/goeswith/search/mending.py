@@ -1,0 +1,63 @@
+"""A look as it stands, even if its pieces have since gone, or no longer go together."""
+
+from typing import NotRequired
+
+from goeswith.catalog.slots import EXTRAS, OTHER, SLOTS
+from goeswith.search.looks import faults, missing_slots
+from goeswith.search.query import NOT_IN_CATALOG, Query
+from goeswith.search.ranking import Ranker
+from goeswith.search.results import Item
+from goeswith.search.view import as_item
+from goeswith.store.saved_looks import SavedLooks
+
+
+class Troubled(Item):
+    """`trouble` says why it cannot stay, and `instead` is the slot that could take its place."""
+
+    trouble: str
+    instead: NotRequired[str]
+
+
+def is_usable(ranker: Ranker, item_id: str) -> bool:
+    return ranker.view.has(item_id) and bool(ranker.encoded.described[ranker.view.row(item_id)])
+
+
+def gone(ranker: Ranker, saved: SavedLooks, item_ids: list[str]) -> list[Troubled]:
+    """As they last were. The public is told nothing of them."""
+    remembered = {} if ranker.view.is_public else saved.gone(item_ids)
+    found: list[Troubled] = []
+    for item_id in item_ids:
+        cells = remembered.get(item_id, {"id": item_id, "slot": SLOTS[OTHER], "title": item_id})
+        item = as_item(cells, item_id in remembered and bool(saved.picture(item_id)))
+        found.append({**item, "trouble": "It is no longer in the catalogue."})
+    return found
+
+
+def sorted_out(
+    ranker: Ranker, look: Query, troubled: list[Troubled]
+) -> tuple[Query, list[Troubled]]:
+    """The pieces that can be worn together, and the others. A corrected one is blamed first."""
+    ids, corrections = ranker.encoded.catalog.ids, ranker.encoded.corrections
+    troubled, kept = list(troubled), list[int]()
+    is_corrected = [row != NOT_IN_CATALOG and ids[row] in corrections for row in look.rows]
+    order = sorted(
+        range(len(look)), key=lambda at: (look.rows[at] != NOT_IN_CATALOG, is_corrected[at])
+    )
+    for at in order:
+        if found := faults(ranker, look.take([*kept, at])):
+            is_new = look.rows[at] == NOT_IN_CATALOG
+            item = look.new_item(at).item if is_new else ranker.view.item(look.rows[at])
+            troubled.append({**item, "trouble": f"It spoils the look, since then {found[0]}."})
+        else:
+            kept.append(at)
+    worn = look.take(sorted(kept))
+    lacking = [slot for slot in missing_slots(worn.slots) if len(ranker.encoded.rows_of[slot])]
+    for piece in troubled:
+        own = SLOTS.index(piece["slot"])
+        options = (
+            [own] if own in lacking or own in EXTRAS else [s for s in lacking if s not in EXTRAS]
+        )
+        if options:
+            piece["instead"] = SLOTS[options[0]]
+            lacking = [slot for slot in lacking if slot != options[0]]
+    return worn, troubled

@@ -1,0 +1,52 @@
+// A look as one picture, with its score, its download, and yes and no.
+import { ask, call, send, state } from "./api.js";
+import { el } from "./dom.js";
+import { drawn, idsOf, notify, reporting, titleOf } from "./parts.js";
+import { href, redraw } from "./router.js";
+
+export const POOR = 40;
+export const SCORE_EXPLAINED = "A look scores from 0 to 100, and an ordinary real outfit scores 70.";
+
+export const keyOf = (items) => JSON.stringify(idsOf(items).sort());
+const ownIds = (items, outside) => idsOf(items).filter((id) => id !== outside?.id);
+const asked = (items, outside) => ({ item: ownIds(items, outside), ...outside?.values });
+
+export const scoreOf = ({ score, total }) =>
+  `${Math.floor(score)} out of 100${total === undefined ? "" : ` · ${total.toFixed(2)} in all`}`;
+
+export const lookPicture = (items, outside) =>
+  drawn("picture", asked(items, outside), outside, { class: "worn", alt: items.map(titleOf).join(", ") });
+
+export const lookAddress = (items, outside, more) =>
+  href("look", { item: ownIds(items, outside), ...outside?.link, ...more });
+
+export function downloadButton(items, outside) {
+  const download = reporting(async () => {
+    const address = URL.createObjectURL(await ask("picture", asked(items, outside), outside?.photo));
+    el("a", { href: address, download: "look.jpg" }).click();
+    setTimeout(() => URL.revokeObjectURL(address), 60_000);
+  });
+  return el("button", { key: "download", onclick: download }, "Download");
+}
+
+// Those that got a yes or a no, by their keys.
+export async function opinions() {
+  const found = state.catalog.read_only ? [] : (await call("opinions")).opinions;
+  return new Map(found.map((opinion) => [keyOf(opinion.items), opinion]));
+}
+
+export function opinionButtons(items, known, onNo = redraw) {
+  const held = known.get(keyOf(items))?.liked;
+  const button = (label, liked) => el("button", { key: label, "aria-pressed": String(held === liked), onclick: reporting(async () => {
+    await send("PUT", "opinions", { items: idsOf(items), liked: held === liked ? null : liked });
+    if (liked || held === liked) return redraw();
+    notify("That look will not be offered again.");
+    await onNo();
+  }) }, label);
+  return !state.catalog.read_only && items.length > 1 && [button("Yes", true), button("No", false)];
+}
+
+export const lookCard = (look, known, outside) => el("article", { class: "look-card", "aria-label": "Look" },
+  el("a", { href: lookAddress(look.items, outside) }, lookPicture(look.items, outside)),
+  look.score !== undefined && el("p", { class: "quiet" }, scoreOf(look)),
+  el("div", { class: "buttons" }, !outside?.id && opinionButtons(look.items, known), downloadButton(look.items, outside)));

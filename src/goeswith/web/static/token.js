@@ -1,0 +1,35 @@
+// Asking for the server's token. Whatever needed it waits, and then goes on.
+import { el } from "./dom.js";
+
+let asking = null;
+let complaint = "";
+
+export async function signIn(token) {
+  const isWellFormed = /^[\w.~+/=-]+$/.test(token);
+  const options = { method: "POST", headers: { Authorization: `Bearer ${token}` } };
+  const response = isWellFormed && await fetch("api/session", options).catch(() => null);
+  complaint = response?.ok ? "" : response === null ? "The server does not answer." : "That token is wrong.";
+  return !complaint;
+}
+
+export const askForToken = () => (asking ??= new Promise((resolve) => {
+  const alert = el("p", { role: "alert" }, complaint);
+  const submit = async (event) => {
+    event.preventDefault();
+    const isRight = await signIn(event.target.token.value.trim());
+    alert.textContent = complaint;
+    if (!isRight) return event.target.token.select();
+    dialog.remove();
+    for (const image of document.querySelectorAll("img.broken")) image.src += "";
+    asking = null;
+    resolve();
+  };
+  const dialog = el("dialog", { class: "token", "aria-label": "Token", onclose: () => dialog.isConnected && dialog.showModal() },
+    el("h2", null, "This server needs its token"),
+    el("p", { class: "quiet" }, "It is printed when the server starts, and may change then."),
+    el("form", { onsubmit: submit },
+      el("input", { name: "token", type: "password", "aria-label": "Token", required: true }),
+      el("button", { class: "solid" }, "Open")), alert);
+  document.body.append(dialog);
+  dialog.showModal();
+}));

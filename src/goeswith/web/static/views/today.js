@@ -1,0 +1,43 @@
+// What to wear. The three looks stay as they are until one gets a no, or others are asked for.
+import { call, refused, state } from "../api.js";
+import { el } from "../dom.js";
+import { keyOf, lookCard, opinions, POOR, SCORE_EXPLAINED } from "../looks.js";
+import { occasionForm, occasionOf } from "../occasions.js";
+import { message, reporting, warning } from "../parts.js";
+import { redraw } from "../router.js";
+
+const SHOWN = 3;
+const MOST_ASKED = 20;
+let dealt = {};
+
+export async function today(params) {
+  const occasion = occasionOf(params);
+  const { catalog } = state;
+  if (dealt.occasion !== occasion || dealt.catalog !== catalog) dealt = { occasion, catalog, looks: [], seen: new Set() };
+  const hand = dealt;
+  const known = await opinions();
+  const looks = hand.looks.map((look) => known.get(keyOf(look.items))?.liked !== false && look);
+  let refusal;
+  if (looks.filter(Boolean).length < SHOWN) {
+    const answer = await call("outfit", { occasion, k: Math.min(hand.seen.size + SHOWN, MOST_ASKED) }).catch(refused);
+    const onScreen = looks.filter(Boolean).map(({ items }) => keyOf(items));
+    const offered = (answer.outfits ?? []).filter(({ items }) => !onScreen.includes(keyOf(items)));
+    offered.sort((a, b) => hand.seen.has(keyOf(a.items)) - hand.seen.has(keyOf(b.items)));
+    for (let at = 0; at < SHOWN; at += 1) looks[at] ||= offered.shift();
+    ({ refusal } = answer);
+  }
+  hand.looks = looks.filter(Boolean);
+  const others = reporting(() => {
+    for (const { items } of hand.looks.splice(0)) hand.seen.add(keyOf(items));
+    if (hand.seen.size >= MOST_ASKED) hand.seen.clear();
+    redraw();
+  });
+  return el("div", null, el("h1", null, "What to wear today"),
+    occasionForm(params, "Or say it: “a June wedding”"),
+    warning(refusal),
+    !refusal && hand.looks.length === 0 && message("No look for that", el("p", null, "A look needs a top and a bottom, or a dress, that suit the weather.")),
+    warning(hand.looks[0]?.score < POOR && "Nothing here suits that well. These are the nearest."),
+    el("div", { class: "looks three" }, hand.looks.map((look) => lookCard(look, known))),
+    hand.looks.length > 0 && [el("div", { class: "pages" }, el("button", { id: "others", onclick: others }, "Other ideas")),
+      el("p", { class: "quiet" }, SCORE_EXPLAINED)]);
+}

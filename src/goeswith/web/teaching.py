@@ -1,0 +1,62 @@
+"""Teaching in a process of its own, so that the app goes on answering."""
+
+import subprocess
+import sys
+import threading
+
+from typing_extensions import TypedDict
+
+from goeswith.web.live import Live
+
+ERROR = "error: "
+
+
+class Progress(TypedDict):
+    """`state` is idle, running, done or failed, and `message` says how it ended."""
+
+    state: str
+    message: str
+
+
+class Teaching:
+    def __init__(self, live: Live) -> None:
+        self.live, self.progress = live, Progress(state="idle", message="")
+        self._process: subprocess.Popen[str] | None = None
+        self._lock = threading.Lock()
+
+    def start(self) -> None:
+        with self._lock:
+            if self.progress["state"] != "running":
+                # -P keeps the working directory, which may be anyone's, off the import path.
+                command = [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "goeswith",
+                    "teach",
+                    str(self.live.folder.absolute()),
+                ]
+                self._process = subprocess.Popen(
+                    command,
+                    stdin=subprocess.DEVNULL,
+                    stderr=subprocess.PIPE,
+                    text=True,
+                    errors="replace",
+                )
+                self.progress = Progress(state="running", message="")
+                threading.Thread(target=self._wait, args=[self._process], daemon=True).start()
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.terminate()
+
+    def _wait(self, process: "subprocess.Popen[str]") -> None:
+        said = process.communicate()[1].strip().rpartition("\n")[2]
+        self.live.refresh()
+        if process.returncode:
+            cause = said.removeprefix(ERROR) if said.startswith(ERROR) else "it was stopped"
+            self.progress = Progress(state="failed", message=cause)
+        else:
+            self.progress = Progress(
+                state="done", message=self.live.stylist.trained.facts.get("verdict", "")
+            )

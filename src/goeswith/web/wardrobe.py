@@ -1,0 +1,66 @@
+"""Routes for a person's own clothes: adding them, packing them, and teaching the model."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from goeswith.api import adding
+from goeswith.api.results import Capsule, Item
+from goeswith.readers import photos
+from goeswith.web import schemas
+from goeswith.web.lanes import PHOTO_BODY
+from goeswith.web.parameters import WRITES, Model, Turns
+from goeswith.web.teaching import Progress
+
+router = APIRouter(prefix="/api")
+
+
+@router.get("/capsule", tags=["styling"], summary="The few pieces that give the most good looks.")
+async def capsule(
+    live: Model, lanes: Turns, asked: Annotated[schemas.CapsuleQuery, Query()]
+) -> Capsule:
+    stylist, options = live.stylist, asked.model_dump(include={"k", "where", "occasion"})
+    return await lanes.slowly(lambda _: stylist.capsule(asked.pieces, asked.item, **options))
+
+
+@router.post(
+    "/preview/photo", tags=["styling"], summary="A photo as a small JPEG.", openapi_extra=PHOTO_BODY
+)
+async def preview(lanes: Turns, request: Request) -> Response:
+    small = await lanes.slowly(lambda images: photos.thumbnail(images[0]), request)
+    return Response(small, media_type="image/jpeg")
+
+
+@router.post(
+    "/garments/photo",
+    tags=["yours"],
+    summary="Add a garment. Its photo is kept, with no metadata.",
+    dependencies=WRITES,
+    status_code=201,
+    openapi_extra=PHOTO_BODY,
+)
+async def add(live: Model, lanes: Turns, request: Request) -> Item:
+    def work(images: list[bytes]) -> Item:
+        [item_id] = adding.add(live.folder, images)
+        live.refresh()
+        view = live.stylist.ranker.view
+        return view.item(view.row(item_id))
+
+    return await lanes.slowly(work, request)
+
+
+@router.get("/teaching", tags=["yours"], summary="How the teaching goes.", dependencies=WRITES)
+def progress(request: Request) -> Progress:
+    return request.app.state.teaching.progress
+
+
+@router.post(
+    "/teaching",
+    tags=["yours"],
+    summary="Learn from saved, liked and rejected looks, in the background.",
+    dependencies=WRITES,
+    status_code=202,
+)
+def teach(request: Request) -> Progress:
+    request.app.state.teaching.start()
+    return progress(request)

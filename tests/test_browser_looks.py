@@ -1,0 +1,229 @@
+"""The app in headless Chromium: the builder, saved looks, Today, capsules, garments and the review."""
+
+import pytest
+from helpers import MARKUP, ids, photo, read_rows, shop_rows, wait_for
+from PIL import Image
+from playwright.sync_api import expect
+
+from goeswith import Stylist, index
+from goeswith.store.user_data import UserData
+
+EACH_HAND = pytest.mark.parametrize("hand", ["touch", "keyboard"], indirect=True)
+
+
+def piece(page, slot):
+    return page.locator(f'.piece[data-slot="{slot}"]')
+
+
+def pieces(page):
+    """The builder's links by slot, once it has caught up."""
+    expect(page.locator("main[aria-busy]")).to_have_count(0)
+    found = page.locator(".piece[data-slot]").evaluate_all(
+        "all => all.map((each) => [each.dataset.slot, each.querySelector('a').hash])"
+    )
+    return dict(found)
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name)
+
+
+def pictures(page):
+    return page.locator(".look-card img").evaluate_all("all => all.map((each) => each.src)")
+
+
+def saved_look(model, name=""):
+    look = ids(Stylist.load(model).outfit("007")[0]["items"])
+    return look, UserData(model).saved.add(look, name)
+
+
+@EACH_HAND
+def test_a_change_to_one_piece_changes_nothing_else(page, hand, model):
+    page.goto("/#/look?pin=007")
+    first = page.locator(".worn").get_attribute("src")
+    hand(button(page, "Another idea"))
+    expect(page.locator(".worn")).not_to_have_attribute("src", first)
+    before = pieces(page)
+    page.get_by_label("Name of the look").fill("Friday")
+    hand(button(piece(page, "bottom"), "Swap"))
+    hand(page.locator("dialog .bare").last)
+    expect(button(piece(page, "bottom"), "Pin")).to_have_attribute("aria-pressed", "true")
+    swapped = pieces(page)
+    assert swapped["bottom"] != before["bottom"]
+    assert swapped | {"bottom": before["bottom"]} == before
+    hand(button(piece(page, "shoes"), "Remove"))
+    expect(piece(page, "shoes")).to_have_count(0)
+    assert pieces(page) | {"shoes": before["shoes"]} == swapped
+    for _ in range(2):
+        count = piece(page, "accessory").count()
+        hand(button(page, "Add accessory"))
+        hand(page.locator("dialog .bare").first)
+        expect(piece(page, "accessory")).to_have_count(count + 1)
+    hand(button(page, "Save look"))
+    expect(page.get_by_role("status")).to_have_text("Saved.")
+    [look] = UserData(model).saved.all().values()
+    assert (look["name"], len(look["items"])) == ("Friday", page.locator(".piece").count())
+
+
+def test_the_picker_opens_once_and_ends_with_its_page(page):
+    page.goto("/#/match?id=007")
+    page.get_by_role("link", name="Build a look", exact=True).click()
+    button(piece(page, "bottom"), "Swap").dblclick(delay=80)
+    expect(page.locator("dialog .bare").first).to_be_visible()
+    assert page.locator("dialog").count() == 1
+    page.go_back()
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+@EACH_HAND
+def test_editing_changes_that_look_and_numbers_stay(page, hand, model):
+    UserData(model).saved.add(["red dress", "red bag"], "")
+    look, key = saved_look(model)
+    hand(page.get_by_role("link", name="Saved looks"))
+    page.on("dialog", lambda question: question.accept())
+    hand(button(page.get_by_role("article", name="Look 1"), "Delete"))
+    expect(page.get_by_role("article")).to_have_count(1)
+    hand(page.get_by_role("article", name="Look 2").get_by_role("link", name="Edit"))
+    hand(button(piece(page, "shoes"), "Remove"))
+    expect(piece(page, "shoes")).to_have_count(0)
+    hand(button(page, "Save changes"))
+    expect(page.get_by_role("article", name="Look 2")).to_be_visible()
+    looks = UserData(model).saved.all()
+    assert (list(looks), len(looks[key]["items"])) == ([key], len(look) - 1)
+    with page.expect_download() as download:
+        hand(page.get_by_role("link", name="Download as outfits"))
+    assert [row["item"] for row in read_rows(download.value.path())] == looks[key]["items"]
+
+
+@pytest.mark.parametrize("change", ["gone", "slot", "rule"])
+def test_a_look_that_was_changed_underneath_opens_with_that_piece_marked(
+    page, model, shop, write, change
+):
+    look, key = saved_look(model, "Friday")
+    stylist, bottom = Stylist.load(model), look[1]
+    title = stylist.items(f"id={bottom}")[0]["title"]
+    if change == "gone":
+        index([row for row in shop_rows(shop) if row["id"] != bottom], model, source=model)
+    elif change == "slot":
+        stylist.correct(bottom, "shoes")
+    else:
+        stylist.set_rules(write("r.toml", f'[[never]]\nitem = "007"\nwith = "{bottom}"'))
+    wait_for(lambda: page.request.get("/api/looks").json()["looks"][0]["troubled"])
+    page.get_by_role("link", name="Saved looks").click()
+    expect(page.locator(".trouble")).to_contain_text(title)
+    page.get_by_role("link", name="Edit").click()
+    marked = page.locator(".troubled")
+    expect(marked.locator(".title")).to_have_text(title)
+    expect(marked.locator("img")).not_to_have_js_property("naturalWidth", 0)
+    button(marked, "Replace").click()
+    page.get_by_role("dialog", name="Bottoms").locator(".bare").first.click()
+    button(page, "Save changes").click()
+    expect(page.get_by_role("article", name="Friday")).to_be_visible()
+    assert set(look) - set(UserData(model).saved.all()[key]["items"]) == {bottom}
+
+
+def test_saved_looks_mark_what_is_sold_out_or_retired(page, model):
+    look, _ = saved_look(model)
+    page.request.put("/api/description", data={"id": look[1], "fields": {"in_stock": "no"}})
+    page.goto("/#/match?id=007")
+    button(page, "Retire").click()
+    expect(button(page, "Bring back")).to_be_visible()
+    page.get_by_role("link", name="Saved looks").click()
+    expect(page.locator(".trouble .mark")).to_have_text(["Retired", "Sold out"])
+
+
+@pytest.mark.parametrize("hand", ["touch"], indirect=True)
+def test_on_a_phone_the_look_fills_the_first_screen_and_can_be_downloaded(page, hand):
+    page.goto("/#/look?pin=007")
+    expect(page.locator(".worn")).to_be_in_viewport(ratio=1)
+    assert page.locator(".worn").bounding_box()["height"] > page.viewport_size["height"] / 2
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    with page.expect_download() as download:
+        hand(button(page, "Download"))
+    assert Image.open(download.value.path()).size == (840, 1050)
+
+
+@EACH_HAND
+def test_today_gives_three_looks_and_a_no_is_replaced_alone(page, hand, model):
+    hand(page.get_by_role("link", name="Today"))
+    with page.expect_response(lambda response: "casual" in response.url):
+        hand(button(page, "Weekend"))
+    expect(button(page, "Weekend")).to_have_attribute("aria-pressed", "true")
+    looks, before = page.get_by_role("article"), pictures(page)
+    hand(button(looks.nth(0), "Yes"))
+    expect(button(looks.nth(0), "Yes")).to_have_attribute("aria-pressed", "true")
+    hand(looks.nth(1).get_by_role("button", name="No", exact=True))
+    expect(looks.nth(1).locator("img")).not_to_have_attribute("src", before[1])
+    assert pictures(page)[::2] == before[::2]
+    page.reload()
+    expect(looks).to_have_count(3)
+    assert before[1] not in pictures(page)
+    assert [liked for _, liked in UserData(model).opinions()] == [True, False]
+    hand(button(page, "Weekend"))
+    page.get_by_label("Occasion or weather").fill("zzqx")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Cannot tell the weather")
+    expect(page.get_by_label("Occasion or weather")).to_have_value("zzqx")
+
+
+def test_one_button_teaches_and_the_app_takes_it_up(page, model):
+    UserData(model).saved.add(["007", "red bag"], "")
+    page.get_by_role("link", name="Saved looks").click()
+    button(page, "Teach it my taste").click()
+    expect(button(page, "Learning")).to_be_disabled()
+    page.goto("/#/match?id=007")
+    expect(page.get_by_role("status")).to_have_text("It has learned your taste.", timeout=120_000)
+    page.reload()
+    expect(page.get_by_role("region", name="Bags")).to_contain_text("styled together 1 time")
+
+
+@EACH_HAND
+def test_a_capsule_around_a_piece(page, hand):
+    hand(page.get_by_role("link", name="Capsule"))
+    page.locator("#pieces").fill("6")
+    packed = page.get_by_role("region", name="Pieces", exact=True)
+    expect(packed.locator(".card")).to_have_count(6)
+    hand(button(page, "Choose a piece"))
+    page.get_by_role("dialog").get_by_role("searchbox").fill("red tote")
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog .bare")).to_have_count(1)
+    hand(page.locator("dialog .bare"))
+    expect(button(packed, "Must come red tote bag")).to_have_attribute("aria-pressed", "true")
+    expect(packed.locator(".card")).to_have_count(6)
+    expect(page.get_by_role("region", name="Pieces that go with nothing")).to_be_visible()
+
+
+@EACH_HAND
+def test_garments_are_added_several_at_once(page, hand, write, model):
+    hand(page.get_by_role("link", name="Add garments"))
+    with page.expect_file_chooser() as chooser:
+        hand(button(page, "Choose photos"))
+    chooser.value.set_files(
+        [write("a.png", photo("red")), write("b.png", "text"), write("c.png", photo("blue"))]
+    )
+    expect(page.get_by_text("2 garments added")).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("b.png: The file is not a photo")
+    assert page.locator("#camera").get_attribute("capture") == "environment"
+    hand(button(page, "Correct description").first)
+    page.get_by_role("dialog").get_by_label("Kind").select_option("parka")
+    hand(button(page.get_by_role("dialog"), "Save"))
+    expect(page.locator(".card").first).to_contain_text("Outerwear")
+    assert len(Stylist.load(model).items("kind=parka")) >= 1
+
+
+@EACH_HAND
+def test_review_a_product_in_single_steps(page, hand, model):
+    page.goto("/#/review?id=007")
+    bottom = piece(page, "bottom")
+    rejected = bottom.locator(".title").text_content()
+    hand(button(bottom, "Reject"))
+    expect(page.get_by_role("region", name="Rejected").locator(".title")).to_have_text([rejected])
+    hand(button(bottom, "Replace"))
+    hand(page.locator("dialog .bare").last)
+    expect(button(bottom, "Approve")).to_have_attribute("aria-pressed", "true")
+    hand(button(page, "Approve look"))
+    expect(page.get_by_role("heading", level=1)).not_to_have_text(MARKUP)
+    decided = UserData(model).decisions()["007"]
+    look = Stylist.load(model).outfit("007")[0]["items"]
+    assert list(decided.values()).count(False) == 2
+    assert {each for each in decided if decided[each]} == set(ids(look)) - {"007"}

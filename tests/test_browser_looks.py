@@ -95,7 +95,7 @@ def test_editing_changes_that_look_and_numbers_stay(page, hand, model):
     assert [row["item"] for row in read_rows(download.value.path())] == looks[key]["items"]
 
 
-@pytest.mark.parametrize("change", ["gone", "slot", "rule"])
+@pytest.mark.parametrize("change", ["gone", "shoes", "top", "rule"])
 def test_a_look_that_was_changed_underneath_opens_with_that_piece_marked(
     page, model, shop, write, change
 ):
@@ -104,8 +104,8 @@ def test_a_look_that_was_changed_underneath_opens_with_that_piece_marked(
     title = stylist.items(f"id={bottom}")[0]["title"]
     if change == "gone":
         index([row for row in shop_rows(shop) if row["id"] != bottom], model, source=model)
-    elif change == "slot":
-        stylist.correct(bottom, "shoes")
+    elif change != "rule":
+        stylist.correct(bottom, change)
     else:
         stylist.set_rules(write("r.toml", f'[[never]]\nitem = "007"\nwith = "{bottom}"'))
     wait_for(lambda: page.request.get("/api/looks").json()["looks"][0]["troubled"])
@@ -227,3 +227,18 @@ def test_review_a_product_in_single_steps(page, hand, model):
     look = Stylist.load(model).outfit("007")[0]["items"]
     assert list(decided.values()).count(False) == 2
     assert {each for each in decided if decided[each]} == set(ids(look)) - {"007"}
+
+
+def test_a_late_answer_does_not_write_into_the_next_page(page):
+    page.goto("/#/look?pin=007")
+    expect(page.locator(".worn")).to_be_visible()
+    held = []
+    page.route("**/api/outfit*", lambda route: held.append(route))
+    with page.expect_request("**/api/outfit*"):
+        button(page, "Another idea").click()
+    page.get_by_role("link", name="Saved looks").click()
+    expect(page.get_by_text("No saved looks yet")).to_be_visible()
+    with page.expect_request_finished():
+        held[0].continue_()
+    page.evaluate("() => new Promise((resolve) => setTimeout(resolve, 100))")
+    assert page.url.endswith("#/looks")

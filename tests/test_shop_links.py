@@ -140,16 +140,20 @@ WOO = """ID,Type,SKU,Name,Published,In stock?,Regular price,Parent,Cross-sells,A
 
 
 def test_woocommerce_gets_ids_and_cross_sells_for_parents_alone(offline, write, tmp_path):
-    def exported(cross_sells, **options):
-        shop = index(write("woo.csv", WOO.format(cross_sells)), tmp_path / "shop", source=offline)
+    def exported(cross_sells, text=WOO, **options):
+        shop = index(write("woo.csv", text.format(cross_sells)), tmp_path / "shop", source=offline)
         shop.export(tmp_path / "links.csv", format="woocommerce", **options)
         assert (tmp_path / "links.csv").read_text().startswith("ID,Cross-sells\n")
         return {row["ID"]: row["Cross-sells"] for row in read_rows(tmp_path / "links.csv")}
 
     links = exported(r"cap\,1")
     assert (set(links), links["11"]) == ({"11", "21", "22", "31"}, r"cap\,1, id:21, id:31")
-    # WooCommerce exports a link by SKU wherever the product has one.
-    assert exported(r"cap\,1, id:21, sneakers", where="slot!=shoes")["11"] == r"cap\,1, id:21"
+    live = WOO  # WooCommerce exports a link by SKU wherever the product has one.
+    for product, cells in (("21", "50,,"), ("22", "cap,1,1,10,,"), ("31", "40,,")):
+        live = live.replace(cells, f'{cells}"{links[product].replace("id:11", "tee")}"')
+    refreshed = exported(r"cap\,1, id:21, sneakers", live, where="slot!=shoes")
+    assert refreshed["11"] == r"cap\,1, id:21"
+    assert "id:31" not in exported("", WOO.replace("1,1,40", "1,1,"))["11"]  # It has no price.
 
 
 def test_a_shop_with_no_bottoms_still_gets_partners(exported):
@@ -207,3 +211,26 @@ def test_shortened_vectors_give_the_same_looks(offline, monkeypatch, tmp_path):
         shop.export(tmp_path / "looks.parquet", format="looks", budget=200)
         found.append((tmp_path / "looks.parquet").read_bytes())
     assert found[0] == found[1]
+
+
+def test_a_link_picked_by_hand_stays_though_an_export_that_was_never_imported_had_it(exported):
+    picked = exported(shopify_rows(), k=2)["tee"]
+    for own in (picked[:1], picked):
+        assert exported(imported({"tee": own}), where="price>1000") == {"tee": own}
+
+
+def test_our_links_stay_ours_when_their_neighbours_are_deleted(exported):
+    live = exported(shopify_rows(), k=3)
+    *deleted, left = live["tee"]
+    live = {handle: [each for each in own if each not in deleted] for handle, own in live.items()}
+    rows = [row for row in imported(live) if row["Handle"] not in deleted]
+    assert left not in exported(rows, where=f"id!={left}")["tee"]
+
+
+def test_a_budget_or_a_no_to_one_colour_beats_a_pin(exported, write, tmp_path):
+    exported(shopify_rows())
+    rules = '[[pin]]\nitem = "tee"\nwith = ["blazer", "jeans"]\n[[never]]\nitem = "tee"\nwith = "jeans:blue"'
+    Stylist.load(tmp_path / "shop").set_rules(write("rules.toml", rules))
+    links = exported(shopify_rows())["tee"]
+    assert (links[0], "jeans" in links) == ("blazer", False)
+    assert "blazer" not in exported(shopify_rows(), budget=100)["tee"]

@@ -335,3 +335,19 @@ def test_the_review_lists_first_what_needs_an_eye(offline, tmp_path):
         api = client(address)
         answers = api.get("/api/review"), api.post("/api/review/item", json={"id": "tee"})
         assert [answer.status_code for answer in answers] == [403, 403]
+
+
+def test_a_rule_on_ids_is_not_quoted_to_the_public(ruled):
+    shop = ruled('[[never]]\nitem = "tee"\nwith = ["skirt", "shorts"]', shorts={"Status": "draft"})
+    shop.public_columns = ()
+    assert shop.judge(["tee", "skirt"])["faults"] == ["it breaks a house rule"]
+
+
+def test_an_approval_that_could_not_hold_is_refused(ruled):
+    shop = ruled('[[never]]\nitem = "tee"\nwith = "skirt"')
+    for partner, cause in (("skirt", "breaks the rule"), ("slacks", "mixes")):
+        with pytest.raises(InputError, match=cause):
+            shop.decide("tee", approve=partner)
+    with pytest.raises(InputError, match="once"):
+        shop.decide("tee", approve="chinos", reject="chinos")
+    assert shop.user.decisions() == {}

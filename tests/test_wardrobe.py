@@ -310,9 +310,46 @@ def test_a_picture_is_laid_out_as_it_is_worn(stylist):
         ("black pants", {"jeans"}),
         ("trainers", {"sneakers"}),
         ("lin shi", {"linen-shirt", "linen-shirt-long"}),
-        ("red coats", set()),
+        ("coats", set()),
     ],
 )
 def test_a_search_finds_what_its_words_mean(offline, text, found):
     view = index(shopify_rows(), source=offline).ranker.view
     assert {view.item(row)["handle"] for row in by_words(view, text)} == found
+
+
+@pytest.mark.parametrize(
+    ("text", "like"),
+    [
+        ("zero degrees", "0°C"),
+        ("twenty-five degrees and a picnic", "25°C"),
+        ("five degrees below zero", "-5°C"),
+        ("minus three", "-3°C"),
+        ("- 4°C", "-4°C"),
+        ("it is -2", "-2°C"),
+        ("20 - 25 degrees", "25°C"),
+        ("41 degrees and snowing", "5°C"),
+        ("raining", "12°C"),
+        ("not too cold", "18°C"),
+        ("hot and rainy", "hot and"),
+    ],
+)
+def test_the_weather_is_read_as_people_say_it(offline, text, like):
+    said, plain = (Wish.read(each, offline.trained.spec, 1).warmth for each in (text, like))
+    assert said == pytest.approx(plain)
+
+
+def test_with_every_slot_left_out_there_is_no_look(wardrobe):
+    assert all(
+        "dress" in {p["slot"] for p in look["items"]}
+        for look in wardrobe.outfit(without=["top", "bottom"], k=9)
+    )
+    assert wardrobe.outfit(without=["top", "bottom", "dress"]) == []
+
+
+def test_a_colour_family_finds_its_shades(offline):
+    rows = [
+        {"id": color, "title": "shirt", "color": color}
+        for color in ("Charcoal", "slate grey", "Red")
+    ]
+    assert ids(index(rows, source=offline).items("color_family=grey")) == ["Charcoal", "slate grey"]

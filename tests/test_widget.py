@@ -27,7 +27,8 @@ PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="refer
 <label><input type="radio" name="Color" value="White" checked>White</label>
 <label><input type="radio" name="Color" value="Navy">Navy</label>
 <select aria-label="Size"><option>S<option>M</select>
-<script src="{script}" defer></script><goeswith-look product="{product}" currency="EUR"></goeswith-look>"""
+<script src="{script}" defer></script><goeswith-look product="{product}" currency="EUR"></goeswith-look>
+<form><select aria-label="Another product"><option>White<option selected>Navy</select></form>"""
 PINS = """[[pin]]\nitem = "linen-shirt:white"\nwith = "chinos"
 [[pin]]\nitem = "linen-shirt:navy"\nwith = "skirt" """
 
@@ -89,6 +90,8 @@ def assert_it_works(page):
     assert first.locator("a").get_attribute("href") is None
     page.get_by_label("Size").select_option("M")
     page.get_by_label("White").check()
+    for color in ("White", "Navy"):
+        page.get_by_label("Another product").select_option(color)
     expect(first).to_contain_text("chinos")
     assert (page.locator("b").count(), page.evaluate("() => window.hacked")) == (0, None)
 
@@ -203,3 +206,18 @@ def test_with_a_token_that_only_the_proxy_knows(folder, site, visit, tmp_path):
         assert_it_shows_nothing(visit, f"http://127.0.0.1:{port}/widget.js")
         with proxied(block, port, tmp_path) as address:
             assert_it_works(visit(f"{address}/widget.js"))
+
+
+def test_a_two_tone_colour_is_not_taken_for_one_of_its_tones(offline, visit, write, tmp_path):
+    rows = [
+        row | {"Option1 Value": row["Option1 Value"].replace("Navy", "White / Navy")}
+        for row in shopify_rows()
+    ]
+    shop = index(rows, source=offline)
+    shop.set_rules(write("rules.toml", PINS.replace(":navy", ":white-navy")))
+    shop.export(tmp_path / "site/looks", format="widget")
+    page = visit("looks/widget.js")
+    expect(page.locator("li").first).to_contain_text("chinos")
+    page.get_by_label("Navy").evaluate("(radio) => { radio.value = 'White / Navy / M - $40' }")
+    page.get_by_label("Navy").check()
+    expect(page.locator("li").first).to_contain_text("skirt")

@@ -61,13 +61,13 @@ class Build:
         self.rules = rules_to_keep(catalog, self.given_rules, own, self.carried_rules)
         return catalog
 
-    def teaching(self, outfits: OutfitList) -> OutfitList:
+    def teaching(self, outfits: OutfitList, catalog: ItemTable) -> OutfitList:
         """These outfits with the user's verdicts, and without the links that we exported."""
         verdicts = self.user.verdicts() + [
             (look["items"], True) for look in self.own.saved.all().values()
         ]
         return replace(
-            self.user.exports().removed_from(outfits),
+            self.user.exports().removed_from(outfits, catalog.rows_by_product),
             approved=[pieces for pieces, is_approved in verdicts if is_approved],
             rejected=[pieces for pieces, is_approved in verdicts if not is_approved],
         )

@@ -27,13 +27,13 @@ from goeswith.api.results import (
     Worth,
 )
 from goeswith.catalog.corrections import as_cells, merged
-from goeswith.catalog.slots import SLOTS
+from goeswith.catalog.slots import SHOES, SLOTS
 from goeswith.errors import InputError
 from goeswith.readers.headers import own_name
 from goeswith.rules.rule_file import Rules
 from goeswith.search.completing import complete
 from goeswith.search.descriptions import descriptions
-from goeswith.search.looks import POOR, faults, rate
+from goeswith.search.looks import POOR, faults, prohibitions, rate
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker
 from goeswith.search.reasons import Explainer
@@ -218,6 +218,9 @@ class Stylist:
         if not querying.are_garments(ranker, query):
             return []
         looks = complete(ranker, ranker.steered(query), terms, count)
+        lacks_shoes = looks and SHOES not in (*looks[0].pieces.slots, *terms.without)
+        if lacks_shoes and (terms.where or terms.budget) and len(self.encoded.rows_of[SHOES]):
+            log.warning("No shoes are left within the budget, sizes and filters.")
         if looks and looks[0].score < POOR:
             log.warning("Nothing here goes well with this; these looks are the nearest.")
         return [querying.as_look(self.ranker, look) for look in looks]
@@ -316,9 +319,10 @@ class Stylist:
         if querying.are_garments(ranker, query):
             result["count"], looks = good_looks(ranker, query, terms, PER_MISSING_SLOT)
             result["looks"] = [querying.as_look(ranker, look) for look in looks]
-            if (row := likest(ranker, query, terms)) is not None:
+            if found := likest(ranker, query, terms):
+                row, is_twin = found
                 count = good_looks(ranker, ranker.query([row]), terms, 0)[0]
-                result["alike"] = {**ranker.view.item(row), "count": count}
+                result["alike"] = {**ranker.view.item(row), "count": count, "is_twin": is_twin}
         return result
 
     def picture(self, items: Ids = (), *, images: Photos = (), texts: Texts = ()) -> "Image":
@@ -349,7 +353,10 @@ class Stylist:
         return sketch(self.ranker, self.query(items, images, texts), querying.as_slot(slot))
 
     def sketchable(self, query: Query) -> list[str]:
-        return [SLOTS[s] for s in np.flatnonzero(self.trained.scoring.drawable[query.slots].any(0))]
+        from goeswith.search.sketching import sketcher
+
+        drawable = sketcher(self.trained).scoring.drawable
+        return [SLOTS[slot] for slot in np.flatnonzero(drawable[query.slots].any(0))]
 
     def score(
         self, pairs: Iterable[tuple[Texts, str]] | Iterable[Mapping[str, Any]] | DataFrame
@@ -467,6 +474,11 @@ class Stylist:
         }
         if not verdicts or item in verdicts:
             raise InputError("say which other items to approve, to reject or to undo")
+        if sum(len(as_texts(name, partners)) for name, partners, _ in given) > len(verdicts):
+            raise InputError("name each partner once")
+        for partner in (each for each, is_approved in verdicts.items() if is_approved):
+            if found := prohibitions(self.ranker, self.query([item, partner])):
+                raise InputError(f"{partner!r} cannot be approved for {item!r}: {found[0]}")
         self.user.decide(item, verdicts, self.encoded.catalog)
         self.take_up_decisions()
 

@@ -42,7 +42,7 @@ def _teach(folder: Path) -> Stylist:
     looks = list(zip(old.history.looks, old.history.splits, strict=True))
     earlier = looks[: len(looks) - old.facts.get("approved", 0)]  # The user's may have changed.
     given = [Outfit([Piece(0, each) for each in look], split) for look, split in earlier]
-    taught = build.teaching(Outfits(given, "your looks"))
+    taught = build.teaching(Outfits(given, "your looks"), catalog)
     if not taught.approved:
         raise InputError("there is nothing to learn from yet; save a look, or say yes to one")
     started_from = STARTER if old.is_starter else old.facts["started_from"]

@@ -73,12 +73,12 @@ def train(
     chosen = settings_for(as_text("model", model), parent, as_mapping("settings", settings))
     if outfits is not None and not isinstance(outfits, Outfits):
         outfits = Outfits.read(outfits)
-    taught = build.teaching(Outfits(file="your looks") if outfits is None else outfits)
+    items = build.corrected(catalog if isinstance(catalog, Catalog) else Catalog.read(catalog))
+    taught = build.teaching(Outfits(file="your looks") if outfits is None else outfits, items)
     if outfits is None and not taught:
         raise InputError("give outfits to learn from (--outfits), or save some looks in the app")
     if parent and parent.general:
         taught = replace(taught, least_to_split=building_on.FEW_OUTFITS)
-    items = build.corrected(catalog if isinstance(catalog, Catalog) else Catalog.read(catalog))
     items, photo_set = build.with_photos(matched(items, taught), photo_hosts)
     inherited = parent.spec if parent and not parent.is_starter else None
     data = prepare(items, photo_set, taught, chosen, inherited, build.known_photos)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -85,8 +85,12 @@ class Column:
 class Columns(dict[str, Column]):
     """A catalogue's columns, each prepared when it is first asked for."""
 
-    def __init__(self, cells: dict[str, list[str]]) -> None:
-        self.cells = cells
+    def __init__(
+        self,
+        cells: dict[str, list[str]],
+        derived: Mapping[str, Callable[[], list[str]]] | None = None,
+    ) -> None:
+        self.cells, self.derived = cells, derived or {}
 
     @cached_property
     def catalog(self) -> ItemTable:
@@ -104,5 +108,6 @@ class Columns(dict[str, Column]):
         return found
 
     def __missing__(self, name: str) -> Column:
-        self[name] = Column(self.cells.get(name) or [""] * len(self.cells["id"]))
+        cells = self.derived[name]() if name in self.derived else self.cells.get(name)
+        self[name] = Column(cells or [""] * len(self.cells["id"]))
         return self[name]

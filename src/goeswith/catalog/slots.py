@@ -7,6 +7,7 @@ from goeswith.errors import InputError
 SLOTS = ("top", "bottom", "dress", "outerwear", "shoes", "bag", "accessory", "other")
 TOP, BOTTOM, DRESS, OUTERWEAR, SHOES, BAG, ACCESSORY, OTHER = range(len(SLOTS))
 EXTRAS = (OUTERWEAR, BAG, ACCESSORY)  # A look is whole without them.
+INSTEAD = {TOP: [DRESS], BOTTOM: [DRESS], DRESS: [TOP, BOTTOM]}  # The other way to be dressed.
 
 # Model-labelled. Plurals are added by rule, so "short" and "flat" alone name nothing.
 _NOUNS = {

@@ -71,6 +71,8 @@ def worth(
     print(f"Good looks with it: {found['count']:,}.")
     if alike := found["alike"]:
         print(printable(f"Likest: {alike['id']} ({alike['title']}), with {alike['count']:,}."))
+        if alike["is_twin"]:
+            print("That is its twin, so these looks are hardly new.")
     print()
     for number, look in enumerate(found["looks"], 1):
         print_look(f"Look {number}", look)

@@ -50,6 +50,10 @@ class Rule:
         return (self.first, self.second) if self.second else (self.first,)
 
     @property
+    def names_items(self) -> bool:
+        return not self.columns.isdisjoint(("id", "handle", "skus"))
+
+    @property
     def columns(self) -> set[str]:
         conditions = (each for side in self.sides for each in side.conditions)
         return {*self.same, *self.different, *(each.column for each in conditions)}

@@ -1,6 +1,5 @@
 """Searching a catalogue by words, and by what they mean."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from goeswith.search.phrases import NOTABLE
 from goeswith.search.ranking import best_first
 from goeswith.search.view import View
 from goeswith.search.wishes import FAINT
-from goeswith.store.encoded import EncodedCatalog
+from goeswith.store.encoded import FAMILY, EncodedCatalog
 from goeswith.training.trained import TrainedModel
 
 SEARCHED = (
@@ -33,7 +32,8 @@ SEARCHED = (
 )
 MOST_WORDS = 10
 SURE = 0.6  # Of the word network's belief in what a word names.
-NARROWER = {  # Model-labelled: kinds that a search for another should find too.
+NARROWER = {  # Model-labelled: kinds and colours that a search for another should find too.
+    "blue": ("navy",),
     "trousers": ("jeans", "chinos", "leggings", "sweatpants"),
     "coat": ("parka", "puffer jacket"),
     "jacket": ("blazer", "zip-up"),
@@ -51,12 +51,13 @@ MOST_BY_MEANING = 96
 def by_words(view: View, text: str) -> np.ndarray | None:
     """The rows that have every word or its meaning: `pants` finds jeans, and `gray` grey.
 
-    None if some word is neither in the catalogue nor understood.
+    None if a word is neither in the catalogue nor understood, or several find nothing together.
     """
     encoded, is_shown = view.encoded, view.encoded.catalog.published | (not view.is_public)
     columns = [encoded.columns[name] for name in SEARCHED if name in encoded.catalog.columns]
     found, written = encoded.described & is_shown, is_shown.copy()
-    for parts in list(filter(None, map(words, text.split())))[:MOST_WORDS]:
+    asked = list(filter(None, map(words, text.split())))[:MOST_WORDS]
+    for parts in asked:
         word = " ".join(parts)  # `t-shirt` is one.
         is_plural = len(word) > 3 and word != "dresses"  # Which must not find dress shirts.
         forms = {word, *(word.removesuffix(end) for end in ("s", "es") if is_plural)}
@@ -72,6 +73,8 @@ def by_words(view: View, text: str) -> np.ndarray | None:
             return None
         written &= has_it
         found &= has_it if meant is None else has_it | meant
+    if len(asked) > 1 and not found.any():
+        return None
     return np.append(np.flatnonzero(found & written), np.flatnonzero(found & ~written))
 
 
@@ -85,7 +88,9 @@ def _meant(encoded: EncodedCatalog, word: str, is_written: bool) -> np.ndarray |
         if belief.max() > SURE and (
             not is_written or word in (NAMES[trait][belief.argmax()], "gray")
         ):
-            return encoded.codes[trait] == belief.argmax()
+            name = NAMES[trait][belief.argmax()]
+            alike = [NAMES[trait].index(each) for each in (name, *NARROWER.get(name, ()))]
+            return np.isin(encoded.codes[trait], alike)
     belief = reading.belief("kind")[0, : len(KINDS)]
     if belief.max() > (SURE / 2 if slot else SURE) and (slot or not is_written):
         kind = KINDS[belief.argmax()]  # With its narrower kinds: cargo trousers are trousers.
@@ -129,12 +134,14 @@ def by_meaning(trained: TrainedModel, view: View, text: str) -> np.ndarray:
 def facets(view: View) -> dict[str, Any]:
     """What there is to filter by."""
     whole, rows = view.encoded.catalog, view.rows().tolist()
-    counted = ("id", "slot", "color", "price", "in_stock", "title")
+    counted = ("id", "slot", "price", "in_stock", "title")
     catalog = ItemTable({name: [whole.column(name)[row] for row in rows] for name in counted})
-    colors = Counter(color.lower() for color in catalog.column("color") if color)
+    families = view.encoded.columns[FAMILY]
     return {
         "slots": catalog.slot_counts(),
-        "colors": sorted(color for color, _ in colors.most_common(60)),
+        "colors": sorted(
+            {families.values[code] for code in np.unique(families.codes[rows])} - {""}
+        ),
         "kinds": sorted(KIND_NUMBERS),
         "has_prices": any(catalog.column("price")),
         "has_stock": any(catalog.column("in_stock")),

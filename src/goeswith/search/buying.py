@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from goeswith.catalog.slots import BOTTOM, DRESS, EXTRAS, TOP
+from goeswith.catalog.slots import EXTRAS, INSTEAD
+from goeswith.features.twins import ALIKE
 from goeswith.models.embeddings import widened
 from goeswith.search.combining import CORE, DEPTH, grids
 from goeswith.search.completing import suits
@@ -11,7 +12,6 @@ from goeswith.search.pool import Pool, Terms
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker, best_first
 
-_INSTEAD = {TOP: [DRESS], BOTTOM: [DRESS], DRESS: [TOP, BOTTOM]}
 BEST_CONSIDERED = 2000
 
 
@@ -20,7 +20,7 @@ def good_looks(
 ) -> tuple[int, list[RatedLook]]:
     """How many good looks it is in, and the best few that share no other piece."""
     slot = piece.slots[0]
-    others = [each for each in CORE if each not in (slot, *_INSTEAD.get(slot, ()))]
+    others = [each for each in CORE if each not in (slot, *INSTEAD.get(slot, ()))]
     pool = Pool(ranker, piece, others, terms, DEPTH)
     is_extra, warmth = slot in EXTRAS, pool.judge.scales[0]
     count, best = 0, list[tuple[float, list[int]]]()
@@ -42,8 +42,8 @@ def good_looks(
     return count, looks
 
 
-def likest(ranker: Ranker, piece: Query, terms: Terms) -> int | None:
-    """The item of its slot that looks most like it, or else is described most like it."""
+def likest(ranker: Ranker, piece: Query, terms: Terms) -> tuple[int, bool] | None:
+    """The item of its slot that is likest, by photo or else by text, and whether it is a twin."""
     slot, stored = piece.slots[0], ranker.encoded.features
     rows = ranker.encoded.rows_of[slot][ranker.passing(terms.where, slot)]
     if not len(rows := rows[rows != piece.rows[0]]):
@@ -56,6 +56,8 @@ def likest(ranker: Ranker, piece: Query, terms: Terms) -> int | None:
     )
     for name in ("photo", "sentence"):
         if own[name].any() and (theirs := stored[name][rows]).any():
-            return int(rows[(widened(theirs) @ widened(own[name][0])).argmax()])
+            likeness = widened(theirs) @ widened(own[name][0])
+            is_telling = name == "photo" and ranker.trained.spec.has_default_photo_encoder
+            return int(rows[likeness.argmax()]), bool(is_telling and likeness.max() > ALIKE)
     vectors = widened(ranker.encoded.embeddings.candidate[rows])
-    return int(rows[np.square(vectors - piece.embeddings.candidate[0]).sum(1).argmin()])
+    return int(rows[np.square(vectors - piece.embeddings.candidate[0]).sum(1).argmin()]), False

@@ -37,6 +37,7 @@ def complete(ranker: Ranker, given: Query, terms: Terms, count: int) -> list[Rat
     if found := faults(ranker, given):
         raise InputError(f"these items make no look: {found[0]}; leave one out")
     plans = [[slot for slot in base if slot not in terms.without] for base in bases(given.slots)]
+    plans = [plan for plan in plans if plan or given]
     optional = [
         slot
         for slot in (SHOES, *EXTRAS)
@@ -67,7 +68,7 @@ def _fallbacks(plans: list[Plan], pool: Pool) -> Iterator[tuple[list[Plan], bool
     stocked = {slot for slot, places in pool.places.items() if places}
     whole = [plan for plan in plans if stocked.issuperset(plan)]
     is_partial = pool.terms.may_be_partial and (not whole or bool(pool.terms.without))
-    if is_partial and not whole:
+    if is_partial and plans and not whole:
         whole = [max(([slot for slot in plan if slot in stocked] for plan in plans), key=len)]
     is_cold = pool.given.wish is not None and pool.given.wish.needs_coat
     wanted = [slot for slot in (SHOES, *[OUTERWEAR] * is_cold) if slot in stocked]
@@ -112,12 +113,19 @@ class _Search:
                 self._offer(*each, taken, ceiling)
                 for each in zip(self.plans, allowances, strict=True)
             )
-            if (look := max(filter(None, offers), key=self.pool.merit, default=None)) is None:
+            if (look := max(filter(None, offers), key=self._freshness, default=None)) is None:
                 break
             pieces = self.pool.added(look)
             if self.pool.merit(look) <= ceiling:
                 looks.append(look)
         return sorted(looks, key=self.pool.merit, reverse=True)
+
+    def _freshness(self, look: Look) -> float:
+        """Or the only warm dress would be in every look, while trousers wait."""
+        body = [row for row, slot in self.pool.added(look) if slot not in (SHOES, *EXTRAS)]
+        return self.pool.merit(look) - self.judge.scale.spread * max(
+            (self.uses[row] for row in body), default=0
+        )
 
     def _offer(
         self, plan: Plan, allowance: Iterator[int], taken: set[frozenset[int]], ceiling: float

@@ -16,6 +16,7 @@ from goeswith.errors import InputError
 from goeswith.readers.headers import own_name
 from goeswith.search.sizing import Sizes
 from goeswith.search.view import View
+from goeswith.store.encoded import FAMILY
 
 _EXPRESSION = re.compile(r"([^<>=!~]+)(<=|>=|!=|==|!~|=|<|>|~)(?![<>=~])(.*)", re.DOTALL)
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -72,7 +73,7 @@ def _parse(expression: str, view: View) -> tuple[str, str, str]:
         raise InputError(
             f"{expression!r} is not a filter; write color=black, color!=red, tags~sale or price<80"
         )
-    offered = list(filter(view.shows, view.encoded.catalog.columns))
+    offered = [*filter(view.shows, view.encoded.catalog.columns), FAMILY]
     name = own_name(found[1], offered)
     if name not in offered and not (name in _AVAILABILITY and view.shows(name)):
         lacks = "this catalogue has no" if name in COLUMNS else "there is no"

@@ -56,15 +56,19 @@ def faults(ranker: Ranker, look: Query) -> list[str]:
         found.append("it has a dress and a bottom")
     if slots[OTHER]:
         found.append("it has something that is no garment")
-    if lines := clash(look.lines):
-        found.append(f"it mixes {lines}")
+    if ranker.decided.among(look.rows).any():
+        found.append("two of its pieces were rejected together")
+    return found + prohibitions(ranker, look)
+
+
+def prohibitions(ranker: Ranker, look: Query) -> list[str]:
+    """The faults that hold whatever the slots, and that no decision can lift."""
+    found = [f"it mixes {lines}"] if (lines := clash(look.lines)) else []
     first, second = np.triu_indices(len(look), 1)
     broken = np.flatnonzero(look.hard.fires(first, look.hard, second).any(0))
     for rule in (look.hard.rules[at] for at in broken.tolist()):
         quoted = f"the rule 'never: {rule}'" if ranker.view.may_quote(rule) else "a house rule"
         found.append(f"it breaks {quoted}")
-    if ranker.decided.among(look.rows).any():
-        found.append("two of its pieces were rejected together")
     return found
 
 

@@ -2,8 +2,8 @@
 
 from typing import NotRequired
 
-from goeswith.catalog.slots import EXTRAS, OTHER, SLOTS
-from goeswith.search.looks import faults, missing_slots
+from goeswith.catalog.slots import ACCESSORY, EXTRAS, INSTEAD, OTHER, SLOTS
+from goeswith.search.looks import faults, missing_slots, prohibitions
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker
 from goeswith.search.results import Item
@@ -39,15 +39,25 @@ def sorted_out(
     """The pieces that can be worn together, and the others. A corrected one is blamed first."""
     ids, corrections = ranker.encoded.catalog.ids, ranker.encoded.corrections
     troubled, kept = list(troubled), list[int]()
-    is_corrected = [row != NOT_IN_CATALOG and ids[row] in corrections for row in look.rows]
+    is_corrected = [
+        row != NOT_IN_CATALOG and "slot" in corrections.get(ids[row], ()) for row in look.rows
+    ]
     order = sorted(
         range(len(look)), key=lambda at: (look.rows[at] != NOT_IN_CATALOG, is_corrected[at])
     )
     for at in order:
-        if found := faults(ranker, look.take([*kept, at])):
+        slot, taken = look.slots[at], {look.slots[each] for each in kept}
+        is_moved = (
+            is_corrected[at]
+            and slot != ACCESSORY
+            and not taken.isdisjoint([slot, *INSTEAD.get(slot, ())])
+        )
+        joined = look.take([*kept, at])
+        if is_moved or faults(ranker, joined):
+            trouble = _why(ranker, joined)
             is_new = look.rows[at] == NOT_IN_CATALOG
             item = look.new_item(at).item if is_new else ranker.view.item(look.rows[at])
-            troubled.append({**item, "trouble": f"It spoils the look, since then {found[0]}."})
+            troubled.append({**item, "trouble": trouble})
         else:
             kept.append(at)
     worn = look.take(sorted(kept))
@@ -61,3 +71,14 @@ def sorted_out(
             piece["instead"] = SLOTS[options[0]]
             lacking = [slot for slot in lacking if slot != options[0]]
     return worn, troubled
+
+
+def _why(ranker: Ranker, joined: Query) -> str:
+    """The last piece cannot stay."""
+    if found := prohibitions(ranker, joined):
+        return f"With this piece, the look is not allowed: {found[0]}."
+    if ranker.decided.among(joined.rows).any():
+        return "It was rejected with another of these pieces."
+    if joined.slots[-1] == OTHER:
+        return "It is taken for no garment."
+    return f"It counts as {SLOTS[joined.slots[-1]]}, and the look has no room for that."

@@ -115,9 +115,10 @@ class Capsule(TypedDict):
 
 
 class Owned(Item):
-    """`count` is the number of good looks that it is in."""
+    """`count` is the number of good looks that it is in. A twin has nearly the same photo."""
 
     count: int
+    is_twin: bool
 
 
 class Worth(TypedDict):

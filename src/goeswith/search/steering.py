@@ -61,7 +61,7 @@ class Steering:
         columns = Columns({name: [cell] for name, cell in cells.items()})
         return self._partners(rule for rule in self.pins if meets(rule.first, columns)[0])
 
-    def idle_rules(self) -> list[str]:
+    def idle_rules(self, on_sale: np.ndarray) -> list[str]:
         """What a rule names in vain, which would otherwise go unnoticed."""
         found = []
         for rule in self.rules:
@@ -69,7 +69,10 @@ class Steering:
                 unknown = [r for r in _references(side) if not self.encoded.columns.rows_named([r])]
                 found += [f"line {rule.line}: there is no item {each!r}" for each in unknown]
                 if not unknown and not self.met(side).any():
-                    found.append(f"line {rule.line}: the rule matches nothing: no item is {side}")
+                    found.append(f"line {rule.line}: no item matches this rule")
+            offered = self.met(rule.sides[-1]) if rule.kind == "pin" else on_sale
+            if offered.any() and not on_sale[offered].any():
+                found.append(f"line {rule.line}: what it pins is sold out, unpublished or excluded")
         return found
 
     @cached_property

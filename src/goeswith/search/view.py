@@ -23,8 +23,8 @@ class View:
         return not self.is_public or column in self.shown
 
     def may_quote(self, rule: Rule) -> bool:
-        """That a rule fired tells what is in its columns."""
-        return all(map(self.shows, rule.columns))
+        """That a rule fired tells what is in its columns, and its ids may be unpublished ones."""
+        return all(map(self.shows, rule.columns)) and not (self.is_public and rule.names_items)
 
     def rows(self) -> np.ndarray:
         catalog = self.encoded.catalog

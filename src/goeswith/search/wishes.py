@@ -1,6 +1,5 @@
 """What a look is wanted for: an occasion or weather in free words."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +8,7 @@ from goeswith.catalog.slots import BOTTOM, DRESS, OUTERWEAR, SHOES, TOP
 from goeswith.errors import InputError
 from goeswith.features.describing import word_net
 from goeswith.features.spec import FeatureSpec
+from goeswith.search import weather
 
 MAX_TEXT = 300
 FAINT = 0.45  # A smaller shift is the network's noise.
@@ -17,13 +17,6 @@ WEIGHT = 35.0
 # Warmth, from each slot's ordinary piece: of the weather, and of pieces that it rules out.
 HOT, COLD, TOO_WARM, TOO_LIGHT = -0.16, 0.15, 0.15, -0.1
 WARMTH_AT = (-5, 5, 13, 18, 24, 32), (REACH, 0.3, 0.14, 0, -0.17, -REACH)  # Degrees Celsius.
-_UNIT = r"(?:c|f|celsius|fahrenheit)\b"
-_DEGREES = re.compile(
-    r"(?P<minus>(?<![\w])[-\u2212\u2013]|minus )?(?<![\d.,])(?P<number>\d{1,3})(?:[.,]\d)? ?"
-    rf"(?:(?:[°º]|deg(?:rees?|r[ée]s?)?\b|grad(?:os|i)?\b) ?(?P<unit>{_UNIT})?|(?P<bare>{_UNIT})"
-    r"|(?= ?below))(?P<below> ?below(?: zero)?)?",
-    re.IGNORECASE,
-)
 STRICTNESS = {
     TOP: 0.5,
     BOTTOM: 0.45,
@@ -44,8 +37,9 @@ class Wish:
         """`spread` is that of real outfits' harmony, and so the unit of the model's scores."""
         if len(text) > MAX_TEXT:
             raise InputError(f"say what it is for in at most {MAX_TEXT} characters")
-        degrees, rest = _temperature(text)
-        shifts = _shifts(rest, spec, may_encode=degrees is None)
+        said = weather.read(text)
+        shifts = _shifts(said.rest, spec, may_encode=said.celsius(0) is None)
+        degrees = said.celsius(int(np.sign(shifts[0]) * (abs(shifts[0]) > 2 * FAINT)))
         if abs(shifts).max() < FAINT and degrees is None:
             raise InputError(
                 f"cannot tell the weather or the occasion from {text!r}; "
@@ -96,14 +90,3 @@ def _shifts(text: str, spec: FeatureSpec, may_encode: bool) -> np.ndarray:
         sentences = sentence_vectors(encoder, [text.lower()], keep=False)
         return word_net.read([text], sentences).shifts[0]
     return shifts
-
-
-def _temperature(text: str) -> tuple[float | None, str]:
-    """In Celsius, and the text without it. A number with no unit is Fahrenheit only above 45."""
-    if not (found := _DEGREES.search(text)):
-        return None, text
-    degrees = float(found["number"]) * (-1 if found["minus"] or found["below"] else 1)
-    unit = (found["unit"] or found["bare"] or "").lower()
-    if unit.startswith("f") or (not unit and degrees > 45):
-        degrees = (degrees - 32) / 1.8
-    return degrees, text.replace(found[0], " ")

@@ -67,16 +67,20 @@ def write_links(
         f"an earlier export for {platform.name}",
         lambda p: written_header(p) == platform.header,
     )
-    earlier, names = user.exports(), looks.catalog.products
+    live_links = {handle: listing.links for handle, listing in listings.products.items()}
+    imported, names = user.exports().imported(live_links, live_links), looks.catalog.products
+    # WooCommerce does not sell what has no price.
+    prices = looks.catalog.column("price")
+    unsold = {row for row, price in enumerate(prices) if not price} if any(prices) else set()
     products = {h: rows for h, rows in looks.products().items() if _is_live(listings, h)}
     lines, written, suggested = [], {}, {}
     unwritable, stale = [], []
     for handle, colors in track(products.items(), len(products), "Making looks"):
         listing = listings.products[handle]
-        ours = earlier.ours(handle, listing.links)
+        ours = imported.get(handle, [])
         own = {partner: cell for partner, cell in listing.links.items() if partner not in ours}
         linked = {names[row] for partner in own for row in looks.catalog.named(partner)}
-        offered = looks.partners(colors, count + len(own))
+        offered = (row for row in looks.partners(colors) if row not in unsold)
         rows = [row for row in offered if names[row] in products and names[row] not in linked]
         rows = rows[: max(count - len(own), 0)]
         links = [*own.values(), *(listings.products[names[row]].reference for row in rows)]
@@ -93,7 +97,7 @@ def write_links(
     with replacing(path) as draft:
         with draft.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows([platform.header, *lines])
-        user.note_export(listings, written)  # No file may exist without its record.
+        user.note_export(imported, written)  # No file may exist without its record.
     _report(unwritable, "Left out, since the title is empty or garbled, or reads as a formula")
     _report(stale, "No partner is left for these, so remove their earlier links in the shop")
     return suggested

@@ -1,12 +1,13 @@
 """The look that a product's page shows. The widget, the review and the exports all ask here."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from goeswith.catalog.slots import OTHER
+from goeswith.rules.matching import RuleSides
 from goeswith.search.completing import complete
 from goeswith.search.looks import POOR, RatedLook
 from goeswith.search.pool import Terms
@@ -75,26 +76,49 @@ class ProductLooks:
         query = self.ranker.steered(self.ranker.query([row]))
         return self.ranker.pinned(query, LOOKS_BEHIND_LINKS, self.terms.where)
 
-    def partners(self, colors: list[int], count: int) -> list[int]:
+    def partners(self, colors: list[int]) -> list[int]:
         """For a product in any colour: what is pinned to it, and then the pieces of its looks."""
         looks = next(filter(None, (self.looks(row, LOOKS_BEHIND_LINKS) for row in colors)), [])
-        pinned = [partner for row in colors for partner in self.pinned(row)]
-        # A link cannot name a colour, so a rejection of one holds for the product.
-        rejected = (self.decided.rejected.get(row, ()) for row in colors)
-        barred = {self.catalog.products[partner] for own in rejected for partner in own}
-        worn = (row for look in looks for row in look.pieces.rows)
-        rows = [*pinned, *(row for row in worn if self.catalog.products[row] not in barred)]
-        return self._distinct(colors[0], rows, count)
+        worn = [row for look in looks for row in look.pieces.rows]
+        pinned = [partner for row in colors for partner in self._shown_pins(row, worn)]
+        return [
+            row
+            for row in self._distinct(colors[0], pinned + worn)
+            if not self._is_barred(colors, row)
+        ]
+
+    def _is_barred(self, colors: list[int], partner: int) -> bool:
+        """A link cannot name a colour, so a no to one of them holds, unless another is approved."""
+        decided, hard = self.decided, self._rules_by_id
+        if not (decided.rejected or hard.rules):
+            return False
+        theirs = self.catalog.rows_by_product[self.catalog.products[partner]]
+        approved, rejected = (
+            any(each in theirs for row in colors for each in table.get(row, ()))
+            for table in (decided.approved, decided.rejected)
+        )
+        is_forbidden = hard.fires(np.array(colors)[:, None], hard, np.array(theirs)).any()
+        return bool(rejected or is_forbidden) and not approved
+
+    @cached_property
+    def _rules_by_id(self) -> RuleSides:
+        hard = self.ranker.hard
+        return hard.only(np.flatnonzero([rule.names_items for rule in hard.rules]))
+
+    def _shown_pins(self, row: int, worn: list[int]) -> list[int]:
+        """With a budget, only those that a look had the money for."""
+        return [each for each in self.pinned(row) if self.terms.budget is None or each in worn]
 
     def _shown(self, row: int) -> PageLook:
-        looks, pinned = self.looks(row, 1), self.pinned(row)
+        looks = self.looks(row, 1)
         worn = looks[0].pieces.rows if looks else []
+        pinned = self._shown_pins(row, worn)
         # Of a pinned product's colours, the one that the look has.
         pinned.sort(key=lambda partner: partner not in worn)
-        partners = self._distinct(row, pinned + worn, MOST_SHOWN)
+        partners = self._distinct(row, pinned + worn)[:MOST_SHOWN]
         return PageLook(partners, looks[0].score if looks else None)
 
-    def _distinct(self, own: int, rows: list[int], count: int) -> list[int]:
+    def _distinct(self, own: int, rows: list[int]) -> list[int]:
         products = self.catalog.products
         others = np.array([row for row in rows if products[row] != products[own]], np.int64)
-        return others[self.ranker.distinct(others, count)].tolist()
+        return others[self.ranker.distinct(others, len(others))].tolist()

@@ -5,9 +5,9 @@
   const HOME = new URL(".", document.currentScript.src);
   // Only the page's font and colour come in. Its own rules reach no further than the parts.
   const STYLE = `
-    :host { display: block; }
+    :host { display: block; width: 100%; }
     :host([hidden]) { display: none; }
-    section { all: initial; display: block; margin: 32px 0; color: inherit; font-family: inherit; font-size: 15px; line-height: 1.35; direction: inherit; }
+    section { all: initial; display: block; margin: 32px 0; color: inherit; font-family: inherit; font-size: 15px; line-height: 1.35; direction: inherit; visibility: inherit; }
     h2 { margin: 0 0 16px; font-size: 22px; font-weight: 500; }
     ul { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(150px, 45%), 1fr)); gap: 20px 14px; margin: 0; padding: 0; list-style: none; }
     @media (min-width: 900px) { ul { grid-template-columns: repeat(auto-fill, minmax(200px, 1fr)); } }
@@ -41,11 +41,29 @@
     return { ...page, chosen: named?.id ?? page.chosen };
   }
 
-  // What the page's lists and radio buttons are set to. A variant's label reads "Blue / M - $20".
-  function formValues(root) {
-    const chosen = [...root.querySelectorAll("select, input[type=radio]:checked")];
-    const labels = chosen.flatMap((input) => [input.value, input.selectedOptions?.[0]?.text ?? ""]);
-    return new Set(labels.flatMap((label) => [label, ...label.split(/ [/-] /)]).map(plain));
+  // A variant's label reads "Black / White / M - $20", and any run of its parts may be an option.
+  function namesOf(control) {
+    const runs = (parts) => parts.flatMap((_, start) => parts.slice(start).map((_, more) => parts.slice(start, start + more + 1).join("")));
+    return [control.value, control.text ?? ""].flatMap((label) => runs(label.split(/ [/-] /).slice(0, 8))).map(plain);
+  }
+
+  // What is chosen for this product. Other products' cards have lists and buttons too, so each option
+  // is read from the first control that offers most of its values.
+  function formValues(choices) {
+    const groups = [...document.querySelectorAll("select")].map((list) => [...list.options]);
+    for (const radio of document.querySelectorAll("input[type=radio]")) {
+      const group = groups.find(([first]) => first?.name === radio.name && first.form === radio.form);
+      if (group) group.push(radio);
+      else groups.push([radio]);
+    }
+    const order = (a, b) => (a[0].compareDocumentPosition(b[0]) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
+    const offers = groups.filter((group) => group.length > 0).sort(order).map((group) => [group, new Set(group.flatMap(namesOf))]);
+    return choices[0].options.flatMap((_, at) => {
+      const wanted = [...new Set(choices.map(({ options }) => plain(options[at] ?? "")))];
+      const counts = offers.map(([, names]) => wanted.filter((name) => names.has(name)).length);
+      const group = Math.max(...counts) > 0 ? offers[counts.indexOf(Math.max(...counts))][0] : [];
+      return group.filter((control) => control.checked || control.selected).flatMap(namesOf).filter((name) => wanted.includes(name));
+    });
   }
 
   function webAddress(address, base) {
@@ -56,14 +74,14 @@
   }
 
   class Look extends HTMLElement {
-    static observedAttributes = ["product", "color", "sku"];
+    static observedAttributes = ["product", "color", "sku", "heading", "currency", "link"];
     #pages = new Map();
-    #values = new Set();
-    #preferred = new Set();
+    #formAtFirst = null;
+    #hasShopperChosen = false;
     #turn = 0;
-    #shown = "";
+    #shown = null;
     // Themes set their inputs from a click on a swatch, often without an event.
-    #follow = () => setTimeout(() => this.#readForm(), 50);
+    #follow = () => this.#shown && setTimeout(() => this.#update(), 50);
 
     constructor() {
       super();
@@ -74,7 +92,6 @@
 
     connectedCallback() {
       for (const kind of ["change", "click"]) document.addEventListener(kind, this.#follow, true);
-      this.#values = formValues(document);
       this.#update();
     }
 
@@ -82,17 +99,9 @@
       for (const kind of ["change", "click"]) document.removeEventListener(kind, this.#follow, true);
     }
 
-    attributeChangedCallback() {
-      this.#preferred = new Set();
-      this.#update();
-    }
-
-    #readForm() {
-      const values = formValues(document);
-      const fresh = [...values].filter((value) => !this.#values.has(value));
-      this.#values = values;
-      if (fresh.length === 0) return;
-      this.#preferred = new Set([...fresh, ...[...this.#preferred].filter((value) => values.has(value))]);
+    attributeChangedCallback(name) {
+      if (["product", "color", "sku"].includes(name)) [this.#formAtFirst, this.#hasShopperChosen] = [null, false];
+      this.#shown = null;
       this.#update();
     }
 
@@ -101,13 +110,15 @@
       return this.#pages.get(reference);
     }
 
-    // What the shopper just chose counts most, then the attributes, then the form as it stands.
+    // The attributes count until the shopper changes the form. The longest name wins: Black / White over Black.
     #choice({ choices, chosen }) {
+      const values = formValues(choices);
+      this.#hasShopperChosen ||= (this.#formAtFirst ??= values.join()) !== values.join();
       const color = plain(this.getAttribute("color") ?? "");
       const fit = ({ id, options, skus }) => {
-        const among = (values) => options.filter((option) => values.has(plain(option))).length;
-        const isNamed = skus.includes(this.getAttribute("sku")) || among(new Set([color])) > 0;
-        return 100 * among(this.#preferred) + 10 * isNamed + among(this.#values) + 0.5 * (id === chosen);
+        const names = options.map(plain);
+        const isNamed = !this.#hasShopperChosen && (skus.includes(this.getAttribute("sku")) || names.includes(color));
+        return 1000 * isNamed + names.filter((name) => values.includes(name)).join("").length + 0.5 * (id === chosen);
       };
       return choices.reduce((best, each) => (fit(each) > fit(best) ? each : best)).id;
     }

@@ -133,12 +133,14 @@ def _card(looks: ProductLooks, row: int, thumbnail: Callable[[int], str]) -> Car
     catalog, item = looks.catalog, looks.ranker.view.item(row)
     handle, image = catalog.products[row], catalog.column("image")[row]
     page = _PAGES[catalog.listings.platform].format(quote(handle)) if catalog.listings else ""
-    is_one_of_several = len(catalog.rows_by_product[handle]) > 1
+    photos = looks.ranker.encoded.digests[catalog.rows_by_product[handle]].tolist()
+    # Colours that share a photo cannot all be the one in it.
+    is_told_apart = len(photos) > 1 and photos.count(looks.ranker.encoded.digests[row] or None) < 2
     card: Card = {
         "id": item["id"],
         "handle": handle,
         "title": item["title"],
-        "color": item.get("color", "") * is_one_of_several,
+        "color": item.get("color", "") * is_told_apart,
         "url": catalog.column("url")[row] or page,
         "image": image if _PUBLIC_URL.match(image) else thumbnail(row) if item["has_photo"] else "",
     }

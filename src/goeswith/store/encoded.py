@@ -13,9 +13,12 @@ from goeswith.catalog.items import FIELDS, ItemTable
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.splits import OutfitRows
+from goeswith.catalog.values import COLORS
 from goeswith.features.style import codes_of
 from goeswith.models.embeddings import Embeddings
 from goeswith.training.trained import WEIGHTS, Features, TrainedModel
+
+FAMILY = "color_family"  # The plain name of an item's colour: grey for gunmetal.
 
 
 @dataclass
@@ -46,7 +49,10 @@ class EncodedCatalog:
 
     @cached_property
     def columns(self) -> Columns:
-        return Columns(self.catalog.columns)
+        def families() -> list[str]:
+            return [(*COLORS, "")[code] for code in self.codes["color"].tolist()]
+
+        return Columns(self.catalog.columns, {FAMILY: families})
 
     @cached_property
     def codes(self) -> dict[str, np.ndarray]:

@@ -8,8 +8,7 @@ from pathlib import Path
 from goeswith.cache import digest
 from goeswith.catalog.corrections import Corrections
 from goeswith.catalog.items import ItemTable
-from goeswith.catalog.listing import Listings
-from goeswith.store.exported_links import ExportedLinks
+from goeswith.store.exported_links import ExportedLinks, Links
 from goeswith.store.garments import Garments
 from goeswith.store.saved_looks import SavedLooks, check_room
 from goeswith.store.user_files import UserFiles
@@ -91,6 +90,6 @@ class UserData:
     def exports(self) -> ExportedLinks:
         return ExportedLinks(self.files.read(EXPORTS))
 
-    def note_export(self, listings: Listings, written: Mapping[str, list[str]]) -> None:
+    def note_export(self, imported: Links, written: Mapping[str, list[str]]) -> None:
         with self.files.editing(EXPORTS, indent=None) as record:
-            ExportedLinks(record).note(listings, written)
+            ExportedLinks(record).note(imported, written)

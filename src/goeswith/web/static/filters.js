@@ -10,7 +10,7 @@ const amountIn = (text) => (text ?? "").replace(/[\s\p{Sc}]/gu, "").match(AMOUNT
 
 export function where(params) {
   const [color, price] = [params.get("color"), amountIn(params.get("price"))];
-  return [color && `color=${color}`, price && `price<=${price}`, params.has("stock") && "in_stock=any"];
+  return [color && `color_family=${color}`, price && `price<=${price}`, params.has("stock") && "in_stock=any"];
 }
 
 export function filterBar(params, ...more) {

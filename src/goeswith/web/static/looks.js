@@ -46,7 +46,7 @@ export function opinionButtons(items, known, onNo = redraw) {
   return !state.catalog.read_only && items.length > 1 && [button("Yes", true), button("No", false)];
 }
 
-export const lookCard = (look, known, outside) => el("article", { class: "look-card", "aria-label": "Look" },
-  el("a", { href: lookAddress(look.items, outside) }, lookPicture(look.items, outside)),
+export const lookCard = (look, known, outside, occasion) => el("article", { class: "look-card", "aria-label": "Look" },
+  el("a", { href: lookAddress(look.items, outside, { for: occasion }) }, lookPicture(look.items, outside)),
   look.score !== undefined && el("p", { class: "quiet" }, scoreOf(look)),
   el("div", { class: "buttons" }, !outside?.id && opinionButtons(look.items, known), downloadButton(look.items, outside)));

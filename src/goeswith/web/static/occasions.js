@@ -8,15 +8,18 @@ const TAPS = {
   plan: { Work: "smart office", Weekend: "casual weekend", Evening: "elegant evening dinner", Sport: "gym workout" },
 };
 
+const ABOUT_WEATHER = /\d|degree|cold|hot|warm|cool|mild|freez|frost|snow|rain|chill|heat|sun(?!d)|winter|summer/i;
+
 export const occasionOf = (params) =>
   [...Object.entries(TAPS).map(([name, taps]) => taps[params.get(name)]), params.get("for")?.trim()].filter(Boolean).join(", ");
 
-// Words count once they are submitted; until then they are a draft.
+// Words count once they are submitted; until then they are a draft. The latest word on the weather wins.
 export function occasionForm(params, placeholder, ...more) {
   const submitted = (now) => ({ for: now.get("draft") ?? now.get("for"), draft: null });
   const submit = (event) => {
     event.preventDefault();
-    step({ for: event.target.words.value, draft: null });
+    const words = event.target.words.value;
+    step({ for: words, draft: null, ...(ABOUT_WEATHER.test(words) && { weather: null }) });
   };
   const tap = (name, label) => el("button", { "aria-pressed": String(params.get(name) === label),
     onclick: () => step((now) => ({ ...submitted(now), [name]: now.get(name) !== label && label })) }, label);

@@ -9,12 +9,13 @@ import { ALTERNATIVES, pickMatch } from "../picker.js";
 import { go, note, route, step } from "../router.js";
 
 const IDEAS = 5;
+const BODY = ["top", "bottom", "dress"]; // Another idea has these again, even if one was removed.
 const except = (list, gone) => list.filter((each) => each !== gone);
 
 // Pinned pieces stay, and the rest is completed around them.
 async function ideas(outside) {
   const { params } = route();
-  const asked = { item: params.getAll("pin"), without: params.getAll("without"), where: where(params), k: IDEAS };
+  const asked = { item: params.getAll("pin"), without: params.getAll("without"), where: where(params), occasion: params.get("for"), k: IDEAS };
   return (await ask("outfit", { ...outside.values, ...asked }, outside.photo)).outfits;
 }
 
@@ -37,18 +38,21 @@ export async function look(params) {
   const items = (look?.items ?? []).map(outside.shown);
   const pins = params.getAll("pin");
 
-  const anotherIdea = reporting(async () => {
+  async function anotherIdea() {
+    const standing = () => [route().path, ...["item", "pin"].map((name) => route().params.getAll(name))].join("|");
+    const before = standing();
     const found = await ideas(outside);
+    if (standing() !== before) return; // The user has moved on meanwhile.
     const first = (parseInt(route().params.get("idea")) || 0) + 1;
     const idea = found.map((_, at) => (first + at) % found.length).find((at) => keyOf(found[at].items) !== keyOf(items));
     if (idea === undefined) notify("There is no other look with these pins, filters and rules.");
-    else step(taken(found[idea], idea, outside));
-  });
+    step(idea === undefined ? {} : taken(found[idea], idea, outside));
+  }
 
   function choose(slot, leaving) {
     const others = except(except(idsOf(items), leaving), outside.id);
     const asked = () => (others.length > 0 || outside.id
-      ? ask("recommend", { ...outside.values, item: others, slot, k: ALTERNATIVES + 1, where: where(route().params) }, outside.photo)
+      ? ask("recommend", { ...outside.values, item: others, slot, k: ALTERNATIVES + 1, where: where(route().params), occasion: params.get("for") }, outside.photo)
       : ask("items", { slot, where: where(route().params) }).then((page) => ({ results: page.items })));
     return pickMatch(slot, asked, [leaving], ({ id }) => step((now) => ({
       item: leaving ? now.getAll("item").map((each) => (each === leaving ? id : each)) : [...now.getAll("item"), id],
@@ -60,7 +64,7 @@ export async function look(params) {
   const remove = ({ id, slot, trouble }) => reporting(() => step((now) => ({
     item: except(now.getAll("item"), id),
     pin: except(now.getAll("pin"), id),
-    without: [...except(now.getAll("without"), slot), !trouble && slot],
+    without: [...except(now.getAll("without"), slot), !trouble && !BODY.includes(slot) && slot],
     idea: now.get("idea") ?? 0,
   })));
   const pin = ({ id }) => () => step((now) => ({ pin: now.getAll("pin").includes(id) ? except(now.getAll("pin"), id) : [...now.getAll("pin"), id] }));
@@ -82,12 +86,13 @@ export async function look(params) {
   return el("div", { class: "builder" },
     el("div", { class: "outcome" },
       el("h1", null, params.has("saved") ? "Your saved look" : "Your look"),
-      el("p", { class: "quiet" }, items.length > 1 ? [scoreOf(look), look.score < POOR && " · These do not go well together."] : "Add a piece."),
+      el("p", { class: "quiet" }, items.length > 1 ? [scoreOf(look), look.score < POOR && " · These do not go well together."] : "Add a piece.",
+        params.has("for") && ` · For ${params.get("for")}`),
       warning(lacksIdeas && "No whole look is left after stock, filters and rules."),
       warning(troubled.length > 0 && "A piece can no longer stay. Replace or remove the one that is marked."),
       items.length > 0 && lookPicture(items, outside),
-      el("div", { class: "buttons" }, el("button", { id: "another", onclick: anotherIdea }, "Another idea"),
-        !outside.id && opinionButtons(items, known), items.length > 0 && downloadButton(items, outside))),
+      el("div", { class: "buttons" }, el("button", { id: "another", onclick: reporting(anotherIdea) }, "Another idea"),
+        !outside.id && opinionButtons(items, known, anotherIdea), items.length > 0 && downloadButton(items, outside))),
     el("div", null,
       el("div", { class: "grid look" }, troubled.map(outside.shown).map(spoiler), items.map(piece)),
       el("div", { class: "toolbar" },

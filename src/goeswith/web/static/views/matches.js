@@ -62,6 +62,7 @@ export async function matches(params) {
 
 function worthPanel({ count, looks, alike }, outside) {
   return el("section", { class: "worth", "aria-label": "Worth buying?" }, el("h2", null, "Worth buying?"),
+    alike?.is_twin && el("p", { class: "mark" }, "You have this already, or its twin, so its looks would hardly be new."),
     el("p", null, count > 0 ? `It would add ${counted(count, "good look")}.` : "It would add no good look.",
       alike ? ` The likest thing here is in ${counted(alike.count, "good look")}.` : " There is nothing like it here."),
     el("div", { class: "looks" }, looks.map((look) => lookCard(look, null, outside)),

@@ -27,15 +27,16 @@ export async function saved(params) {
     el("div", { class: "looks many" }, all.slice(0, most).map(card)),
     all.length > most && el("div", { class: "pages" }, el("a", { class: "button", ...stepping({ most: most + PAGE }) }, "Show more")));
   const said = (liked) => [...known.values()].filter((opinion) => opinion.liked === liked);
+  const hasYes = looks.length + said(true).length > 0;
   return el("div", null,
     el("div", { class: "toolbar" },
       el("div", null, el("h1", null, "Saved looks"),
         !read_only && el("p", { class: "quiet", id: "teaching" }, {
           running: "It is learning. Carry on meanwhile.",
           done: "It has learned from your looks, and uses that now.",
-        }[teaching.state] ?? "It can learn your taste from these, and from every yes and no.")),
+        }[teaching.state] ?? (hasYes ? "It can learn your taste from these, and from every yes and no." : "Save a look or say yes to one, and it can learn your taste."))),
       el("div", { class: "buttons" },
-        !read_only && el("button", { id: "teach", class: "solid", disabled: isRunning, onclick: teach }, isRunning ? "Learning…" : "Teach it my taste"),
+        !read_only && el("button", { id: "teach", class: "solid", disabled: isRunning || !hasYes, onclick: teach }, isRunning ? "Learning…" : "Teach it my taste"),
         looks.length > 0 && el("a", { class: "button", href: url("looks.csv"), download: true }, "Download as outfits"))),
     warning(teaching.state === "failed" && `It could not learn: ${teaching.message}.`),
     group("Saved", looks, savedLook),

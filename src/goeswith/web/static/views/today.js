@@ -19,9 +19,9 @@ export async function today(params) {
   const looks = hand.looks.map((look) => known.get(keyOf(look.items))?.liked !== false && look);
   let refusal;
   if (looks.filter(Boolean).length < SHOWN) {
-    const answer = await call("outfit", { occasion, k: Math.min(hand.seen.size + SHOWN, MOST_ASKED) }).catch(refused);
+    const answer = await call("outfit", { occasion, k: Math.min(hand.seen.size + 2 * SHOWN, MOST_ASKED) }).catch(refused);
     const onScreen = looks.filter(Boolean).map(({ items }) => keyOf(items));
-    const offered = (answer.outfits ?? []).filter(({ items }) => !onScreen.includes(keyOf(items)));
+    const offered = (answer.outfits ?? []).filter(({ items, score }, at) => !onScreen.includes(keyOf(items)) && (score >= POOR || at === 0));
     offered.sort((a, b) => hand.seen.has(keyOf(a.items)) - hand.seen.has(keyOf(b.items)));
     for (let at = 0; at < SHOWN; at += 1) looks[at] ||= offered.shift();
     ({ refusal } = answer);
@@ -35,9 +35,10 @@ export async function today(params) {
   return el("div", null, el("h1", null, "What to wear today"),
     occasionForm(params, "Or say it: “a June wedding”"),
     warning(refusal),
+    (params.has("color") || params.has("price")) && el("p", { class: "quiet" }, "The colour and price filters do not apply here."),
     !refusal && hand.looks.length === 0 && message("No look for that", el("p", null, "A look needs a top and a bottom, or a dress, that suit the weather.")),
-    warning(hand.looks[0]?.score < POOR && "Nothing here suits that well. These are the nearest."),
-    el("div", { class: "looks three" }, hand.looks.map((look) => lookCard(look, known))),
+    warning(hand.looks[0]?.score < POOR && "Nothing here suits that well. This is the nearest."),
+    el("div", { class: "looks three" }, hand.looks.map((look) => lookCard(look, known, null, occasion))),
     hand.looks.length > 0 && [el("div", { class: "pages" }, el("button", { id: "others", onclick: others }, "Other ideas")),
       el("p", { class: "quiet" }, SCORE_EXPLAINED)]);
 }

@@ -329,6 +329,7 @@ def test_a_search_finds_what_its_words_mean(offline, text, found):
         ("it is -2", "-2°C"),
         ("20 - 25 degrees", "25°C"),
         ("41 degrees and snowing", "5°C"),
+        ("picnic - 25 degrees", "25°C"),
         ("raining", "12°C"),
         ("not too cold", "18°C"),
         ("hot and rainy", "hot and"),

@@ -134,7 +134,9 @@ class Scoring:
             i, j = np.divmod(np.arange(count**2), count)
             return self.pairs(items, i, items, j).reshape(count, count)
         products = widened(items.query) @ widened(items.candidate).T
-        return np.where(self.swapped[items.slot[:, None], items.slot], products.T, products)
+        if self.any_slots:
+            return products
+        return np.where(self.swapped[items.slot][:, items.slot], products.T, products)
 
     def _parts(
         self, left: Embeddings, i: np.ndarray, right: Embeddings, j: np.ndarray

@@ -56,6 +56,8 @@ def complete(ranker: Ranker, given: Query, terms: Terms, count: int) -> list[Rat
     for each, is_partial in _fallbacks(plans, pools[0]):
         for pool in deepening():
             if best := _Search(pool, each, is_partial).best():
+                if count == 1:
+                    return [pool.judge.rated(best)]
                 is_deep = 2 * count <= depths[0] or pool is not pools[0] or pool.is_whole
                 wider = pool if is_deep else Pool(ranker, given, slots, terms, depths[0] + count)
                 later = _Search(wider, each, is_partial).after(pool, best, count - 1)
@@ -99,8 +101,6 @@ class _Search:
 
     def after(self, first_pool: Pool, first: Look, count: int) -> list[Look]:
         """Each takes the pieces that were used least. None beats the first, unless by its pins."""
-        if not count:
-            return []
         pieces = first_pool.added(first)
         is_pinned = not set(first).isdisjoint(first_pool.pinned)
         ceiling = np.inf if is_pinned else first_pool.merit(first)

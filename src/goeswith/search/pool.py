@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from goeswith.catalog.slots import EXTRAS
+from goeswith.catalog.slots import ACCESSORY, BAG, EXTRAS
 from goeswith.errors import InputError
 from goeswith.search.filters import Where
 from goeswith.search.looks import Judge
@@ -39,8 +39,9 @@ class Pool:
         pinned = [
             row for row in ranker.pinned(given, depth, terms.where) if self._slot(row) in slots
         ]
-        found = [self._candidates(slot, depth) for slot in slots]
-        self.is_whole = all(len(rows) < depth for rows in found)
+        depths = [depth // 2 if slot in (BAG, ACCESSORY) else depth for slot in slots]
+        found = list(map(self._candidates, slots, depths))
+        self.is_whole = all(len(rows) < most for rows, most in zip(found, depths, strict=True))
         rows = list(dict.fromkeys([*pinned, *(row for rows in found for row in rows)]))
         self.pinned = list(range(len(given), len(given) + len(pinned)))
         self.pieces = pieces = given + ranker.query(rows)

@@ -8,7 +8,7 @@ from goeswith.search.approximate import reduction
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker, best_first, spread
 
-EXACT_UP_TO = 1000
+EXACT_UP_TO = 500
 WIDTH, SAMPLE = 64, 4000
 SPARE = 3  # So many times the wanted leaders are scored exactly.
 
@@ -30,7 +30,8 @@ class Rough:
         ranker, (to_short, short) = self.ranker, self.shortened(slot)
         rows, vector = ranker.encoded.rows_of[slot], ranker.halves(query, slot)["candidate"]
         bias = ranker.bias(query, rows)
-        roughly = np.where(allowed, vector @ to_short @ short + bias, -np.inf)
+        roughly = vector @ to_short @ short + bias
+        roughly[~allowed] = -np.inf
         places = np.argpartition(roughly, -min(SPARE * count, len(rows)))[-SPARE * count :]
         places = np.sort(places[allowed[places]])
         scores = ranker.vectors(slot, "candidate")[places] @ vector + bias[places]

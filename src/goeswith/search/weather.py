@@ -13,7 +13,7 @@ _SPELT = re.compile(rf"\b({'|'.join(_VALUES)})(?:[ -]({'|'.join(_UNITS[1:])}))?\
 _SCALE = r"(?:c|f|celsius|fahrenheit)\b"
 _DEGREE = r"(?:[°º]|deg(?:rees?|r[ée]s?)?\b|grad(?:os|i)?\b)"
 _TEMPERATURE = re.compile(
-    r"(?P<minus>(?:^|(?<=[^\w\s])|(?<=[^\W\d] )|(?<=, ))(?:[-\u2212\u2013]|minus) ?)?"
+    r"(?P<minus>^[-\u2212\u2013] ?|(?<![\w°])(?<!\d )[-\u2212\u2013]|minus )?"  # Not a mere dash.
     r"(?<![\d.,])(?P<number>\d{1,3})(?:[.,]\d)?(?!\d) ?"
     rf"(?:{_DEGREE} ?(?P<scale>{_SCALE})?|(?P<bare>{_SCALE})|(?=below)|(?(minus)(?!\w)|(?!)))"
     r"(?P<below> ?below(?: 0| freezing)?)?"

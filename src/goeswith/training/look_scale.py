@@ -42,7 +42,7 @@ class Pairs:
         both = (self.scores + self.scores.T) / 2
         # Pairs that agree do not make up for one that clashes.
         self.agreement = np.where(both < 0, CLASH * both, np.log1p(abs(both)))
-        self.learned = scoring.related[pieces.slot[:, None], pieces.slot]
+        self.learned = scoring.related[pieces.slot][:, pieces.slot]
 
     def harmony(self, look: Sequence[int]) -> float:
         return self._mean(self._counted(look))

@@ -22,16 +22,16 @@ from goeswith.training.building_on import with_general
 from goeswith.training.trained import GENERAL, STARTER, WEIGHTS, TrainedModel
 
 SOURCES = ("mango", "polyvore", "fashionvc", "musinsa", "street")
-# Of what the network learns from Mango, only the template is kept, to draw sketches with.
-SKETCHING = {"heads": 1, "latent": 1}
+# Of what the network learns from Mango, only the template is kept.
+ONLY_THE_TEMPLATE = {"heads": 1, "latent": 1, "sketch_size": 0}
 TEMPLATE_WEIGHT = 0.005  # More of it gained nothing on the other sources.
 # Whole outfits, in photos or in words, that the look's score is measured against.
 WHOLE_OUTFITS = ("polyvore", "street")
 
 
-def sketcher(mango: Path) -> TrainedModel:
+def template_of(mango: Path) -> TrainedModel:
     files = mango / "items.csv", mango / "outfits.csv"
-    trained = train(*files, start_from="none", settings=SKETCHING).trained
+    trained = train(*files, start_from="none", settings=ONLY_THE_TEMPLATE).trained
     weights = load(trained.files[WEIGHTS])
     weights["weights"] = np.array(
         [TEMPLATE_WEIGHT * (b == "template") for b in trained.scoring.blocks]
@@ -59,7 +59,7 @@ def with_style_of(sources: list[Source], trained: TrainedModel) -> TrainedModel:
 if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     data = Path(sys.argv[1])
-    network = sketcher(data / "mango")
+    network = template_of(data / "mango")
     starter = with_style_of([Source.read(data / name, network.spec) for name in SOURCES], network)
     for name in (WEIGHTS, GENERAL):
         (STARTER_FOLDER / name).write_bytes(starter.files[name])

@@ -54,7 +54,7 @@ def sample(tmp_path_factory):
 def tiny(tmp_path_factory):
     """Settings for a default model that trains in a second, on random tiny encoders."""
     encoders = helpers.tiny_encoders(tmp_path_factory.mktemp("encoders"))
-    return encoders | {"epochs": 3, "heads": 1, "hidden": 32, "batch_size": 128, "sketch_size": 16}
+    return encoders | {"epochs": 3, "heads": 1, "hidden": 32, "batch_size": 128, "sketch_size": 0}
 
 
 @pytest.fixture(scope="session")

@@ -36,6 +36,29 @@ def test_a_typed_price_and_the_tap_after_it_both_count(page, hand):
     assert max(map(float, page.locator(".card .quiet").all_text_contents())) <= 30
 
 
+@EACH_HAND
+def test_an_idea_or_a_wish_re_ranks_its_row(page, hand):
+    page.goto("/#/match?id=007")
+    bottoms, shoes = (page.get_by_role("region", name=name) for name in ("Bottoms", "Shoes"))
+    titles = bottoms.locator(".card:not(.sketch) .title")
+    expect(titles).to_have_count(3)
+    first, others = titles.first.inner_text(), shoes.inner_text()
+    idea = bottoms.get_by_role("group", name="Ideas").get_by_role("button").nth(2)
+    hand(idea)
+    expect(idea).to_have_attribute("aria-pressed", "true")
+    expect(titles.first).to_contain_text(idea.get_attribute("title").split()[-1])
+    expect(titles.first).not_to_have_text(first, use_inner_text=True)
+    for wish, shown in (("a green skirt", titles.first), ("boots", bottoms.get_by_role("alert"))):
+        bottoms.get_by_role("searchbox").fill(wish)
+        page.keyboard.press("Enter")
+        expect(shown).to_contain_text(re.compile("green.*skirt|slot shoes"))
+    page.go_back()
+    expect(bottoms.get_by_role("img", name="A sketch: a green skirt")).to_be_visible()
+    hand(bottoms.get_by_role("button", name="Anything"))
+    expect(titles.first).to_have_text(first, use_inner_text=True)
+    assert shoes.inner_text() == others
+
+
 def test_typing_goes_on_where_it_was(page):
     def settled(box, keys, asked):
         with page.expect_response(lambda response: asked in response.url):

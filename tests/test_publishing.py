@@ -6,7 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
-from helpers import items_of, photo, scores, shop_rows, weights
+from helpers import items_of, scores, shop_rows, weights
 
 from goeswith import InputError, Stylist, index, train
 from goeswith.api import indexing, training
@@ -194,14 +194,3 @@ def test_a_damaged_folder_can_be_trained_anew(model, retrain):
     next(model.glob("versions/*/items.json")).unlink()
     retrain(model)
     assert contents.load(model).trained.facts["epochs"] == 1
-
-
-def test_no_sketch_is_made_from_an_unpublished_photo(sample, tiny, write):
-    secret = str(write("secret.png", photo((255, 0, 255))))
-    rows = [
-        row | ({"image": secret, "published": "no"} if row["category"] == "jeans" else {})
-        for row in shop_rows(sample)
-    ]
-    trained = train(rows, sample / "outfits.csv", settings=tiny | {"epochs": 1}).trained
-    red, green, _ = trained.network.sketcher.pictures.float().mean((2, 3)).T
-    assert 0 < (red - green).max() < 100

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 import torch
 from accelerate.state import AcceleratorState
-from helpers import items_of, read_rows, weights, write_rows
+from helpers import read_rows, weights, write_rows
 
 from goeswith import Catalog, InputError, hardware, train
 from goeswith.catalog.splits import OutfitRows
 from goeswith.features import history
-from goeswith.models.base import as_items
 from goeswith.models.nets.prior import RIDGE, Prior
 from goeswith.training.checkpoint import Checkpoint, TrainingLog
 from goeswith.training.validation import Validation
@@ -76,26 +75,14 @@ def test_training_stops_early_and_keeps_the_best_epoch(sample, tiny, monkeypatch
 
     monkeypatch.setattr(Validation, "auc", scripted)
     trained = train(
-        sample / "items.csv", sample / "outfits.csv", settings=tiny | {"epochs": 9, "patience": 2}
+        sample / "items.csv",
+        sample / "outfits.csv",
+        settings=tiny | {"epochs": 9, "patience": 2, "sketch_size": 16},
     ).trained
     history = json.loads(trained.files["history.json"])
     assert (len(history["epochs"]), history["best_epoch"]) == (6, 4)
     assert torch.equal(trained.network.heads.query.weight, seen[3])
     assert {"curves.png", "templates/epoch-006.jpg"} <= set(trained.files)
-
-
-def test_the_template_block_is_the_sketched_template_against_the_candidate(stylist):
-    network, encoded = stylist.trained.network, stylist.encoded
-    top = items_of(stylist, slot="top")[0]
-    result = next(each for each in stylist.recommend(top, slot="bottom") if each["has_photo"])
-    rows = [encoded.catalog.row(top), encoded.catalog.row(result["id"])]
-    drawn = []
-    with network.sketcher.register_forward_pre_hook(lambda _, given: drawn.append(given[0])):
-        stylist.sketch(top, slot="bottom")
-    items = as_items(encoded.features, rows[1:], network.device)
-    features = network.features(items).split([network.photo.width, network.sentence.width], 1)
-    share = drawn[0][0] @ network.template.place(features, items["slot"])[0]
-    assert share.item() == pytest.approx(result["shares"]["template"], abs=5e-3)
 
 
 def test_the_prior_marks_down_neither_new_items_nor_styled_ones():

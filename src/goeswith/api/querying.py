@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from goeswith.api.arguments import as_amount, as_list, as_text, as_texts
+from goeswith.api.arguments import as_amount, as_list, as_text, as_texts, as_whole_number
 from goeswith.catalog.slots import OTHER, SLOTS, slot_number
 from goeswith.errors import InputError, TooLargeError
 from goeswith.search.filters import Where
+from goeswith.search.ideas import usual_slot
+from goeswith.search.liking import Liking
 from goeswith.search.looks import RatedLook, missing_slots, piece_percentiles
 from goeswith.search.pool import Terms, check_budget, total
 from goeswith.search.query import NOT_IN_CATALOG, Query
@@ -26,7 +28,7 @@ Photos: TypeAlias = "str | Path | bytes | Image | Sequence[str | Path | bytes | 
 Ids: TypeAlias = Texts | Query
 
 log = logging.getLogger(__name__)
-MAX_QUERY_ITEMS = 30
+MAX_QUERY_ITEMS, MAX_IDEAS = 30, 12
 
 
 def encoded(
@@ -75,6 +77,26 @@ def wishing(ranker: Ranker, query: Query, occasion: str | None) -> Query:
     return replace(query, wish=wish)
 
 
+def liking(ranker: Ranker, like: str | None) -> Liking | None:
+    if like is None or not as_text("like", like).strip():
+        return None
+    if "kind" not in ranker.encoded.catalog.columns:
+        raise InputError("this folder's items have no kind or pattern yet; index it again")
+    return Liking.read(like.strip(), ranker.trained, ranker.view)
+
+
+def seeking(ranker: Ranker, query: Query, occasion: str | None, like: str | None) -> Query:
+    """With all that steers the ranking of its partners."""
+    query = ranker.steered(wishing(ranker, query, occasion))
+    return ranker.liking(query, liked) if (liked := liking(ranker, like)) else query
+
+
+def warn_if_unmet(ranker: Ranker, liked: Liking | None, items: Sequence[Item]) -> None:
+    rows = [row for item in items for row in ranker.view.named(item["id"])]
+    if liked and rows and not liked.is_met[rows].any():
+        log.warning("Nothing on offer is quite %r; these are the nearest.", liked.text)
+
+
 def filters(ranker: Ranker, where: Texts, size: Texts = ()) -> Where:
     sizes = [str(each) if isinstance(each, int | float) else each for each in as_list(size)]
     found: Where = tuple(as_texts("where", where))
@@ -110,15 +132,30 @@ def are_garments(ranker: Ranker, query: Query) -> bool:
 
 
 def wanted_slots(ranker: Ranker, query: Query, slot: int | None) -> list[int]:
-    related = ranker.scoring.partners_of(query.slots)
-    if not related or slot not in (None, *related):
+    related, liked = ranker.scoring.partners_of(query.slots), query.liking and query.liking.slots
+    if query.liking and liked and slot not in (None, *liked):
+        raise InputError(
+            f"{query.liking.text!r} is of the slot {SLOTS[liked[0]]}, but another was asked for"
+        )
+    named = [slot] if slot is not None else liked
+    if not related or not set(named or ()) <= set(related):
         learned = ", ".join(f"{SLOTS[a]} with {SLOTS[b]}" for a, b in ranker.scoring.directions)
         raise InputError(
             f"this model has only learned {learned}; for other slots, "
             "train the default model, or this one with --set pairs=all"
         )
-    slots = missing_slots(query.slots) if slot is None else [slot]
-    return [each for each in slots if each in related]
+    return [each for each in named or missing_slots(query.slots) if each in related]
+
+
+def sketched(
+    ranker: Ranker, query: Query, slot: str | None, k: int, where: Texts, size: Texts
+) -> tuple[int, int, Where]:
+    """The slot to have ideas for, how many, and the filters."""
+    if not are_garments(ranker, query) or as_slot(slot) == OTHER:
+        raise InputError("only a garment is sketched, and only as a partner of garments")
+    slots = wanted_slots(ranker, query, as_slot(slot)) or ranker.scoring.partners_of(query.slots)
+    count = as_whole_number("k", k, 1, MAX_IDEAS)
+    return usual_slot(ranker, query, slots), count, filters(ranker, where, size)
 
 
 def as_look(ranker: Ranker, look: RatedLook) -> Look:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,7 @@ from goeswith.api.results import (
     Coverage,
     Description,
     Evaluation,
+    Idea,
     Item,
     ItemEmbeddings,
     Look,
@@ -27,12 +29,13 @@ from goeswith.api.results import (
     Worth,
 )
 from goeswith.catalog.corrections import as_cells, merged
-from goeswith.catalog.slots import SHOES, SLOTS
+from goeswith.catalog.slots import OTHER, SHOES, SLOTS
 from goeswith.errors import InputError
 from goeswith.readers.headers import own_name
 from goeswith.rules.rule_file import Rules
 from goeswith.search.completing import complete
 from goeswith.search.descriptions import descriptions
+from goeswith.search.ideas import ideas
 from goeswith.search.looks import POOR, faults, prohibitions, rate
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker
@@ -155,6 +158,7 @@ class Stylist:
         k: int | None = None,
         where: Texts = (),
         occasion: str | None = None,
+        like: str | None = None,
         size: Texts = (),
     ) -> list[Match]:
         """Rank what goes with one or more garments, best first, and say why.
@@ -167,13 +171,14 @@ class Stylist:
             k: Results a slot: 10, or 3 with no `slot`.
             where: Filters, such as `"price<80"`. All must hold.
             occasion: What it is for, or the weather, in free words.
+            like: What the partner should be like, as in "a red skirt" or "no jeans".
             size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
         """
         ranker, filters = self.ranker, querying.filters(self.ranker, where, size)
-        query = querying.wishing(ranker, self.query(items, images, texts), occasion)
-        usual = PER_SLOT if slot else PER_MISSING_SLOT
+        query = querying.seeking(ranker, self.query(items, images, texts), occasion, like)
+        usual = PER_SLOT if slot or (query.liking and query.liking.slots) else PER_MISSING_SLOT
         count = usual if k is None else as_whole_number("k", k, 1)
-        query, explainer = ranker.steered(query), Explainer(ranker)
+        explainer = Explainer(ranker)
         results: list[tuple[tuple[int, float], Match]] = []
         wanted = querying.wanted_slots(ranker, query, querying.as_slot(slot))
         if not querying.are_garments(ranker, query):
@@ -184,7 +189,9 @@ class Stylist:
             keys = zip(ranked.rows.tolist(), (-ranked.scores).tolist(), strict=True)
             order = [(pinned.get(row, len(pinned)), key) for row, key in keys]
             results += zip(order, explainer.results(query, each, ranked), strict=True)
-        return [match for _, match in sorted(results, key=lambda result: result[0])]
+        matches = [match for _, match in sorted(results, key=lambda result: result[0])]
+        querying.warn_if_unmet(ranker, query.liking, matches)
+        return matches
 
     def outfit(
         self,
@@ -196,6 +203,7 @@ class Stylist:
         where: Texts = (),
         without: Texts = (),
         occasion: str | None = None,
+        like: str | None = None,
         size: Texts = (),
         budget: float | str | None = None,
     ) -> list[Look]:
@@ -209,11 +217,13 @@ class Stylist:
             where: Filters, such as `"price<80"`. All must hold.
             without: Slots to leave out.
             occasion: What it is for, or the weather, in free words.
+            like: One piece that each look should have, as in "a red skirt", or "no jeans".
             size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
             budget: The most that a whole look may cost, given items included.
         """
         ranker, count = self.ranker, as_whole_number("k", k, 1, MAX_LOOKS)
         terms = querying.terms(ranker, where, size, without, budget)
+        terms = replace(terms, liking=querying.liking(ranker, like))
         query = querying.wishing(ranker, querying.encoded(ranker, items, images, texts), occasion)
         if not querying.are_garments(ranker, query):
             return []
@@ -223,7 +233,9 @@ class Stylist:
             log.warning("No shoes are left within the budget, sizes and filters.")
         if looks and looks[0].score < POOR:
             log.warning("Nothing here goes well with this; these looks are the nearest.")
-        return [querying.as_look(self.ranker, look) for look in looks]
+        found = [querying.as_look(ranker, look) for look in looks]
+        querying.warn_if_unmet(ranker, terms.liking, [p for look in found for p in look["items"]])
+        return found
 
     def judge(
         self,
@@ -337,26 +349,75 @@ class Stylist:
 
         return laid_out(garments_of(self.ranker, self.query(items, images, texts)))
 
-    def sketch(
-        self, items: Ids = (), *, images: Photos = (), texts: Texts = (), slot: str | None = None
-    ) -> "Image":
-        """Draw the template that the score compares a slot's candidates with.
+    def ideas(
+        self,
+        items: Ids = (),
+        *,
+        images: Photos = (),
+        texts: Texts = (),
+        slot: str | None = None,
+        k: int = 3,
+        where: Texts = (),
+        occasion: str | None = None,
+        like: str | None = None,
+        size: Texts = (),
+    ) -> list[Idea]:
+        """Name distinct kinds of partner, best first. These are what `sketch` draws.
 
         Args:
             items: Catalogue ids, or what `query` returned.
             images: New photos, as paths, bytes or Pillow images.
             texts: Garments in words.
-            slot: The slot to draw. With none, a bottom, or else the first slot that is lacking.
+            slot: With none, that of `like`, or a bottom, or else the first slot that is lacking.
+            k: How many ideas, up to 12.
+            where: Filters on the matches that the ideas rest on.
+            occasion: What it is for, or the weather, in free words.
+            like: What the partner should be like, as in "a red skirt" or "no jeans".
+            size: Sizes, in one of which those matches must be in stock.
+        """
+        query = querying.seeking(self.ranker, self.query(items, images, texts), occasion, like)
+        found = ideas(
+            self.ranker, query, *querying.sketched(self.ranker, query, slot, k, where, size)
+        )
+        return [idea.named() for idea in found]
+
+    def sketch(
+        self,
+        items: Ids = (),
+        *,
+        images: Photos = (),
+        texts: Texts = (),
+        slot: str | None = None,
+        k: int = 1,
+        where: Texts = (),
+        occasion: str | None = None,
+        like: str | None = None,
+        size: Texts = (),
+        seed: int = 0,
+    ) -> "Image":
+        """Draw the ideal partner, or `k` distinct ideas side by side.
+
+        Args:
+            items: Catalogue ids, or what `query` returned.
+            images: New photos, as paths, bytes or Pillow images.
+            texts: Garments in words.
+            slot: With none, that of `like`, or a bottom, or else the first slot that is lacking.
+            k: How many ideas, up to 12.
+            where: Filters on the matches that the ideas rest on.
+            occasion: What it is for, or the weather, in free words.
+            like: What the partner should be like, as in "a red skirt" or "no jeans".
+            size: Sizes, in one of which those matches must be in stock.
+            seed: Any but 0 draws a variation.
         """
         from goeswith.search.sketching import sketch
 
-        return sketch(self.ranker, self.query(items, images, texts), querying.as_slot(slot))
+        query = querying.seeking(self.ranker, self.query(items, images, texts), occasion, like)
+        asked = querying.sketched(self.ranker, query, slot, k, where, size)
+        return sketch(self.ranker, query, *asked, as_whole_number("seed", seed, 0))
 
     def sketchable(self, query: Query) -> list[str]:
-        from goeswith.search.sketching import sketcher
-
-        drawable = sketcher(self.trained).scoring.drawable
-        return [SLOTS[slot] for slot in np.flatnonzero(drawable[query.slots].any(0))]
+        slots = [] if OTHER in query.slots else self.ranker.scoring.partners_of(query.slots)
+        return [SLOTS[slot] for slot in slots if slot != OTHER]
 
     def score(
         self, pairs: Iterable[tuple[Texts, str]] | Iterable[Mapping[str, Any]] | DataFrame

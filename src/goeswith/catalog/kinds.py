@@ -36,3 +36,8 @@ MATERIALS = (
     *("chiffon", "lace", "velvet", "corduroy", "fleece", "fur", "down", "synthetic", "viscose"),
     *("canvas", "straw", "rubber", "metal"),
 )
+
+
+def plainest(slot: int) -> int:
+    """The kind that stands for a slot: trousers for a bottom."""
+    return int(IN_SLOT[:, slot].argmax())

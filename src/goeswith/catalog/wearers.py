@@ -128,6 +128,9 @@ def age_cell(cell: str) -> str:
     raise InputError(f"{cell!r} is not an age group; write adult or child")
 
 
+FOR_WOMEN = 0b1010  # And for girls, among the bits of `lines_of`.
+
+
 def lines_of(is_mens: np.ndarray, is_womens: np.ndarray, is_childs: np.ndarray) -> np.ndarray:
     """A bit for each of men, women, boys and girls who may wear an item."""
     adults = np.select([is_mens, is_womens], [0b01, 0b10], 0b11)

@@ -53,6 +53,7 @@ def recommend(
     ] = None,
     where: options.Where = None,
     occasion: options.Occasion = None,
+    like: options.Like = None,
     size: options.Size = None,
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
@@ -62,12 +63,13 @@ def recommend(
     _check_page(html)
     stylist, query = asked(folder, ids, images, texts, query_slot)
     results = stylist.recommend(
-        query, slot=slot, k=k, where=where or [], occasion=occasion, size=size or []
+        query, slot=slot, k=k, where=where or [], occasion=occasion, like=like, size=size or []
     )
     if html:
         from goeswith.pages import galleries
 
-        galleries.write_matches(html, stylist, query, results)
+        steering = {"where": where or [], "occasion": occasion, "like": like, "size": size or []}
+        galleries.write_matches(html, stylist, query, results, **steering)
     if as_json:
         print_json({"results": results})
     elif results:
@@ -117,6 +119,7 @@ def outfit(
     without: Annotated[options.Many, Option(metavar="SLOT", help="A slot to leave out.")] = None,
     budget: options.Budget = None,
     occasion: options.Occasion = None,
+    like: options.Like = None,
     size: options.Size = None,
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
@@ -131,6 +134,7 @@ def outfit(
         where=where or [],
         without=without or [],
         occasion=occasion,
+        like=like,
         size=size or [],
         budget=budget,
     )
@@ -181,14 +185,30 @@ def sketch(
     images: options.Images = None,
     texts: options.Texts = None,
     slot: options.Slot = None,
+    k: Annotated[int, Option("-k", help="How many distinct ideas, side by side.")] = 1,
+    where: options.Where = None,
+    occasion: options.Occasion = None,
+    like: options.Like = None,
+    size: options.Size = None,
+    seed: Annotated[int, Option(help="Any but 0 draws a variation.")] = 0,
     query_slot: options.QuerySlot = None,
 ) -> None:
-    """Draw the ideal partner: the template that the model's score uses."""
+    """Draw the ideal partner."""
     from goeswith.pages.sketch_files import check_sketch_path, write_sketch
 
     check_sketch_path(out, images or [])
     stylist, query = asked(folder, ids, images, texts, query_slot)
-    write_sketch(out, stylist.sketch(query, slot=slot))
+    picture = stylist.sketch(
+        query,
+        slot=slot,
+        k=k,
+        where=where or [],
+        occasion=occasion,
+        like=like,
+        size=size or [],
+        seed=seed,
+    )
+    write_sketch(out, picture)
     log.info("Wrote %s", out)
 
 

@@ -58,6 +58,10 @@ Where = Annotated[
 Occasion = Annotated[
     str | None, Option("--for", metavar="TEXT", help="An occasion or the weather, in free words.")
 ]
+Like = Annotated[
+    str | None,
+    Option("--like", metavar="TEXT", help='What you wish for: "a red skirt", "no jeans".'),
+]
 Size = Annotated[
     Many, Option("--size", metavar="S", help="Only what is in stock in a size: M, 38, shoes=39.")
 ]

@@ -63,7 +63,7 @@ class Model(nn.Module):
         return 0.0
 
     def prepare(self, items: ItemTensors) -> None:
-        """See the training items, and which are `published`, once before the first step."""
+        """See the training items once before the first step."""
 
     def take_over(self, items: ItemTensors) -> None:
         """Instead of `prepare`, where the weights are another model's: forget its catalogue."""

@@ -15,12 +15,12 @@ from torch import Tensor
 from goeswith.catalog.slots import BOTTOM
 from goeswith.features.history import COMPANY_WIDTH
 from goeswith.features.spec import FeatureSpec
-from goeswith.models.base import Batch, ItemTensors, Step, inner_products, softmax_loss
+from goeswith.models.base import Batch, ItemTensors, Step, inner_products, pick, softmax_loss
 from goeswith.models.frozen import FrozenFeatureModel
-from goeswith.models.nets.heads import Heads, Template
+from goeswith.models.nets.heads import Heads
 from goeswith.models.nets.prior import Prior
-from goeswith.models.nets.sketcher import Sketcher
-from goeswith.models.settings import EncoderSettings, picture_side, redefault, setting
+from goeswith.models.nets.template import Template
+from goeswith.models.settings import EncoderSettings, redefault, setting
 
 
 class PretrainedSettings(EncoderSettings):
@@ -40,11 +40,11 @@ class PretrainedSettings(EncoderSettings):
     garment_weight: float = setting(4.0, "Weight of a top with a bottom against other pairs.")
     template: bool = setting(True, "Predict a template and score by it.")
     template_text: bool = setting(True, "Let the query's text guide the template too.")
-    sketch_size: int = setting(80, "The sketch's side in pixels; 0 for no sketches.", 0, 256)
+    resemblance: float = setting(0.1, "Weight of the template's likelihood of the true partner.")
+    sketch_size: int = setting(80, "The side of each epoch's sketches; 0 for none.", 0, 256)
 
     def spec(self) -> FeatureSpec:
-        side = picture_side(self.sketch_size) if self.template else 0
-        return replace(super().spec(), reads_history=True, picture_side=side)
+        return replace(super().spec(), reads_history=True)
 
 
 class PretrainedATGCM(FrozenFeatureModel):
@@ -74,9 +74,6 @@ class PretrainedATGCM(FrozenFeatureModel):
         self.blocks |= {"company": COMPANY_WIDTH, "popularity": 1}
         self.register_buffer("weights", self._first_weights())
         self.prior = Prior(self.photo.width or self.sentence.width)
-        self.can_draw = bool(spec.picture_side and self.photo.width)
-        if self.can_draw:
-            self.sketcher = Sketcher(self.template.width, spec.picture_side)
 
     def _first_weights(self) -> Tensor:
         first = {"template": 0.5, "company": 2.0, "popularity": 0.7}
@@ -90,16 +87,7 @@ class PretrainedATGCM(FrozenFeatureModel):
         super().prepare(items)
         self.prior.fit(self._appearance(items), items["slot"], items["styled"])
         if self.settings.template:
-            features = self.features(items).split([self.photo.width, self.sentence.width], 1)
-            self.template.fit(features, items["slot"])
-        if self.can_draw:
-            places = self.template.place(features, items["slot"])
-            # In a small catalogue a sketch can be one product's photo, which anyone may ask for.
-            drawable = items["has_photo"] & items["published"]
-            self.sketcher.fit(places, items["slot"], items["pixels"], drawable)
-
-    def drawn_slots(self) -> list[int]:
-        return [s for s in self.sketcher.slots.unique().tolist() if s >= 0] if self.can_draw else []
+            self.template.fit(self._appearance(items), items["slot"])
 
     def reweigh(self, weights: Mapping[str, float]) -> None:
         self.weights *= self.weights.new_tensor([weights.get(name, 1) for name in self.blocks])
@@ -127,9 +115,8 @@ class PretrainedATGCM(FrozenFeatureModel):
         if self.settings.template:
             guide = sentence if self.settings.template_text else sentence * ~has_photo[:, None]
             query = self.template.code(photo, guide, items["slot"])
-            members.append(
-                (query[None], self.template.match((photo, sentence), items["slot"])[None])
-            )
+            match = self.template.match(photo if self.photo.width else sentence, items["slot"])
+            members.append((query[None], match[None]))
         return members
 
     def _joined(
@@ -162,9 +149,13 @@ class PretrainedATGCM(FrozenFeatureModel):
         is_garment_pair = slot[batch.query] + slot[batch.choices[:, 0]] == BOTTOM
         weight = torch.where(is_garment_pair, self.settings.garment_weight, 1.0)
         loss = (softmax_loss(scores, batch.usable) * weight).sum(1).mean() / weight.sum()
-        return Step(scores.mean(0), loss, self._joined(members, batch.items)[1])
-
-    def draw(self, template: Tensor, items: ItemTensors, wanted: int) -> Tensor:
-        start = self.blocks["photo"] + self.blocks["text"]
-        code = template[:, start : start + Template.CODE]
-        return self.sketcher(self.template(code, wanted), wanted)
+        step = Step(scores.mean(0), loss, self._joined(members, batch.items)[1])
+        if self.settings.template:
+            (code,), (match,), partner = *members[1], batch.choices[:, 0]
+            surprise = self.template.surprise(
+                pick(code, batch.query), pick(match, partner), slot[partner]
+            )
+            step.other_losses["template"] = (
+                self.settings.resemblance * surprise @ weight / weight.sum()
+            )
+        return step

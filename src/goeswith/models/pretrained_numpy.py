@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from goeswith.features.activation import gelu
+from goeswith.features.describing.word_net import softmax
 
 TEMPERATURE = 0.15
+MODE_WIDTH = 8.0  # The larger, the more of a template's modes an item belongs to.
 Arrays = Mapping[str, np.ndarray]
 
 
@@ -67,11 +69,19 @@ def _template_code(weights: Arrays, inputs: np.ndarray, slot: np.ndarray) -> np.
 
 
 def _template_match(weights: Arrays, appearance: np.ndarray, slot: np.ndarray) -> np.ndarray:
-    centre = weights["template.centre"][slot]
-    width = centre.shape[1]
+    names = ("centre", "modes", "log_shares", "towards", "odds")
+    _, width, code = weights["template.towards"].shape
     leading = np.pad(appearance, [(0, 0), (0, width)])[:, :width]
-    place = (leading - centre) * leading.any(1, keepdims=True)
-    return (place[:, None] @ weights["template.towards"][slot])[:, 0] / width**0.5
+    present, matches = leading.any(1), np.zeros((len(slot), code), np.float32)
+    for each in np.unique(slot[present]):
+        centre, modes, log_shares, towards, odds = (weights[f"template.{n}"][each] for n in names)
+        rows = present & (slot == each)
+        places = leading[rows] - centre
+        nearness = (places @ modes.T - np.square(modes).sum(1) / 2) / MODE_WIDTH
+        belonging = softmax(nearness + log_shares)
+        within = (places - belonging @ modes) @ towards / width**0.5
+        matches[rows] = within + (belonging - np.exp(log_shares)) @ odds
+    return matches
 
 
 def _prior(

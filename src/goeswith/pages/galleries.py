@@ -38,17 +38,19 @@ def pictured(stylist: Stylist, cards: Sequence[Item], query: Query | None = None
     return [{**card, "picture": data_url(photo(card["id"]))} for card in cards]
 
 
-def sketch_card(stylist: Stylist, query: Query, slot: str, title: str = "Sketch") -> list[Card]:
+def sketch_card(stylist: Stylist, query: Query, slot: str, **steering: Any) -> list[Card]:
     if slot not in stylist.sketchable(query):
         return []
-    drawn = encode(stylist.sketch(query, slot=slot), "JPEG")
-    return [{"title": title, "picture": data_url(drawn), "mark": "sketch"}]
+    drawn = encode(stylist.sketch(query, slot=slot, **steering), "JPEG")
+    return [{"title": "Sketch", "picture": data_url(drawn), "mark": "sketch"}]
 
 
-def _matches(stylist: Stylist, query: Query, results: list[Match], slot: str) -> list[Card]:
+def _matches(
+    stylist: Stylist, query: Query, results: list[Match], slot: str, **steering: Any
+) -> list[Card]:
     given = [card | {"mark": "query"} for card in pictured(stylist, stylist.items_in(query), query)]
     found = pictured(stylist, [result for result in results if result["slot"] == slot])
-    return [*given, *sketch_card(stylist, query, slot), *found]
+    return [*given, *sketch_card(stylist, query, slot, **steering), *found]
 
 
 def _write(
@@ -60,9 +62,13 @@ def _write(
     )
 
 
-def write_matches(path: Path, stylist: Stylist, query: Query, results: list[Match]) -> None:
+def write_matches(
+    path: Path, stylist: Stylist, query: Query, results: list[Match], **steering: Any
+) -> None:
     slots = [slot for slot in SLOTS if any(result["slot"] == slot for result in results)]
-    rows = [(slot.capitalize(), _matches(stylist, query, results, slot)) for slot in slots]
+    rows = [
+        (slot.capitalize(), _matches(stylist, query, results, slot, **steering)) for slot in slots
+    ]
     note = "The number is the share of the slot that an item beats for this query."
     _write(path, stylist, MATCHES_TITLE, note, rows)
 

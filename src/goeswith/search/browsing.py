@@ -11,8 +11,8 @@ from goeswith.catalog.words import words
 from goeswith.features.describing import word_net
 from goeswith.features.style import NAMES, scale_offsets
 from goeswith.models.embeddings import CHUNK, widened
+from goeswith.search.ordering import best_first
 from goeswith.search.phrases import NOTABLE
-from goeswith.search.ranking import best_first
 from goeswith.search.view import View
 from goeswith.search.wishes import FAINT
 from goeswith.store.encoded import FAMILY, EncodedCatalog

@@ -8,9 +8,10 @@ from goeswith.models.embeddings import widened
 from goeswith.search.combining import CORE, DEPTH, grids
 from goeswith.search.completing import suits
 from goeswith.search.looks import GOOD, RatedLook
+from goeswith.search.ordering import best_first
 from goeswith.search.pool import Pool, Terms
 from goeswith.search.query import NOT_IN_CATALOG, Query
-from goeswith.search.ranking import Ranker, best_first
+from goeswith.search.ranking import Ranker
 
 BEST_CONSIDERED = 2000
 

@@ -8,9 +8,10 @@ from goeswith.catalog.slots import OUTERWEAR
 from goeswith.errors import InputError
 from goeswith.search.combining import CORE, DEPTH, Grid, grids
 from goeswith.search.looks import GOOD, RatedLook
+from goeswith.search.ordering import best_first
 from goeswith.search.pool import Pool, Terms
 from goeswith.search.query import Query
-from goeswith.search.ranking import Ranker, best_first
+from goeswith.search.ranking import Ranker
 
 STARTS = 12
 # Among equal counts, better looks win; and a near miss leads on to pieces that make it good.

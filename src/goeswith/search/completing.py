@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
-from itertools import islice
+from itertools import chain, islice
 from operator import and_
 from typing import Any
 
@@ -43,7 +44,13 @@ def complete(ranker: Ranker, given: Query, terms: Terms, count: int) -> list[Rat
         for slot in (SHOES, *EXTRAS)
         if slot not in (*given.slots, *terms.without) and ranker.scoring.related[slot].any()
     ]
-    slots = [*(slot for plan in plans for slot in plan), *optional]
+    if (
+        terms.liking
+        and (liked := _liked_slot(ranker, given, terms, [*chain(*plans), *optional])) is not None
+    ):
+        terms, is_body = replace(terms, liked_slot=liked), liked not in (SHOES, *EXTRAS)
+        plans = [p for p in plans if liked in p] if is_body else [[*p, liked] for p in plans]
+    slots = list(dict.fromkeys([*chain(*plans), *optional]))
     depths = DEPTHS if given else DEPTHS_WITH_NO_QUERY
     pools = [Pool(ranker, given, slots, terms, depths[0])]
 
@@ -65,6 +72,21 @@ def complete(ranker: Ranker, given: Query, terms: Terms, count: int) -> list[Rat
     return []
 
 
+def _liked_slot(ranker: Ranker, given: Query, terms: Terms, free: list[int]) -> int | None:
+    """Where a look takes the piece that was wished for: "in red" is one piece, and not all."""
+    liking = terms.liking
+    if not liking or not liking.asks_for_something:
+        return None
+    if not (slots := [slot for slot in liking.slots or free if slot in free]):
+        raise InputError(f"these items leave no room for {liking.text!r}")
+
+    def shortfall(slot: int) -> float:
+        rows = ranker.encoded.rows_of[slot][ranker.allowed(given, slot, terms.where)]
+        return float(liking.shortfall[rows].min(initial=np.inf))
+
+    return min(slots, key=shortfall)
+
+
 def _fallbacks(plans: list[Plan], pool: Pool) -> Iterator[tuple[list[Plan], bool]]:
     """With shoes, and in the cold a coat; and then without those, where none can be worn."""
     stocked = {slot for slot, places in pool.places.items() if places}
@@ -73,7 +95,11 @@ def _fallbacks(plans: list[Plan], pool: Pool) -> Iterator[tuple[list[Plan], bool
     if is_partial and plans and not whole:
         whole = [max(([slot for slot in plan if slot in stocked] for plan in plans), key=len)]
     is_cold = pool.given.wish is not None and pool.given.wish.needs_coat
-    wanted = [slot for slot in (SHOES, *[OUTERWEAR] * is_cold) if slot in stocked]
+    wanted = [
+        slot
+        for slot in (SHOES, *[OUTERWEAR] * is_cold)
+        if slot in stocked - {pool.terms.liked_slot}
+    ]
     for kept in range(len(wanted) if whole else -1, -1, -1):
         yield [[*plan, *wanted[:kept]] for plan in whole], is_partial
 

@@ -9,9 +9,11 @@ import numpy as np
 from goeswith.catalog.slots import ACCESSORY, BAG, EXTRAS
 from goeswith.errors import InputError
 from goeswith.search.filters import Where
+from goeswith.search.liking import Liking
 from goeswith.search.looks import Judge
+from goeswith.search.ordering import best_first
 from goeswith.search.query import NOT_IN_CATALOG, Query
-from goeswith.search.ranking import Ranker, best_first
+from goeswith.search.ranking import Ranker
 from goeswith.search.rough import Rough
 
 BOOST_STEP = 0.5  # What a piece's boost of 1 adds to its look, in spreads of real outfits' harmony.
@@ -27,6 +29,8 @@ class Terms:
     budget: float | None = None  # For the whole look, given pieces included.
     may_be_partial: bool = False  # It may do without what the catalogue lacks, such as any bottom.
     rough: Rough | None = None  # Picks the candidates of large slots.
+    liking: Liking | None = None
+    liked_slot: int | None = None  # The one whose piece must come nearest to the liking.
 
 
 class Pool:
@@ -37,7 +41,7 @@ class Pool:
     ) -> None:
         self.ranker, self.given, self.terms = ranker, given, terms
         pinned = [
-            row for row in ranker.pinned(given, depth, terms.where) if self._slot(row) in slots
+            row for row in ranker.pinned(given, depth, terms.where) if self._may_lead(row, slots)
         ]
         depths = [depth // 2 if slot in (BAG, ACCESSORY) else depth for slot in slots]
         found = list(map(self._candidates, slots, depths))
@@ -118,14 +122,30 @@ class Pool:
         steps = self.ranker.steering.steps[[self.pieces.rows[place] for place in places]]
         return BOOST_STEP * self.judge.scale.spread * float(steps.sum())
 
-    def _slot(self, row: int) -> int:
-        return int(self.ranker.encoded.embeddings.slot[row])
+    def _may_lead(self, row: int, slots: list[int]) -> bool:
+        """A pin gives way to a liking."""
+        slot, liking = int(self.ranker.encoded.embeddings.slot[row]), self.terms.liking
+        if liking and (
+            liking.is_excluded[row] or (slot == self.terms.liked_slot and not liking.is_met[row])
+        ):
+            return False
+        return slot in slots
 
     def _candidates(self, slot: int, depth: int) -> list[int]:
         ranker, given, budget = self.ranker, self.given, self.terms.budget
         allowed, rows = ranker.allowed(given, slot, self.terms.where), ranker.encoded.rows_of[slot]
         if given.wish:
             allowed[allowed] = given.wish.bearable(slot, ranker.offsets[rows[allowed], 0])
+        if budget is not None:
+            prices = cents(ranker, rows)
+            left = round(100 * budget) - np.nansum(cents(ranker, given.rows))
+            allowed &= prices <= left
+        if liking := self.terms.liking:
+            allowed &= ~liking.is_excluded[rows]
+            if slot == self.terms.liked_slot:
+                allowed &= liking.shortfall[rows] == liking.shortfall[rows][allowed].min(
+                    initial=np.inf
+                )
         if not allowed.any():
             return []
         rough = self.terms.rough if self.terms.rough and self.terms.rough.serves(slot) else None
@@ -141,9 +161,6 @@ class Pool:
 
         if budget is None:
             return best(allowed)
-        prices = cents(ranker, rows)
-        left = round(100 * budget) - np.nansum(cents(ranker, given.rows))
-        allowed &= prices <= left
         cheapest = rows[allowed][best_first(-prices[allowed], CHEAPEST)].tolist()
         return [*best(allowed), *best(allowed & (prices <= left / 3)), *cheapest]
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from goeswith.models.embeddings import Embeddings
 from goeswith.rules.matching import RuleSides
+from goeswith.search.liking import Liking
 from goeswith.search.results import Item
 from goeswith.search.wishes import Wish
 
@@ -35,6 +36,7 @@ class Query:
     wish: Wish | None = None
     # Groups of rows that go first. With None, nothing is boosted either.
     pins: list[np.ndarray] | None = None
+    liking: Liking | None = None  # What its partners should be like.
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -6,6 +6,7 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
+from goeswith.catalog.slots import OTHER
 from goeswith.catalog.wearers import CHILD, MEN, WOMEN, lines_of
 from goeswith.features.style import scale_offsets
 from goeswith.features.twins import TWINS
@@ -14,6 +15,8 @@ from goeswith.rules.matching import RuleSides
 from goeswith.rules.rule import Rule
 from goeswith.search import approximate
 from goeswith.search.filters import Where, passing, remarks
+from goeswith.search.liking import Liking
+from goeswith.search.ordering import best_first, spread
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.steering import Decided, Steering
 from goeswith.search.view import View
@@ -25,7 +28,8 @@ EXACT_WITH_TEMPLATES = 4000  # Each pixel template's distance reads a whole code
 PERCENTILE_SAMPLE = 2000
 SHORTLIST = 2500
 SCORED_AT_ONCE = 256  # Small enough to stay in the processor's cache.
-OCCASION, BOOST = "occasion", "boost"  # The shares of a score that a wish and the rules add.
+# The shares of a score that an occasion, a liking and the rules add.
+OCCASION, LIKE, BOOST = "occasion", "like", "boost"
 RIVALS = 48  # A fixed sample that stands for a slot's typical item.
 
 
@@ -34,15 +38,6 @@ class Ranked:
     rows: np.ndarray
     scores: np.ndarray
     percentiles: np.ndarray
-
-
-def best_first(scores: np.ndarray, count: int) -> np.ndarray:
-    """Places of the `count` highest. Ties keep the catalogue's order."""
-    if count < len(scores):
-        places = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-    else:
-        places = np.arange(len(scores))
-    return places[np.argsort(-scores[places], kind="stable")[:count]]
 
 
 def percentiles(scores: np.ndarray, among: np.ndarray) -> np.ndarray:
@@ -109,6 +104,12 @@ class Ranker:
                 pins += self.steering.pinned_to(row)
         return replace(query, pins=pins)
 
+    def liking(self, query: Query, liking: Liking) -> Query:
+        """With a liking, weighed so that no other merit makes up for a wrong kind or colour."""
+        slots = [slot for slot in liking.slots or range(OTHER) if len(self.reference(slot))]
+        reach = max((np.ptp(self.reference_scores(query, slot)) for slot in slots), default=0)
+        return replace(query, liking=replace(liking, shortfall=liking.shortfall * (reach or 1)))
+
     def has_own_partners(self, row: int) -> bool:
         """Whether any partner is pinned to it, or was decided on."""
         decided = self.decided
@@ -135,6 +136,8 @@ class Ranker:
     def added(self, query: Query, rows: np.ndarray) -> dict[str, np.ndarray]:
         """The shares that are the same whatever an item is matched with."""
         shares = {OCCASION: query.wish.scores(self.offsets[rows])} if query.wish else {}
+        if query.liking:
+            shares[LIKE] = -query.liking.shortfall[rows]
         is_boosted = query.pins is not None and self.steering.boosts
         return shares | ({BOOST: self.steering.lifts[rows]} if is_boosted else {})
 
@@ -181,6 +184,8 @@ class Ranker:
                 allowed[at] = False
         for line in set(query.lines.tolist()):
             allowed &= self.suiting(line, slot)
+        if query.liking:
+            allowed &= ~query.liking.is_excluded[rows]
         for piece in range(len(query) if self.hard.rules else 0):
             allowed &= ~query.hard.forbids(piece, self.hard, rows)
         return allowed
@@ -254,6 +259,9 @@ class Ranker:
             if self.steering.boosts:  # The index knows nothing of them.
                 lifts = self.steering.lifts[rows]
                 found = np.union1d(found, np.flatnonzero(allowed & (lifts > np.median(lifts))))
+            if query.liking:
+                shortfall = np.where(allowed, query.liking.shortfall[rows], np.inf)
+                found = np.union1d(found, np.flatnonzero(allowed & (shortfall == shortfall.min())))
             rows = rows[np.sort(found)]
         else:
             rows = rows[allowed]
@@ -296,10 +304,3 @@ class Ranker:
         if slot in self.encoded.search_indexes:
             return approximate.SlotIndex.from_bytes(self.encoded.search_indexes[slot])
         return approximate.SlotIndex.build(self.encoded.embeddings, self.encoded.rows_of[slot])
-
-
-def spread(rows: np.ndarray, count: int) -> np.ndarray:
-    """A fixed sample."""
-    if len(rows) <= count:
-        return rows
-    return np.sort(np.random.default_rng(0).choice(rows, count, replace=False))

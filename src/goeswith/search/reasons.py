@@ -11,7 +11,7 @@ from goeswith.rules.attention import confidences
 from goeswith.search import phrases
 from goeswith.search.phrases import Traits
 from goeswith.search.query import NOT_IN_CATALOG, Query
-from goeswith.search.ranking import BOOST, OCCASION, Ranked, Ranker
+from goeswith.search.ranking import BOOST, LIKE, OCCASION, Ranked, Ranker
 from goeswith.search.results import Match
 
 LEAST_SHARE = 0.12  # Of all that separates an item from a typical one.
@@ -49,6 +49,9 @@ class Explainer:
         if query.pins and not self.ranker.view.is_public:
             for at in np.flatnonzero(np.isin(rows, np.concatenate(query.pins))).tolist():
                 results[at]["reasons"].insert(0, "pinned")
+        if liking := query.liking:
+            for result, is_met in zip(results, liking.is_met[rows].tolist(), strict=True):
+                result["reasons"].insert(0, "as wished" if is_met else "not quite as wished")
         for at, row in enumerate(query.rows):
             if row != NOT_IN_CATALOG:
                 self._add_history(row, len(query) > 1, rows, results)
@@ -74,6 +77,7 @@ class Explainer:
         self, leads: dict[str, float], query: Query, given: Traits, row: int
     ) -> list[str]:
         """The parts that lift an item most above a typical one, and the one that holds it back."""
+        leads.pop(LIKE, None)  # It would drown the others.
         catalog, least = self.encoded.catalog, LEAST_SHARE * sum(map(abs, leads.values())) + 1e-6
         is_bold = self._is_bold(catalog.column("pattern")[row])
         warmth, formality = self.ranker.offsets[row]

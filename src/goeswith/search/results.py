@@ -71,6 +71,15 @@ class Match(Item, Score):
     rules: list[FiredRule]
 
 
+class Idea(TypedDict):
+    """A kind of partner. `text`, such as "blue jeans", can be given as `like`."""
+
+    slot: str
+    kind: str
+    color: str
+    text: str
+
+
 class Piece(Item):
     """`percentile` is the share of its slot that it beats, given the rest of its look."""
 

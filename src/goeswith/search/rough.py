@@ -5,8 +5,9 @@ from functools import cache
 import numpy as np
 
 from goeswith.search.approximate import reduction
+from goeswith.search.ordering import best_first, spread
 from goeswith.search.query import Query
-from goeswith.search.ranking import Ranker, best_first, spread
+from goeswith.search.ranking import Ranker
 
 EXACT_UP_TO = 500
 WIDTH, SAMPLE = 64, 4000

@@ -1,81 +1,50 @@
-"""Drawing a query's template."""
-
-from functools import cache
+"""Drawing what would go with a query."""
 
 import numpy as np
 from PIL import Image
 
-from goeswith.catalog.items import ItemTable
-from goeswith.catalog.slots import BOTTOM, SLOTS
-from goeswith.errors import InputError
-from goeswith.features.extraction import learned_features
-from goeswith.features.history import ItemHistory
 from goeswith.features.pixels import picture
-from goeswith.models.embeddings import Embeddings
-from goeswith.search.looks import missing_slots
+from goeswith.search.filters import Where
+from goeswith.search.ideas import Idea, ideas
+from goeswith.search.ordering import spread
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker
-from goeswith.store import contents
-from goeswith.training.building_on import FEW_OUTFITS
-from goeswith.training.trained import TrainedModel
+from goeswith.sketcher.imagining import Examples, imagined
+from goeswith.sketcher.painting import side_by_side
 
-_starter = cache(contents.starter)
-
-
-def sketcher(trained: TrainedModel) -> TrainedModel:
-    """A few outfits would make every sketch a copy of one photo, so the starter then draws."""
-    has_few = sum(trained.facts["outfits"].values()) < FEW_OUTFITS
-    is_borrowed = has_few and trained.general and trained.spec.has_default_photo_encoder
-    return _starter() if is_borrowed else trained
+CATALOGUE_SAMPLE = 128
 
 
-def _as_the_starter_reads(ranker: Ranker, query: Query, at: int) -> dict[str, np.ndarray]:
-    row, spec = query.rows[at], _starter().spec
-    if row == NOT_IN_CATALOG:
-        cells, features = query.new_item(at).cells, query.new_item(at).features
-    else:
-        cells, features = (
-            ranker.encoded.catalog.item(row),
-            ranker.encoded.features_of([row], ranker.trained),
-        )
-    item = ItemTable({name: [cell] for name, cell in cells.items()}).as_stated()
-    features = features | learned_features(spec, item, ItemHistory())
-    if not ranker.trained.spec.has_default_text_encoder:
-        features["sentence"] = np.zeros((1, spec.sentence_width), np.float16)
-    return features
+def sketch(
+    ranker: Ranker, query: Query, slot: int, count: int, where: Where, seed: int
+) -> Image.Image:
+    """`count` ideas side by side. A model with a generator of its own draws its one template."""
+    drawers = np.flatnonzero(ranker.scoring.drawable[query.slots, slot])
+    if len(drawers) and count == 1 and not (query.liking or query.wish or where or seed):
+        return _own_template(ranker, query, int(drawers[0]), slot)
+    found = ideas(ranker, query, slot, count, where)
+    names = [idea.named() for idea in found]
+    repeats = [names[:at].count(name) for at, name in enumerate(names)]
+    return side_by_side(
+        [_drawn(ranker, query, idea, seed + n) for idea, n in zip(found, repeats, strict=True)]
+    )
 
 
-def sketch(ranker: Ranker, query: Query, slot: int | None) -> Image.Image:
-    """With no slot, a bottom if the query lacks one, and otherwise the first slot it lacks."""
-    trained = sketcher(ranker.trained)
-    scoring = trained.scoring
-    if not scoring.drawn_slots:
-        raise InputError(
-            f"this {trained.name} model draws no sketches; "
-            "train atgcm or the default model on a catalogue with photos"
-        )
-    drawable = scoring.drawable[query.embeddings.slot]
-    if slot is None:
-        lacking = sorted(missing_slots(query.slots), key=lambda each: each != BOTTOM)
-        slot = next((each for each in lacking if drawable[:, each].any()), BOTTOM)
-    if not len(places := np.flatnonzero(drawable[:, slot])):
-        able = {
-            SLOTS[b] + f" for a {SLOTS[a]}" * (not scoring.any_slots)
-            for a, b in scoring.directions
-            if b in scoring.drawn_slots
-        }
-        raise InputError(f"this model has only learned to sketch: {', '.join(sorted(able))}")
-    # Several queries' inner products add up to one template; pixel templates do not.
-    drawing = query.embeddings.take(places)
-    if trained is not ranker.trained:
-        read = (_as_the_starter_reads(ranker, query, at) for at in places.tolist())
-        drawing = Embeddings.joined([trained.encode(each) for each in read])
-    embeddings = drawing.take([0])
-    if embeddings.templates is None:
-        embeddings.query = drawing.query.mean(0, np.float32, keepdims=True)
-    at = int(places[0])
+def _drawn(ranker: Ranker, query: Query, idea: Idea, seed: int) -> Image.Image:
+    wanted = query.liking.wanted if query.liking else {}
+    named = {trait: codes[0] for trait, codes in wanted.items()}
+    named |= {"slot": idea.slot, "kind": idea.kind, "color": idea.color}
+    encoded, spec = ranker.encoded, ranker.trained.spec
+    sample = spread(ranker.view.rows(), CATALOGUE_SAMPLE)
+    catalogue = Examples.of(sample, encoded.codes, encoded.features, spec)
+    return imagined(named, idea.matches, catalogue, seed, spec.aspect)
+
+
+def _own_template(ranker: Ranker, query: Query, at: int, slot: int) -> Image.Image:
+    trained = ranker.trained
     if query.rows[at] == NOT_IN_CATALOG:
         features = query.new_item(at).features
     else:
         features = ranker.encoded.features_of([query.rows[at]], trained)
-    return picture(trained.network.sketch(embeddings, features, slot)[0], trained.spec.aspect)
+    drawn = trained.network.sketch(query.embeddings.take([at]), features, slot)
+    return picture(drawn[0], trained.spec.aspect)

@@ -21,8 +21,7 @@ General style comes from the starter, which learned from the training outfits of
 Where a source states no licence, judge for yourself whether you may use these weights. Settings \
 were chosen on these sources' validation questions and on those of ETRI's Fashion-How, which \
 nothing was trained on. The weights of warmth, formality and pattern are model-chosen. A model \
-that builds on the starter must not be used to report figures on these sources. The starter's own \
-sketches are small averages of groups of MANGO's photos."""
+that builds on the starter must not be used to report figures on these sources."""
 MANGO_NOTE = (
     "It started from weights that were learned from MANGO's outfits (UPC Datathon 2023), a release "
     "that states no licence. It must not be used to report figures on MANGO's data."
@@ -33,7 +32,7 @@ def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:
     facts, spec = trained.facts, trained.spec
     outfits = ", ".join(f"{count:,} {split}" for split, count in facts["outfits"].items())
     rows = {
-        "Sketches trained on"
+        "Template trained on"
         if trained.is_starter
         else "Trained on": f"{facts['catalog']} ({facts['items']:,} items); outfits: {outfits}",
         "Started from": facts["started_from"] or "random weights",

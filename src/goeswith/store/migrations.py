@@ -54,6 +54,20 @@ def _from_1(config: dict[str, Any], files: Files, arrays: Arrays) -> None:
     if any("_judge." in name for name in weights):
         renamed = {name.replace("_judge.", "_discriminator."): w for name, w in weights.items()}
         files["weights.safetensors"] = save(renamed)
+    if config["model"] == "atgcm-pretrained":
+        spec["picture_side"], config["scoring"]["drawn_slots"] = 0, []
+        files["weights.safetensors"] = save(_with_modes(weights))
+
+
+def _with_modes(weights: Arrays) -> Arrays:
+    """Modes that are all alike leave the scores as they were. Averaged photos no longer draw."""
+    kept = {name: array for name, array in weights.items() if not name.startswith("sketcher.")}
+    if "template.towards" in kept:
+        slots, width, code = kept["template.towards"].shape
+        kept["template.modes"] = np.zeros((slots, 24, width), np.float32)
+        kept["template.odds"] = np.zeros((slots, 24, code), np.float32)
+        kept["template.log_shares"] = np.full((slots, 24), -np.log(24), np.float32)
+    return kept
 
 
 _STEPS: dict[int, Callable[[dict[str, Any], Files, Arrays], None]] = {1: _from_1}

@@ -63,9 +63,7 @@ def build_trainer(
     rules = rules or Rules()
     torch.manual_seed(seed)
     network = entry(name).model_class()(settings, data.spec, directions)
-    seen = as_items(
-        features | {"published": catalog.published}, np.unique(sampler.pairs), network.device
-    )
+    seen = as_items(features, np.unique(sampler.pairs), network.device)
     if parent and not parent.is_starter:
         try:
             network.load_state_dict(parent.network.state_dict())
@@ -102,12 +100,14 @@ def fit(
     if not resume and hardware.is_main():
         shutil.rmtree(workspace, ignore_errors=True)
     pairs = trainer.data.sampler.pairs
-    pairs = pairs[np.isin(data.catalog.slots[pairs[:, 1]], trainer.live.model.drawn_slots())]
+    pairs = pairs[
+        np.isin(data.catalog.slots[pairs[:, 1]], pictures.pictured_slots(trainer.live.model, data))
+    ]
     shown = top_to_bottom(pairs, data.catalog)
 
     def draw(epoch: int, model: Model) -> None:
         if len(shown):
-            drawn = pictures.templates(model, data.features, shown)
+            drawn = pictures.templates(model, data, shown)
             write_atomically(workspace / "templates" / f"epoch-{epoch:03}.jpg", drawn)
 
     identity = data.fingerprint(name, settings, rules.text, seed, parent and parent.facts)

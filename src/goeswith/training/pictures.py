@@ -1,30 +1,69 @@
 """Pictures of a training run: its curves, and its templates epoch by epoch."""
 
 import io
+from collections.abc import Iterator
 
 import numpy as np
 from PIL import Image
 
-from goeswith.features.extraction import Features
-from goeswith.features.pixels import picture
+from goeswith.catalog.kinds import KINDS, plainest
+from goeswith.catalog.slots import OTHER
+from goeswith.catalog.values import COLORS
+from goeswith.features.pixels import picture, pixel_features
+from goeswith.features.style import codes_of
 from goeswith.models.base import Model
+from goeswith.models.embeddings import widened
 from goeswith.readers.photos import encode
+from goeswith.sketcher.imagining import Examples, imagined
+from goeswith.sketcher.painting import side_by_side
 from goeswith.training.checkpoint import TrainingLog
+from goeswith.training.preparation import Prepared
 
-EXAMPLES = 12
+EXAMPLES, SAMPLE = 12, 300
 
 
-def templates(model: Model, features: Features, pairs: np.ndarray) -> bytes:
-    """Three rows: queries, their templates and their true partners."""
+def templates(model: Model, data: Prepared, pairs: np.ndarray) -> bytes:
+    """Three rows: queries, their sketches and their true partners."""
     pairs = pairs[np.random.default_rng(0).permutation(len(pairs))[:EXAMPLES]]
-    side = features["pixels"].shape[-1]
-    sheet = Image.new("RGB", (len(pairs) * side, 3 * side))
-    for column, (query, partner) in enumerate(pairs):
-        own = {name: array[[query]] for name, array in features.items()}
-        drawn = model.sketch(model.encode(own), own, int(features["slot"][partner]))[0]
-        for row, pixels in enumerate((own["pixels"][0], drawn, features["pixels"][partner])):
-            sheet.paste(picture(pixels, 1, side), (column * side, row * side))
-    return encode(sheet, "JPEG")
+    sketches = (_own if model.can_draw else _by_the_sketcher)(model, data, pairs)
+    side = data.spec.picture_side or model.settings.sketch_size
+    queries, partners = (
+        [picture(each, 1, side) for each in pixel_features(photos, side, data.spec.crop)]
+        for photos in ([data.photo_set.thumbnails[row] for row in rows] for rows in pairs.T)
+    )
+    rows = queries, [each.resize((side, side)) for each in sketches], partners
+    return encode(
+        Image.fromarray(np.vstack([np.asarray(side_by_side(row)) for row in rows])), "JPEG"
+    )
+
+
+def pictured_slots(model: Model, data: Prepared) -> list[int]:
+    """The slots that `templates` can show."""
+    wants = getattr(model.settings, "sketch_size", 0) and any(data.photo_set.digests)
+    return list(range(OTHER)) if wants else model.drawn_slots()
+
+
+def _own(model: Model, data: Prepared, pairs: np.ndarray) -> Iterator[Image.Image]:
+    for query, partner in pairs:
+        own = {name: array[[query]] for name, array in data.features.items()}
+        drawn = model.sketch(model.encode(own), own, int(data.catalog.slots[partner]))[0]
+        yield picture(drawn, 1, drawn.shape[-1])
+
+
+def _by_the_sketcher(model: Model, data: Prepared, pairs: np.ndarray) -> Iterator[Image.Image]:
+    """Of the best among a sample of each partner's slot."""
+    slots, codes = data.catalog.slots, codes_of(data.catalog)
+    sample = np.flatnonzero(np.isin(slots, slots[pairs[:, 1]]))
+    sample = np.append(sample[:: len(sample) // SAMPLE + 1], pairs[:, 1])
+    queries, candidates = (model.encode(data.features, rows) for rows in (pairs[:, 0], sample))
+    table = widened(queries.query) @ widened(candidates.candidate).T
+    catalogue = Examples.of(sample, codes, data.features, data.spec)
+    for scores, slot in zip(table, slots[pairs[:, 1]].tolist(), strict=True):
+        rows = sample[np.argsort(-scores)]
+        matches = Examples.of(rows[slots[rows] == slot], codes, data.features, data.spec)
+        kind, color = (int(matches.codes[trait][0]) for trait in ("kind", "color"))
+        named = {"slot": slot, "kind": kind if kind < len(KINDS) else plainest(slot)}
+        yield imagined(named | {"color": color % len(COLORS)}, matches, catalogue, 0, 1)
 
 
 def curves(history: TrainingLog) -> bytes:

@@ -20,7 +20,6 @@ from goeswith.features.extraction import (
     learn_vocabulary,
 )
 from goeswith.features.history import ItemHistory
-from goeswith.features.pixels import pixel_features
 from goeswith.features.spec import FeatureSpec
 from goeswith.models.settings import Settings
 from goeswith.readers.photo_set import PhotoSet
@@ -94,6 +93,4 @@ def prepare(
         learn_vocabulary(spec, [catalog.texts[row] for row in np.flatnonzero(outfit_rows.counts)])
     history = ItemHistory.of(catalog, outfit_rows, with_company=spec.reads_history)
     features = described.features(spec, history)
-    if spec.picture_side and "pixels" not in features:
-        features["pixels"] = pixel_features(photo_set.thumbnails, spec.picture_side)
     return Prepared(described.catalog, photo_set, outfit_rows, spec, features, history)

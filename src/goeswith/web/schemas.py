@@ -5,7 +5,7 @@ from typing import Annotated, NotRequired
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from goeswith.api.results import Item, Look, Match
+from goeswith.api.results import Idea, Item, Look, Match
 from goeswith.search.hiding import Hidden
 from goeswith.search.mending import Troubled
 
@@ -30,14 +30,19 @@ class Filtered(Asked):
     size: Shorts = Field([], description="Only what is in stock in a size: M, 38 or shoes=39.")
 
 
-class Wishing(Filtered):
+class Steered(Filtered):
     occasion: Short | None = Field(None, description="What it is for, or the weather, in words.")
+    like: Short | None = Field(None, description="What the partner should be like, in words.")
+
+
+class Wishing(Steered):
     hidden: bool = Field(False, description="Also count what filters and stock hide in each slot.")
 
 
 class RecommendQuery(Wishing):
     slot: Short | None = Field(None, description="Default: each slot that the query lacks.")
     k: int | None = Field(None, ge=1, le=200, description="Results a slot: 10, or 3 with no slot.")
+    ideas: int = Field(0, ge=0, le=6, description="Also name so many ideas for each slot.")
 
 
 class OutfitQuery(Wishing):
@@ -46,8 +51,10 @@ class OutfitQuery(Wishing):
     budget: Short | None = Field(None, description="The most that a whole look may cost.")
 
 
-class SketchQuery(Asked):
+class SketchQuery(Steered):
     slot: Short | None = Field(None, description="The slot to draw.")
+    k: int = Field(1, ge=1, le=6, description="How many ideas, side by side.")
+    seed: int = Field(0, ge=0, le=10**9, description="Any but 0 draws a variation.")
 
 
 class CapsuleQuery(Request):
@@ -122,6 +129,7 @@ class Recommendations(Remarked):
     results: list[Match]
     query: list[Item]
     sketches: list[str]
+    ideas: NotRequired[dict[str, list[Idea]]]
     hidden: NotRequired[dict[str, Hidden]]
 
 

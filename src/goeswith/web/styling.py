@@ -39,24 +39,27 @@ def _remarks(stylist: Stylist, query: Encoded, asked: schemas.Wishing) -> dict[s
     return remarks
 
 
+def _steering(asked: schemas.Steered) -> dict[str, Any]:
+    return {name: getattr(asked, name) for name in ("where", "size", "occasion", "like")}
+
+
 def recommend(stylist: Stylist, query: Encoded, asked: schemas.RecommendQuery) -> Response:
     """Rank what goes with the query, and say why."""
-    results = stylist.recommend(
-        query,
-        slot=asked.slot,
-        k=asked.k,
-        where=asked.where,
-        occasion=asked.occasion,
-        size=asked.size,
-    )
-    return JSONResponse(
-        {
-            "results": results,
-            "query": stylist.items_in(query),
-            "sketches": stylist.sketchable(query),
-            **_remarks(stylist, query, asked),
+    results = stylist.recommend(query, slot=asked.slot, k=asked.k, **_steering(asked))
+    answer: dict[str, Any] = {
+        "results": results,
+        "query": stylist.items_in(query),
+        "sketches": stylist.sketchable(query),
+    }
+    if asked.ideas:
+        slots = dict.fromkeys(
+            each["slot"] for each in results if each["slot"] in answer["sketches"]
+        )
+        answer["ideas"] = {
+            slot: stylist.ideas(query, slot=slot, k=asked.ideas, **_steering(asked))
+            for slot in slots
         }
-    )
+    return JSONResponse(answer | _remarks(stylist, query, asked))
 
 
 def outfit(stylist: Stylist, query: Encoded, asked: schemas.OutfitQuery) -> Response:
@@ -64,13 +67,7 @@ def outfit(stylist: Stylist, query: Encoded, asked: schemas.OutfitQuery) -> Resp
     return JSONResponse(
         {
             "outfits": stylist.outfit(
-                query,
-                k=asked.k,
-                where=asked.where,
-                without=asked.without,
-                occasion=asked.occasion,
-                size=asked.size,
-                budget=asked.budget,
+                query, k=asked.k, without=asked.without, budget=asked.budget, **_steering(asked)
             ),
             **_remarks(stylist, query, asked),
         }
@@ -84,9 +81,8 @@ def score(stylist: Stylist, query: Encoded, asked: schemas.Filtered) -> Response
 
 def sketch(stylist: Stylist, query: Encoded, asked: schemas.SketchQuery) -> Response:
     """Draw the ideal partner, as a PNG."""
-    return Response(
-        photos.encode(stylist.sketch(query, slot=asked.slot), "PNG"), media_type="image/png"
-    )
+    drawn = stylist.sketch(query, slot=asked.slot, k=asked.k, seed=asked.seed, **_steering(asked))
+    return Response(photos.encode(drawn, "PNG"), media_type="image/png")
 
 
 def worth(stylist: Stylist, query: Encoded, asked: schemas.Filtered) -> Response:
@@ -170,7 +166,9 @@ class Styling:
                 return answer(stylist, ranker.query([]), asked)
             return answer(stylist, stylist.query(ids, images, asked.text, asked.query_slot), asked)
 
-        has_words = bool(asked.text or (isinstance(asked, schemas.Wishing) and asked.occasion))
+        has_words = bool(
+            asked.text or (isinstance(asked, schemas.Steered) and (asked.occasion or asked.like))
+        )
         if upload or has_words or answer in (sketch, worth):
             return await self.lanes.slowly(work, upload)
         if answer is recommend and not stylist.trained.scoring.template_weight:

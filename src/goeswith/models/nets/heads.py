@@ -1,7 +1,5 @@
 """The default model's trained layers."""
 
-from collections.abc import Sequence
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -94,55 +92,3 @@ class Heads(nn.Module):
         )
         query = F.normalize(self.query(seen + read), dim=-1, eps=1e-4) / TEMPERATURE
         return query, F.normalize(candidate, dim=-1, eps=1e-4)
-
-
-class Template(nn.Module):
-    """Predicts the partner's features: template = towards[wanted slot] @ code(query).
-
-    Its inner product with a candidate's features equals code(query) . match(candidate), so
-    one stored query vector serves every wanted slot.
-    """
-
-    CODE = 48
-    SPACE = 96
-    centre: Tensor
-
-    def __init__(self, photo: int, sentence: int, hidden: int, dropout: float) -> None:
-        super().__init__()
-        # Templates live among photos where there are any, so that they can be drawn.
-        self.source, self.dropout = (0 if photo else 1), dropout
-        self.width = max(min(photo or sentence, self.SPACE), 1)
-        self.read, self.slot = Parallel(1, photo + sentence, hidden), PerSlot(1, hidden)
-        self.write = nn.Linear(hidden, self.CODE)
-        self.towards = nn.Parameter(
-            torch.randn(self.width, self.CODE).repeat(len(SLOTS), 1, 1) * 0.05
-        )
-        self.register_buffer("centre", torch.zeros(len(SLOTS), self.width))
-
-    def fit(self, features: Sequence[Tensor], slot: Tensor) -> None:
-        places, present = self._leading(features)
-        for each in slot[present].unique():
-            self.centre[each] = places[present & (slot == each)].mean(0)
-
-    def _leading(self, features: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
-        leading = features[self.source][:, : self.width]
-        leading = F.pad(leading, (0, self.width - leading.shape[1]))
-        return leading, (leading != 0).any(1)
-
-    def place(self, features: Sequence[Tensor], slot: Tensor) -> Tensor:
-        """Where items stand in the template's space, from their slot's average."""
-        leading, present = self._leading(features)
-        return (leading - self.centre[slot]) * present[:, None]
-
-    def code(self, photo: Tensor, sentence: Tensor, slot: Tensor) -> Tensor:
-        inputs = dropped(torch.cat([photo, sentence], 1), self.dropout, self.training)
-        hidden = F.gelu(self.read(inputs) + self.slot(slot))[0]
-        return self.write(dropped(hidden, self.dropout, self.training))
-
-    def match(self, features: Sequence[Tensor], slot: Tensor) -> Tensor:
-        every = torch.einsum("nw,swc->nsc", self.place(features, slot), self.towards)
-        return every.take_along_dim(slot[:, None, None], 1)[:, 0] / self.width**0.5
-
-    def forward(self, code: Tensor, wanted: int) -> Tensor:
-        """The template itself."""
-        return code @ self.towards[wanted].T / self.width**0.5

@@ -3,9 +3,10 @@ import { correct, describeButton } from "../describing.js";
 import { el } from "../dom.js";
 import { filterBar, hiddenNote, where } from "../filters.js";
 import { lookCard } from "../looks.js";
-import { caption, counted, drawn, itemLink, message, percentile, picture, reasons, reporting, select, SLOTS, titleOf } from "../parts.js";
+import { caption, counted, itemLink, message, percentile, picture, reasons, reporting, select, SLOTS, titleOf } from "../parts.js";
 import { outsider } from "../photos.js";
 import { go, href, step, stepping } from "../router.js";
+import { IDEAS, likeOf, sketchCard } from "../sketches.js";
 import { addPhotos } from "./add.js";
 
 const FEW = 3;
@@ -15,14 +16,18 @@ export async function matches(params) {
   const outside = outsider(params);
   const asked = { item: params.get("id"), ...outside.values };
   const only = params.get("slot");
-  const [answer, worth] = await Promise.all([
-    ask("recommend", { ...asked, slot: only, k: only ? MANY : FEW, where: where(params), hidden: true }, outside.photo)
+  const filtered = { ...asked, where: where(params) };
+  const recommend = (values) => ask("recommend", { ...filtered, k: only ? MANY : FEW, ...values }, outside.photo);
+  const liked = Object.keys(SLOTS).filter((slot) => likeOf(params, slot) && (!only || slot === only));
+  const [answer, worth, ...steered] = await Promise.all([
+    recommend({ slot: only, hidden: true, ideas: IDEAS })
       .catch(async (error) => {
         // A garment that the model cannot match must still be shown, so that it can be put right.
         if (error.status !== 400 || !asked.item) throw error;
-        return { query: [await ask("item", { id: asked.item })], results: [], sketches: [], hidden: {}, cause: error.message };
+        return { query: [await ask("item", { id: asked.item })], results: [], ideas: {}, hidden: {}, cause: error.message };
       }),
-    outside.id && !asked.item && !only && ask("worth", asked, outside.photo).catch(refused)]);
+    outside.id && !asked.item && !only && ask("worth", asked, outside.photo).catch(refused),
+    ...liked.map((slot) => recommend({ slot, like: likeOf(params, slot) }).catch(refused))]);
   const garment = outside.shown(answer.query[0]);
   const lookWith = (...ids) => href("look", { pin: [asked.item, ...ids], ...outside.link });
 
@@ -31,18 +36,16 @@ export async function matches(params) {
     reasons(item),
     el("a", { class: "action", href: lookWith(item.id), "aria-label": `Build a look with ${titleOf(item)}` }, "Wear together"));
 
-  const sketch = (slot) => el("div", { class: "card sketch" },
-    drawn("sketch", { ...asked, slot }, outside, { class: "picture", alt: `The model’s sketch of the ideal ${slot}` }),
-    el("span", { class: "title" }, "The sketch"), el("span", { class: "quiet" }, "The partner that the model imagines"));
-
   const section = (slot) => {
-    const found = answer.results.filter((item) => item.slot === slot);
+    const { results = answer.results, refusal } = steered[liked.indexOf(slot)] ?? {};
+    const [found, ideas] = [results.filter((item) => item.slot === slot), answer.ideas[slot]];
     const note = (!only || slot === only) && garment.slot !== "other" && hiddenNote(answer.hidden[slot] ?? {});
-    return (found.length > 0 || note) && el("section", { key: slot, "aria-label": SLOTS[slot] },
+    return (found.length > 0 || ideas || note) && el("section", { key: slot, "aria-label": SLOTS[slot] },
       el("div", { class: "heading" }, el("h2", null, SLOTS[slot]),
         (only || found.length > 0) && el("a", { id: `more-${slot}`, ...stepping({ slot: only ? null : slot }, "new") }, only ? "All slots" : "See more")),
       note,
-      found.length > 0 && el("div", { class: "grid four" }, answer.sketches.includes(slot) && sketch(slot), found.map(match)));
+      el("div", { class: "grid four" },
+        ideas && sketchCard({ slot, ideas, like: likeOf(params, slot), refusal }, filtered, outside), found.map(match)));
   };
 
   const sections = Object.keys(SLOTS).map(section).filter(Boolean);

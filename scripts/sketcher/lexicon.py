@@ -1,0 +1,80 @@
+"""The space that the generator reads, and where each kind, pattern and material lies in it."""
+
+import numpy as np
+import torch
+from sketcher.cutouts import Cutouts
+from sketcher.network import FEATURES
+
+from goeswith.catalog.kinds import IN_SLOT, KIND_NUMBERS, KINDS
+from goeswith.catalog.slots import SLOTS
+from goeswith.catalog.values import COLORS
+from goeswith.features.describing.captions import SHARPNESS, Sight, label_vectors
+from goeswith.features.style import NAMES
+from goeswith.models.nets.projection import Principal
+from goeswith.sketcher.imagining import TRAITS
+from goeswith.store.contents import starter
+
+FEWEST, MOST, IS_CALLED_SO = 3, 40, 100
+STAND_INS: dict[str, str] = {}  # Model-labelled.
+
+
+def _ridge(inputs: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
+    return np.linalg.solve(
+        inputs.T @ inputs + penalty * np.eye(inputs.shape[1]), inputs.T @ targets
+    )
+
+
+def feature_space(cutouts: Cutouts) -> dict[str, np.ndarray]:
+    """Principal components, less what colour moves: the generator is told the colour apart."""
+    vectors = cutouts.vectors
+    colors = Sight(starter().spec.photo_encoder, vectors).belief("color")
+    given = np.hstack([colors, np.eye(len(KINDS) + 1)[cutouts.kind]])
+    effects = _ridge(given, vectors - vectors.mean(0), 10)[: colors.shape[1]]
+    directions = np.linalg.svd(effects - effects.mean(0), full_matrices=False)[2][:-1]
+    colorless = np.eye(vectors.shape[1]) - directions.T @ directions
+    principal = Principal(vectors.shape[1], FEATURES)
+    principal.fit(torch.tensor(vectors @ colorless))
+    return {"mean": vectors.mean(0), "basis": (colorless @ principal.basis.numpy()).astype("f")}
+
+
+def typical(cutouts: Cutouts, features: np.ndarray) -> dict[str, np.ndarray]:
+    """What each trait adds to a garment's features. The last row, for none, adds nothing."""
+    sight = Sight(starter().spec.photo_encoder, cutouts.vectors)
+    kinds = np.eye(len(KINDS) + 1)[cutouts.kind]
+    others = [np.eye(len(NAMES[t]) + 1)[getattr(cutouts, t)][:, :-1] for t in TRAITS[1:]]
+    effects = _ridge(np.hstack([10 * kinds, *others]), features, 5)[kinds.shape[1] :]
+    plain = features - np.hstack(others) @ effects
+    by_kind = np.zeros((len(KINDS) + 1, FEATURES))
+    likeness = np.log(sight.kinds(IN_SLOT.T[cutouts.slot] > 0) + 1e-30)
+    for at, kind in enumerate(KINDS):
+        # Where a kind has few photos or none, those that look most like it stand in.
+        merit = likeness[:, at] + IS_CALLED_SO * (cutouts.kind == at)
+        merit += (
+            IS_CALLED_SO * (cutouts.kind == KIND_NUMBERS.get(STAND_INS.get(kind.name), -1)) * 0.9
+        )
+        rows = np.flatnonzero(cutouts.slot == SLOTS.index(kind.slot))
+        count = np.clip((cutouts.kind == at).sum() // 2, FEWEST, MOST)
+        by_kind[at] = plain[rows[np.argsort(-merit[rows])[:count]]].mean(0)
+    patterns, materials = np.split(effects, [len(NAMES["pattern"])])
+    tables = by_kind, *(np.pad(each, ((0, 1), (0, 0))) for each in (patterns, materials))
+    return {f"typical.{trait}": table for trait, table in zip(TRAITS, tables, strict=True)}
+
+
+def shades(cutouts: Cutouts) -> dict[str, np.ndarray]:
+    """Each colour's usual shade and range, and a map to it from a photo's likeness to colours."""
+    encoder, seen = starter().spec.photo_encoder, cutouts.colors
+    captions = label_vectors(encoder)["color"]
+    captions = SHARPNESS * (captions - captions.mean(0)).T
+    belief = Sight(encoder, cutouts.vectors).belief("color")
+    is_plain = np.isin(cutouts.pattern, (0, len(NAMES["pattern"])))
+    palette, weights, biases = [], [], []
+    for color in range(len(COLORS)):
+        rows = np.flatnonzero((cutouts.color == color) & is_plain)
+        clearest = rows[np.argsort(-belief[rows, color])[: len(rows) // 3]]
+        palette.append([np.median(seen[clearest], 0), *np.percentile(seen[rows], (3, 97), 0)])
+        likeness = cutouts.vectors[rows] @ captions
+        slope = _ridge(likeness - likeness.mean(0), seen[rows] - seen[rows].mean(0), 5)
+        weights.append(captions @ slope)
+        biases.append(seen[rows].mean(0) - likeness.mean(0) @ slope)
+    found = {"palette": palette, "shade.weight": weights, "shade.bias": biases}
+    return {name: np.array(values) for name, values in found.items()}

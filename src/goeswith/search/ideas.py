@@ -1,0 +1,131 @@
+"""The modes of what would go with a query: each a kind in a colour, with the matches behind it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from goeswith.catalog.kinds import IN_SLOT, KINDS, plainest
+from goeswith.catalog.slots import BOTTOM, SLOTS
+from goeswith.catalog.values import COLORS
+from goeswith.catalog.wearers import FOR_WOMEN
+from goeswith.features.describing import word_net
+from goeswith.features.describing.captions import Sight
+from goeswith.features.style import USUAL
+from goeswith.search import results
+from goeswith.search.filters import Where
+from goeswith.search.liking import accepted
+from goeswith.search.looks import missing_slots
+from goeswith.search.query import Query
+from goeswith.search.ranking import Ranker
+from goeswith.sketcher.imagining import Examples
+
+DEPTH = 60
+# What an idea loses for repeating an earlier one's kind, and colour, in the logarithm of its rank.
+SAME_KIND, SAME_COLOR = 1.5, 1.0
+NEUTRALS = [COLORS.index(name) for name in ("black", "beige", "navy", "white", "brown", "grey")]
+IMAGINED_KINDS = 4
+
+Mode = tuple[int, int]  # A kind and a colour.
+
+
+@dataclass(frozen=True)
+class Idea:
+    slot: int
+    kind: int
+    color: int
+    matches: Examples  # What it rests on, best first.
+
+    def named(self) -> results.Idea:
+        kind, color = KINDS[self.kind].name, COLORS[self.color]
+        return {"slot": SLOTS[self.slot], "kind": kind, "color": color, "text": f"{color} {kind}"}
+
+
+def usual_slot(ranker: Ranker, query: Query, among: list[int]) -> int:
+    """A bottom if the query lacks one, and otherwise the first that has something to offer."""
+    liking, rows_of = query.liking, ranker.encoded.rows_of
+
+    def rank(slot: int) -> tuple[bool, ...]:
+        is_met = liking is None or liking.is_met[rows_of[slot]].any()
+        return (
+            slot not in missing_slots(query.slots),
+            not (is_met and len(rows_of[slot])),
+            slot != BOTTOM,
+        )
+
+    return min(among, key=rank)
+
+
+def ideas(ranker: Ranker, query: Query, slot: int, count: int, where: Where) -> list[Idea]:
+    """Best first, each as unlike the others as it can afford. A narrow wish repeats its few."""
+    matches = _described(ranker, ranker.top(query, slot, DEPTH, where).rows, slot)
+    offered = zip(matches.codes["kind"].tolist(), matches.codes["color"].tolist(), strict=True)
+    modes = _as_wished([*offered, *_imagined(ranker, query, slot)], query, slot)
+    chosen = _unlike(modes, count)
+    return [Idea(slot, *chosen[at % len(chosen)], matches) for at in range(count)]
+
+
+def _described(ranker: Ranker, rows: np.ndarray, slot: int) -> Examples:
+    """A sketch must show something, so where a kind or colour is not known the likeliest stands."""
+    encoded, spec = ranker.encoded, ranker.trained.spec
+    matches = Examples.of(rows, encoded.codes, encoded.features, spec)
+    kinds, colors = matches.codes["kind"], matches.codes["color"]
+    in_slot = IN_SLOT[:, slot] > 0
+    is_unclear = ~np.append(in_slot, False)[kinds]
+    if (is_unclear | (colors == len(COLORS))).any():
+        reading = word_net.read([encoded.catalog.texts[row] for row in rows])
+        kind = reading.belief("kind")[:, : len(KINDS)] + 0.01 * (
+            np.arange(len(KINDS)) == plainest(slot)
+        )
+        color = reading.belief("color") * np.append(np.ones(len(COLORS)), 0.1)
+        if spec.photo_encoder and matches.photos.any():
+            sight = Sight(spec.photo_encoder, matches.photos)
+            kind += sight.kinds(np.tile(in_slot, (len(rows), 1)))
+            color[:, :-1] += sight.belief("color") * sight.seen[:, None]
+        kinds[is_unclear] = (kind * in_slot).argmax(1)[is_unclear]
+        colors[:] = np.where(colors == len(COLORS), color.argmax(1), colors)
+    return matches
+
+
+def _imagined(ranker: Ranker, query: Query, slot: int) -> Iterator[Mode]:
+    """For what the catalogue lacks: neutral pieces that are as warm and as formal as the query."""
+    aim = USUAL[slot] + (query.wish.aim if query.wish else query.offsets.mean(0))
+    is_for_men = not (query.lines & FOR_WOMEN).all()
+    kinds = [
+        at
+        for at, kind in enumerate(KINDS)
+        if kind.slot == SLOTS[slot] and not (is_for_men and kind.gender)
+    ] or [plainest(slot)]
+    kinds.sort(key=lambda at: np.hypot(*(aim - (KINDS[at].warmth, KINDS[at].formality))))
+    return ((kind, color) for kind in kinds[:IMAGINED_KINDS] for color in NEUTRALS)
+
+
+def _as_wished(modes: list[Mode], query: Query, slot: int) -> list[Mode]:
+    """Each takes the wished kind and colour, and plain ones where it has none."""
+    wanted = query.liking.wanted if query.liking else {}
+    kinds = [each for each in wanted.get("kind", ()) if KINDS[each].slot == SLOTS[slot]]
+    colors, allowed, found = wanted.get("color", []), accepted("kind", kinds), []
+    for kind, color in modes:
+        own_kinds = [kind] if kind in allowed else kinds or [kind]
+        own_colors = [color] if color in colors else colors or [color][: color < len(COLORS)]
+        found += [(k, c) for k in own_kinds for c in own_colors or NEUTRALS]
+    unwanted = query.liking.unwanted if query.liking else []
+
+    def is_unwanted(mode: Mode) -> bool:
+        own = {"slot": slot, "kind": mode[0], "color": mode[1]}
+        tests = ([own.get(t) in accepted(t, codes) for t, codes in n.items()] for n in unwanted)
+        return any(each and all(each) for each in tests)
+
+    return [mode for mode in found if not is_unwanted(mode)] or found
+
+
+def _unlike(modes: list[Mode], count: int) -> list[Mode]:
+    costs = {mode: np.log1p(rank) for rank, mode in reversed(list(enumerate(modes)))}
+    chosen: list[Mode] = []
+    while costs and len(chosen) < count:
+        chosen.append(best := min(costs, key=costs.__getitem__))
+        del costs[best]
+        for kind, color in costs:
+            is_akin = KINDS[kind].name.split()[-1] == KINDS[best[0]].name.split()[-1]
+            costs[kind, color] += SAME_KIND * is_akin + SAME_COLOR * (color == best[1])
+    return chosen

@@ -1,0 +1,63 @@
+"""Which kinds, colours, patterns and materials a phrase names."""
+
+import re
+from collections import defaultdict
+
+from goeswith.catalog.kinds import KINDS, MATERIALS
+from goeswith.catalog.slots import SLOTS
+from goeswith.catalog.words import words
+from goeswith.features.describing import word_net
+from goeswith.features.style import NAMES
+
+SURE, SURE_OF_KIND = 0.6, 0.4
+_NEGATION = re.compile(r"\b(?:anything but|but not|not|no|without|except|nothing)\b", re.I)
+_ALTERNATIVE = re.compile(r"\b(?:or|nor)\b|/", re.I)
+_FILLER = re.compile(
+    "(some|any)(thing)?|with|made|please|like|want|would|maybe|pair|piece|more|colou?r(ed)?|that|"
+    "this|very|kind|and|the|for|but|one|.?."
+)
+_WHOLE_SLOTS = {form: at for at, slot in enumerate(SLOTS) for form in (slot, f"{slot}s")}
+_WHOLE_SLOTS |= {"footwear": SLOTS.index("shoes"), "accessories": SLOTS.index("accessory")}
+
+Named = dict[str, list[int]]  # By trait, and under `slot`, the numbers of what is named.
+
+
+def phrases(text: str) -> tuple[list[str], list[str]]:
+    """Those that are wished for, and those that follow a negation, up to the next comma."""
+    liked, disliked = list[str](), list[str]()
+    for clause in re.split("[,;]", text):
+        first, *negated = _NEGATION.split(clause)
+        liked += _ALTERNATIVE.split(first)
+        disliked += [phrase for each in negated for phrase in _ALTERNATIVE.split(each)]
+    return list(filter(words, liked)), list(filter(words, disliked))
+
+
+def named_in(*alternatives: str) -> Named:
+    named = defaultdict(list)
+    for phrase in alternatives:
+        reading, said = word_net.read([phrase]), words(phrase)
+        for trait in NAMES:
+            if (belief := reading.belief(trait)[0, :-1]).max() > SURE:
+                named[trait].append(int(belief.argmax()))
+        belief = reading.belief("kind")[0, : len(KINDS)]
+        kind, whole = KINDS[belief.argmax()], _WHOLE_SLOTS.get(said[-1])
+        is_narrow = " " in kind.name and belief.max() > SURE  # A tote bag is not any bag.
+        if said[-1] == "denim":  # The network takes it for jeans.
+            named["material"].append(MATERIALS.index("denim"))
+        elif whole is not None and not is_narrow:
+            named["slot"].append(whole)
+        elif belief.max() > SURE_OF_KIND:
+            named["kind"].append(int(belief.argmax()))
+            named["slot"].append(SLOTS.index(kind.slot))
+    return dict(named)
+
+
+def other_words(phrase: str) -> list[str]:
+    """Those that tell more than its traits do, such as `pleated`."""
+    named = named_in(phrase)
+    told = [word for kind in named.get("kind", ()) for word in words(KINDS[kind].name)]
+
+    def is_trait(word: str) -> bool:
+        return any(set(own) & set(named.get(trait, ())) for trait, own in named_in(word).items())
+
+    return [w for w in words(phrase) if not (_FILLER.fullmatch(w) or w in told or is_trait(w))]

@@ -1,0 +1,101 @@
+"""From a kind, a colour and some examples to what the generator is given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from safetensors.numpy import load_file
+
+from goeswith.features.spec import FeatureSpec
+from goeswith.sketcher.generator import Generator
+from goeswith.sketcher.painting import painted
+
+WEIGHTS = Path(__file__).with_name("weights.safetensors")
+PHOTO_WIDTH = 768
+TRAITS = ("kind", "pattern", "material")
+OTHER_KIND, OTHER_COLOR, FADING = 0.02, 0.3, 0.7
+OWN_SHARE = 0.8  # Of the examples' departure from what is typical.
+LONGEST_DEPARTURE = 0.6  # In the features' deviations. Worn and phone photos stray further.
+VARIATION = 0.35
+
+Arrays = Mapping[str, np.ndarray]
+
+
+@dataclass
+class Examples:
+    """Garments, a row each. A photo's vector is zero unless the default encoder gave one."""
+
+    codes: Arrays
+    photos: np.ndarray
+
+    @classmethod
+    def of(cls, rows: np.ndarray, codes: Arrays, features: Arrays, spec: FeatureSpec) -> "Examples":
+        photos = np.zeros((len(rows), PHOTO_WIDTH), np.float32)
+        if spec.has_default_photo_encoder and features["photo"].size:
+            photos[:] = features["photo"][rows]
+        return cls({trait: own[rows] for trait, own in codes.items()}, photos)
+
+
+@cache
+def _weights() -> Arrays:
+    return {name: array.astype(np.float32) for name, array in load_file(WEIGHTS).items()}
+
+
+def _departures(examples: Examples) -> np.ndarray:
+    """How each photo differs from what is typical of its description."""
+    weights = _weights()
+    typical = sum(weights[f"typical.{trait}"][examples.codes[trait]] for trait in TRAITS)
+    places = (examples.photos - weights["mean"]) @ weights["basis"]
+    return (places - typical) * examples.photos.any(1, keepdims=True)
+
+
+def features_of(
+    named: Mapping[str, int], examples: Examples, shares: np.ndarray, catalogue: Examples
+) -> np.ndarray:
+    """What is typical of the named traits, leaning to the examples for all else.
+
+    What the whole `catalogue` departs by is its way of taking photos, and is left out.
+    """
+    weights, shares = _weights(), shares / max(shares.sum(), 0.5)
+    features = sum(
+        weights[f"typical.{trait}"][named[trait]]
+        if trait in named
+        else shares @ weights[f"typical.{trait}"][examples.codes[trait]]
+        for trait in TRAITS
+    )
+    usual = _departures(catalogue).sum(0) / max(catalogue.photos.any(1).sum(), 1)
+    departure = OWN_SHARE * (shares * examples.photos.any(1)) @ (_departures(examples) - usual)
+    return features + departure / max(np.sqrt(np.square(departure).mean()) / LONGEST_DEPARTURE, 1)
+
+
+def shade_of(color: int, examples: Examples, shares: np.ndarray) -> np.ndarray:
+    """Red, green and blue: the named colour, as light and as warm as the examples that have it."""
+    weights = _weights()
+    shares = shares * (examples.codes["color"] == color) * examples.photos.any(1)
+    usual, lowest, highest = weights["palette"][color]
+    seen = examples.photos @ weights["shade.weight"][color] + weights["shade.bias"][color]
+    return usual + shares @ (seen.clip(lowest, highest) - usual) / (shares.sum() + 0.05)
+
+
+def shares_of(named: Mapping[str, int], examples: Examples) -> np.ndarray:
+    """How much each example tells of a kind in a colour. They come best first."""
+    kinds, colors = examples.codes["kind"], examples.codes["color"]
+    shares = (
+        np.where(kinds == named["kind"], 1, OTHER_KIND) / np.arange(1, len(kinds) + 1) ** FADING
+    )
+    return shares * np.where(colors == named["color"], 1, OTHER_COLOR)
+
+
+def imagined(
+    named: Mapping[str, int], examples: Examples, catalogue: Examples, seed: int, aspect: float
+) -> Image.Image:
+    """`named` has a slot, a kind and a colour. Any seed but 0 draws a variation."""
+    shares = shares_of(named, examples)
+    features = features_of(named, examples, shares, catalogue)
+    if seed:
+        features = features + np.random.default_rng(seed).normal(0, VARIATION, len(features))
+    shade = shade_of(named["color"], examples, shares)
+    return painted(Generator(_weights())(features, named["slot"], shade), shade, aspect)

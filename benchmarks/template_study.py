@@ -27,7 +27,10 @@ folder, seeds = Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 3
 settings = entry(DEFAULT_MODEL).settings().changed({"sketch_size": 0})
 
 for source, names in ASKED.items():
-    files = Catalog.read(folder / source / "items.csv"), Outfits.read(folder / source / "outfits.csv")
+    files = (
+        Catalog.read(folder / source / "items.csv"),
+        Outfits.read(folder / source / "outfits.csv"),
+    )
     data = prepared(*files, settings)
     without, default = (
         [fitted(DEFAULT_MODEL, settings.changed({"template": has}), data, s) for s in range(seeds)]

@@ -8,6 +8,7 @@ from typing import Any, get_type_hints
 
 import goeswith
 from goeswith import Catalog, Outfits, Stylist, add, index, teach, train
+from goeswith.api.adviser import Adviser
 
 INTRODUCTION = """# Python reference
 
@@ -21,6 +22,8 @@ RESULTS = (
     "Item",
     "Description",
     "Match",
+    "Idea",
+    "SeenPiece",
     "Look",
     "Verdict",
     "Score",
@@ -39,11 +42,10 @@ def entry(function: Callable[..., Any]) -> str:
     summary, _, arguments = inspect.getdoc(function).partition("\n\nArgs:")
     meanings = dict(re.findall(r"^    (\w+): (.*(?:\n {8}.*)*)", arguments, re.MULTILINE))
     rows = [f"| `{each.name}` | {' '.join(meanings[each.name].split())} |" for each in parameters]
-    call = f"{function.__qualname__}{bare} -> {type_name(signature.return_annotation)}"
+    name = function.__qualname__.replace("Adviser", "Stylist")
+    call = f"{name}{bare} -> {type_name(signature.return_annotation)}"
     table = ["\n".join(["| parameter | meaning |", "| --- | --- |", *rows])] if rows else []
-    return "\n\n".join(
-        [f"## `{function.__qualname__}`", f"```python\n{call}\n```", summary, *table]
-    )
+    return "\n\n".join([f"## `{name}`", f"```python\n{call}\n```", summary, *table])
 
 
 def type_name(kind: Any) -> str:
@@ -58,7 +60,8 @@ def result(name: str) -> str:
 
 
 def reference() -> str:
-    methods = [getattr(Stylist, name) for name in vars(Stylist) if not name.startswith("_")]
+    names = dict.fromkeys(["load", "save", *vars(Adviser), *vars(Stylist)])
+    methods = [getattr(Stylist, name) for name in names if not name.startswith("_")]
     documented = [each for each in methods if callable(each) and each.__doc__]
     entries = map(entry, [Catalog.read, Outfits.read, train, index, teach, add, *documented])
     results = [

@@ -14,7 +14,8 @@ from sketcher.cutouts import Cutouts
 from sketcher.network import Generator
 from sketcher.training import Training, batches
 
-from goeswith.sketcher import generator
+from goeswith.features.layers import Layers
+from goeswith.sketcher.generator import generated
 from goeswith.sketcher.imagining import WEIGHTS
 
 STEPS, STEPS_WITHOUT_CRITIC = 13_000, 600
@@ -29,7 +30,7 @@ def ship(network: Generator, cutouts: Cutouts, space: dict[str, np.ndarray]) -> 
     weights = {name: value.numpy() for name, value in network.state_dict().items()}
     given = features[:1], cutouts.slot[:1].astype(np.int64), np.full((1, 3), 0.3, np.float32)
     trained = network(*map(torch.tensor, given))[0].permute(1, 2, 0)
-    run = generator.Generator(weights)(*(each[0] for each in given))
+    run = generated(Layers(weights), *(each[0] for each in given))
     np.testing.assert_allclose(run, trained, atol=1e-3)
     weights |= space | lexicon.typical(cutouts, features) | lexicon.shades(cutouts)
     save_file({name: np.ascontiguousarray(w, np.float16) for name, w in weights.items()}, WEIGHTS)

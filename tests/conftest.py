@@ -195,3 +195,14 @@ def cli(capsys, monkeypatch):
         return stopped.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def painted_people(monkeypatch, tiny):
+    """The finder reads `helpers.figure`'s paints, and all else runs as it is, on tiny encoders."""
+    from goeswith.features.worn import labelling, splitting
+
+    monkeypatch.setattr(labelling, "beliefs", helpers.labels_by_paint)
+    monkeypatch.setattr(labelling, "shows_somebody", lambda vectors: vectors.any(1))
+    monkeypatch.setattr(splitting, "reader_of", lambda spec: spec.photo_encoder)
+    monkeypatch.setattr(splitting, "DEFAULT_PHOTO_ENCODER", tiny["photo_encoder"])

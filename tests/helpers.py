@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 
 import httpx
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -213,3 +214,35 @@ TITLES = [" ".join(title.split()) for title in WARDROBE.split(",")]
 
 def of_titles(titles, source, out=None):
     return index([{"id": title, "title": title} for title in titles], out, source=source)
+
+
+# What each label is painted in, from the backdrop to skin.
+PAINTS = {"backdrop": (250, 250, 250), "top": (200, 30, 30), "bottom": (30, 60, 200)}
+PAINTS |= {"dress": (200, 30, 200), "outerwear": (30, 140, 30), "shoes": (90, 50, 10)}
+PAINTS |= {
+    "bag": (20, 20, 20),
+    "accessory": (0, 250, 250),
+    "other": (120, 120, 120),
+    "skin": (240, 190, 60),
+}
+FIGURE = {
+    "skin": (130, 20, 170, 70),
+    "top": (100, 70, 200, 190),
+    "bottom": (110, 190, 190, 340),
+    "shoes": (105, 340, 195, 370),
+}
+
+
+def figure(size=(300, 400), **changes):
+    """Somebody, as boxes of paint. `labels_by_paint` finds them."""
+    picture = Image.new("RGB", size, PAINTS["backdrop"])
+    for name, box in (FIGURE | changes).items():
+        if box:
+            picture.paste(PAINTS[name], box)
+
+    return picture
+
+
+def labels_by_paint(picture, grids, size):
+    pixels = np.asarray(picture.resize(size, Image.Resampling.NEAREST)).astype(int)
+    return np.eye(len(PAINTS))[abs(pixels[..., None, :] - list(PAINTS.values())).sum(-1).argmin(-1)]

@@ -1,7 +1,7 @@
 """The app in headless Chromium: the builder, saved looks, Today, capsules, garments and the review."""
 
 import pytest
-from helpers import MARKUP, ids, photo, read_rows, shop_rows, wait_for
+from helpers import MARKUP, figure, ids, photo, read_rows, shop_rows, wait_for
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -242,3 +242,23 @@ def test_a_late_answer_does_not_write_into_the_next_page(page):
         held[0].continue_()
     page.evaluate("() => new Promise((resolve) => setTimeout(resolve, 100))")
     assert page.url.endswith("#/looks")
+
+
+@pytest.mark.parametrize("hand", ["touch", "keyboard"], indirect=True)
+def test_an_outfits_pieces_are_boxed_picked_and_dismissed(painted_people, page, hand, tmp_path):
+    figure().save(tmp_path / "selfie.png")
+    page.locator("#photo").set_input_files(tmp_path / "selfie.png")
+    boxes = page.locator(".box")
+    expect(boxes).to_have_count(3)
+    frame, shoes = page.get_by_alt_text("Your photo").bounding_box(), boxes.last.bounding_box()
+    assert (shoes["y"] - frame["y"]) / frame["height"] == pytest.approx(340 / 400, abs=0.02)
+    expect(page.get_by_role("region", name="Verdict")).to_contain_text("weakest piece")
+    hand(page.get_by_role("button", name="Dismiss the shoes"))
+    expect(boxes).to_have_count(2)
+    expect(page.get_by_role("region", name="Shoes", exact=True)).to_be_visible()
+    hand(boxes.filter(has_text="bottom"))
+    expect(page.get_by_role("region", name="Tops")).to_be_visible()
+    hand(page.get_by_role("button", name="All pieces"))
+    expect(boxes).to_have_count(3)
+    hand(page.get_by_role("link", name="Build a look", exact=True))
+    expect(page.locator(".piece img[src^='blob:']")).to_have_count(3)

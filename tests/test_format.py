@@ -12,10 +12,11 @@ from goeswith.store.user_data import UserData
 FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
 
 
-@pytest.mark.parametrize("name", ["default", "atgcm"])
-def test_format_1_gives_the_answers_that_it_gave(name):
-    stylist = Stylist.load(FIXTURES / name)
-    expected = json.loads((FIXTURES / "answers.json").read_text())[name]
+@pytest.mark.parametrize(("number", "name"), [(1, "default"), (1, "atgcm"), (2, "default")])
+def test_each_format_gives_the_answers_that_it_gave(number, name):
+    fixtures = FIXTURES.with_name(f"format-{number}")
+    stylist = Stylist.load(fixtures / name)
+    expected = json.loads((fixtures / "answers.json").read_text())[name]
     # Stored vectors answer for an id; the stored network answers for text.
     for key, query in (("item", {"items": "top-001"}), ("text", {"texts": "red blouse"})):
         found = {
@@ -66,3 +67,13 @@ def test_format_1_keeps_the_encoders_that_it_was_trained_with():
     spec = Stylist.load(FIXTURES / "encoders").trained.spec
     assert (spec.photo_encoder.patches, spec.photo_encoder.revision[:7]) == ("merged", "7fd15f0")
     assert (spec.text_encoder.name[-16:], spec.text_encoder.max_tokens) == ("all-MiniLM-L6-v2", 64)
+
+
+def test_format_2_keeps_what_its_user_made():
+    stylist = Stylist.load(FIXTURES.with_name("format-2") / "default")
+    assert [rule.kind for rule in stylist.rules.rules] == ["prefer", "never"]
+    assert stylist.items("id=shoes-003")[0]["warmth"] == 0.9
+    assert [look["name"] for look in stylist.user.saved.all().values()] == ["Friday"]
+    assert stylist.user.opinions() == [(["top-015", "bottom-010"], False)]
+    offered = [match["id"] for match in stylist.recommend("top-028", slot="bottom", k=50)]
+    assert (offered[0], "bottom-008" in offered) == ("bottom-005", False)

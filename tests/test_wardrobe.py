@@ -280,7 +280,7 @@ def test_a_read_only_server_changes_nothing_and_tells_of_nothing_gone(model, sho
         ]
         assert {answer.status_code for answer in answers} == {403}
         assert api.get("/api/thumbnail?id=007").status_code == 404
-        assert "shirt" not in api.get("/api/pieces?item=007").text
+        assert "shirt" not in api.get("/api/standing?item=007").text
 
 
 def test_a_picture_is_laid_out_as_it_is_worn(stylist):

@@ -1,6 +1,7 @@
 """The generator in PyTorch, for training. `goeswith.sketcher.generator` runs it in NumPy."""
 
 import torch
+from convolution import Convolution
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -9,18 +10,6 @@ from goeswith.sketcher.generator import GRID, OUTPUT_SCALE
 
 FEATURES, STYLE, SEED = 192, 384, 64
 STAGES = ((256,), (128, 128), (64, 64), (32,))  # Each block's channels.
-
-
-class Convolution(nn.Linear):
-    """Its weight is a matrix, as both Muon and NumPy want it."""
-
-    def __init__(self, inputs: int, outputs: int, side: int = 3) -> None:
-        super().__init__(side * side * inputs, outputs)
-        self.side = side
-
-    def forward(self, maps: Tensor) -> Tensor:
-        kernel = self.weight.unflatten(1, (self.side, self.side, -1)).permute(0, 3, 1, 2)
-        return F.conv2d(maps, kernel, self.bias, padding=self.side // 2)
 
 
 class Block(nn.Module):

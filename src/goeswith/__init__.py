@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         Look,
         Match,
         Score,
+        SeenPiece,
         Verdict,
         Worth,
     )
@@ -40,6 +41,7 @@ __all__ = [
     "Match",
     "Outfits",
     "Score",
+    "SeenPiece",
     "Stylist",
     "Verdict",
     "Worth",
@@ -64,6 +66,7 @@ _HOMES = {
     "Match": "api.results",
     "Outfits": "api.inputs",
     "Score": "api.results",
+    "SeenPiece": "api.results",
     "Stylist": "api.stylist",
     "Verdict": "api.results",
     "Worth": "api.results",

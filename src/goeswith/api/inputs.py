@@ -57,7 +57,7 @@ class Outfits(OutfitList):
 
         Args:
             paths: Outfit tables, Shopify orders or product exports with ready-made pairs; each
-                a path, a DataFrame or a list of dicts.
+                a path, a DataFrame or a list of dicts. Or folders with a photo of each worn outfit.
         """
         from goeswith.readers.outfits import read_outfits
 
@@ -67,4 +67,5 @@ class Outfits(OutfitList):
             ", ".join(each.file for each in lists),
             [problem for each in lists for problem in each.problems],
             [note for each in lists for note in each.notes],
+            [path for each in lists for path in each.photos],
         )

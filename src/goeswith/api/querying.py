@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from goeswith.api.arguments import as_amount, as_list, as_text, as_texts, as_whole_number
-from goeswith.catalog.slots import OTHER, SLOTS, slot_number
+from goeswith.catalog.slots import INSTEAD, OTHER, SLOTS, slot_number
 from goeswith.errors import InputError, TooLargeError
 from goeswith.search.filters import Where
 from goeswith.search.ideas import usual_slot
@@ -32,7 +32,12 @@ MAX_QUERY_ITEMS, MAX_IDEAS = 30, 12
 
 
 def encoded(
-    ranker: Ranker, items: Ids, images: Photos, texts: Texts, slot: str | None = None
+    ranker: Ranker,
+    items: Ids,
+    images: Photos,
+    texts: Texts,
+    slot: str | None = None,
+    dismiss: Texts = (),
 ) -> Query:
     photos, texts = as_list(images), as_texts("texts", texts)
     if isinstance(items, Query):
@@ -48,19 +53,38 @@ def encoded(
             raise InputError(f"{item_id!r} has neither a photo nor text; add one")
     if photos or texts:
         from goeswith.search.new_items import as_query, photo_bytes
+        from goeswith.search.worn_photos import photo_query
 
-        for photo in photos:
-            query += as_query(
-                ranker, _new_id("photo", query), photo_bytes(photo), "", as_slot(slot)
-            )
+        dismissed = set(map(slot_number, as_texts("dismiss", dismiss)))
+        for photo in map(photo_bytes, photos):
+            query += photo_query(ranker, _new_id("photo", query), photo, as_slot(slot), dismissed)
         for text in texts:
             query += as_query(ranker, _new_id("text", query), b"", text, as_slot(slot))
-    return query
+    if len(query) > MAX_QUERY_ITEMS:
+        raise TooLargeError(
+            f"a query holds at most {MAX_QUERY_ITEMS} items, a photo's pieces among them"
+        )
+    own = (
+        at
+        for at, row in enumerate(query.rows)
+        if row != NOT_IN_CATALOG or not query.new_item(at).is_of_outfit
+    )
+    return (
+        query.making_way_for(displaced([query.slots[at] for at in own]))
+        if query.new_items
+        else query
+    )
+
+
+def displaced(slots: Sequence[int]) -> set[int]:
+    """The slots that pieces of these take the place of."""
+    return {each for slot in slots for each in (slot, *INSTEAD.get(slot, ()))}
 
 
 def _new_id(kind: str, query: Query) -> str:
-    """`photo`, then `photo-2` and so on."""
-    earlier = sum(new.item["id"].startswith(kind) for new in query.new_items)
+    """`photo`, then `photo-2` and so on. A photo's pieces add their slots to that."""
+    ids = (new.item["id"].removesuffix(f"-{new.item['slot']}") for new in query.new_items)
+    earlier = len({each for each in ids if each.startswith(kind)})
     return f"{kind}-{earlier + 1}" if earlier else kind
 
 
@@ -85,10 +109,16 @@ def liking(ranker: Ranker, like: str | None) -> Liking | None:
     return Liking.read(like.strip(), ranker.trained, ranker.view)
 
 
-def seeking(ranker: Ranker, query: Query, occasion: str | None, like: str | None) -> Query:
+def seeking(
+    ranker: Ranker, query: Query, slot: str | None, occasion: str | None, like: str | None
+) -> Query:
     """With all that steers the ranking of its partners."""
+    liked, wanted = liking(ranker, like), as_slot(slot)
+    query = query.making_way_for(
+        displaced([wanted] if wanted is not None else liked.slots if liked else [])
+    )
     query = ranker.steered(wishing(ranker, query, occasion))
-    return ranker.liking(query, liked) if (liked := liking(ranker, like)) else query
+    return ranker.liking(query, liked) if liked else query
 
 
 def warn_if_unmet(ranker: Ranker, liked: Liking | None, items: Sequence[Item]) -> None:

@@ -14,6 +14,7 @@ from goeswith.search.results import (
     Look,
     Match,
     Score,
+    SeenPiece,
     Verdict,
     Worth,
 )
@@ -29,6 +30,7 @@ __all__ = [
     "Look",
     "Match",
     "Score",
+    "SeenPiece",
     "Verdict",
     "Worth",
 ]

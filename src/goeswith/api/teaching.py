@@ -9,12 +9,15 @@ from goeswith.api.building import Build, stored_photos
 from goeswith.api.inputs import Outfits
 from goeswith.api.stylist import Stylist
 from goeswith.api.training import NOTHING, finished, settings_for, workspace_of
+from goeswith.catalog.items import ItemTable
 from goeswith.catalog.outfits import Outfit, Piece
 from goeswith.errors import ChangedMeanwhileError, InputError
+from goeswith.features.describing.described import describe
 from goeswith.features.spec import FeatureSpec
 from goeswith.models.settings import Settings
 from goeswith.store import contents
 from goeswith.training.fitting import fit
+from goeswith.training.lookbook import Lookbook
 from goeswith.training.preparation import matched, prepare
 from goeswith.training.trained import STARTER, TrainedModel
 
@@ -47,9 +50,15 @@ def _teach(folder: Path) -> Stylist:
         raise InputError("there is nothing to learn from yet; save a look, or say yes to one")
     started_from = STARTER if old.is_starter else old.facts["started_from"]
     parent, chosen = _start(old, started_from)
-    build.corrected(matched(catalog, taught))
+    build.corrected(catalog)
+    lookbook = Lookbook.stored_in(old)
+    photo_set = lookbook.photos_after(stored_photos(current.encoded))
+    if lookbook.cut_outs:
+        worn = lookbook.after(ItemTable({"id": []}))
+        worn_photos = photo_set.take(list(range(len(catalog), len(photo_set.digests))))
+        catalog = catalog.joined(describe(replace(old.spec), worn, worn_photos, {}).catalog)
+    matched(catalog, taught)
     inherited = parent.spec if parent and not parent.is_starter else None
-    photo_set = stored_photos(current.encoded)
     data = prepare(
         catalog.as_stated(), photo_set, taught, chosen, inherited, build.known_photos, catalog
     )
@@ -57,7 +66,7 @@ def _teach(folder: Path) -> Stylist:
     with workspace_of(folder) as workspace:
         trained = fit(old.name, chosen, data, rules, old.facts["seed"], workspace, False, parent)
         trained.facts["catalog"] = folder.name if old.is_starter else old.facts["catalog"]
-        return build.publish(finished(build, trained, data, parent, started_from))
+        return build.publish(finished(build, trained, data, parent, started_from, lookbook))
 
 
 def _start(old: TrainedModel, started_from: str) -> tuple[TrainedModel | None, Settings]:

@@ -23,6 +23,7 @@ from goeswith.rules.rule_file import Rules
 from goeswith.store import contents
 from goeswith.training import building_on, look_scale
 from goeswith.training.fitting import fit
+from goeswith.training.lookbook import Lookbook
 from goeswith.training.preparation import Prepared, matched, prepare
 from goeswith.training.trained import STARTER, TrainedModel
 
@@ -79,12 +80,20 @@ def train(
         raise InputError("give outfits to learn from (--outfits), or save some looks in the app")
     if parent and parent.general:
         taught = replace(taught, least_to_split=building_on.FEW_OUTFITS)
-    items, photo_set = build.with_photos(matched(items, taught), photo_hosts)
+    lookbook, taught = Lookbook.of(taught)
+    items = matched(lookbook.after(items), taught).first(len(items))
+    items, photo_set = build.with_photos(items, photo_hosts)
+    items, photo_set = lookbook.after(items), lookbook.photos_after(photo_set)
     inherited = parent.spec if parent and not parent.is_starter else None
     data = prepare(items, photo_set, taught, chosen, inherited, build.known_photos)
+    if lookbook.cut_outs:
+        taught = lookbook.recognised(taught, data)
+        data = prepare(
+            items, photo_set, taught, chosen, inherited, build.known_photos, data.catalog
+        )
     with workspace_of(build.folder) as workspace:
         trained = fit(model, chosen, data, rules, seed, workspace, resume, parent)
-        stylist = finished(build, trained, data, parent, started_from)
+        stylist = finished(build, trained, data, parent, started_from, lookbook)
         try:
             return build.publish(stylist)
         except ConflictError as error:
@@ -97,12 +106,24 @@ def train(
 
 
 def finished(
-    build: Build, trained: TrainedModel, data: Prepared, parent: TrainedModel | None, origin: str
+    build: Build,
+    trained: TrainedModel,
+    data: Prepared,
+    parent: TrainedModel | None,
+    origin: str,
+    lookbook: Lookbook,
 ) -> Stylist:
     """Encode the catalogue, and note what real outfits score and how the starter compares."""
     trained.facts["started_from"] = origin
-    stylist = build.encode(trained, data.catalog, data.photo_set, data.features)
+    trained.files |= lookbook.files()
+    own = len(data.catalog) - len(lookbook.cut_outs)
+    features = {name: values[:own] for name, values in data.features.items()}
+    stylist = build.encode(
+        trained, data.catalog.first(own), data.photo_set.take(list(range(own))), features
+    )
     embeddings = stylist.encoded.embeddings
+    if lookbook.cut_outs:
+        embeddings = trained.encode(data.features | trained.style_of(data.catalog, data.features))
     looks = look_scale.held_out(data.outfit_rows)
     if parent and parent.general and not looks:
         trained.facts["look_scale"] = parent.facts["look_scale"]

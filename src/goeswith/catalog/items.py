@@ -124,6 +124,11 @@ class ItemTable:
             }
         )
 
+    def first(self, count: int) -> "ItemTable":
+        """What it was before others were `joined` to it."""
+        columns = {name: own[:count] for name, own in self.columns.items()}
+        return replace(self, columns=columns, row_numbers=self.row_numbers[:count])
+
     def take(self, rows: list[int]) -> "ItemTable":
         return ItemTable({name: [own[row] for row in rows] for name, own in self.columns.items()})
 

@@ -35,13 +35,14 @@ class OutfitList:
     file: str = "outfits"
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    photos: list[str] = field(default_factory=list)  # Each of a worn outfit, yet to be looked at.
     least_to_split: int = 0  # Fewer outfits than this are all for training.
     # What the user decided, by id. None of it is held out.
     approved: list[list[str]] = field(default_factory=list)
     rejected: list[list[str]] = field(default_factory=list)
 
     def __len__(self) -> int:
-        return len(self.outfits) + len(self.approved)
+        return len(self.outfits) + len(self.photos) + len(self.approved)
 
     def match(self, catalog: ItemTable) -> tuple[OutfitRows, list[Problem]]:
         """The outfits as catalogue rows, split where the file gives no split."""

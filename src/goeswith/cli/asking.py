@@ -29,7 +29,9 @@ def asked(
     if may_be_empty and not (ids or images or texts):
         return stylist, stylist.ranker.query([])
     query = stylist.query(ids or [], images or [], texts or [], slot)
-    for item, *_ in query.new_items:
+    if worn := [new.item["title"] for new in query.new_items if new.is_of_outfit]:
+        log.info("Taking the photo for an outfit: %s; --query-slot picks one.", ", ".join(worn))
+    for item in (new.item for new in query.new_items if not new.is_of_outfit):
         log.info("Taking the %s's slot as %s; --query-slot changes that.", item["id"], item["slot"])
     return stylist, query
 
@@ -210,6 +212,28 @@ def sketch(
     )
     write_sketch(out, picture)
     log.info("Wrote %s", out)
+
+
+def pieces(
+    folder: options.Folder,
+    photo: Annotated[Path, Argument(metavar="PHOTO", help="Of somebody, or of one garment.")],
+    k: Annotated[int, Option("-k", help="The most items for each piece.")] = 5,
+    where: options.Where = None,
+    size: options.Size = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find the pieces that someone wears, and the likest items in the catalogue."""
+    found = goeswith.Stylist.load(folder).pieces(photo, k=k, where=where or [], size=size or [])
+    if as_json:
+        print_json({"pieces": found})
+    elif found:
+        rows = (
+            (p["slot"], p["color"], " ".join(map(str, p["box"])), ", ".join(p["alike"]))
+            for p in found
+        )
+        print_table(("slot", "colour", "box", "likest"), rows)
+    if not found:
+        log.warning("No clothes were found in this photo.")
 
 
 def score(

@@ -84,7 +84,8 @@ def train(
         Option(
             "--outfits",
             metavar="FILE",
-            help="Outfits, Shopify orders, or an export with pairs. Repeat for several files.",
+            help="Outfits, Shopify orders, an export with pairs, or a folder of worn photos. "
+            "Repeat for several.",
         ),
     ] = None,
     model: Annotated[

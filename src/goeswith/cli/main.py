@@ -20,7 +20,15 @@ app = typer.Typer(
 )
 for command in (
     *(building.demo, building.check, building.train, building.index, items.items, items.correct),
-    *(asking.recommend, asking.outfit, asking.judge, asking.sketch, asking.score, shop.export),
+    *(
+        asking.recommend,
+        asking.outfit,
+        asking.judge,
+        asking.sketch,
+        asking.pieces,
+        asking.score,
+        shop.export,
+    ),
     *(wardrobe.capsule, wardrobe.worth, wardrobe.add, wardrobe.teach),
     *(shop.serve, research.evaluate, research.benchmark, building.models),
 ):

@@ -80,10 +80,13 @@ def worth(
 
 def add(
     folder: options.Folder,
-    photos: Annotated[list[Path], Argument(metavar="PHOTO...", help="One of each garment.")],
+    photos: Annotated[
+        list[Path], Argument(metavar="PHOTO...", help="Of a garment, or of a worn outfit.")
+    ],
+    slot: options.Slot = None,
 ) -> None:
     """Add garments from their photos. They outlive every index and training."""
-    ids = goeswith.add(folder, photos)
+    ids = goeswith.add(folder, photos, slot)
     view = goeswith.Stylist.load(folder).ranker.view
     _print_items(view.item(view.row(each)) for each in ids)
 

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.features.activation import gelu
-from goeswith.features.describing.word_net import softmax
+from goeswith.features.activation import gelu, softmax
 
 TEMPERATURE = 0.15
 MODE_WIDTH = 8.0  # The larger, the more of a template's modes an item belongs to.

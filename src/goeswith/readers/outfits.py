@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from unicodedata import normalize
 
 from goeswith.catalog.outfits import Outfit, OutfitList, Piece
@@ -12,6 +13,7 @@ from goeswith.catalog.values import is_blank, whole_id
 from goeswith.catalog.words import fold
 from goeswith.errors import InputError
 from goeswith.readers.formats import shopify, shopify_orders, woocommerce
+from goeswith.readers.formats.folder import read_folder
 from goeswith.readers.tables import Source, Table, read_odd_table
 from goeswith.readers.writing import without_guard
 
@@ -23,6 +25,9 @@ _KNOWN = {*_OUTFIT, *_ITEM, "split", *SLOTS, *(f"{slot}s" for slot in SLOTS)}
 
 
 def read_outfits(source: Source) -> OutfitList:
+    if isinstance(source, Path) and source.is_dir():
+        paths = [str(source / row["image"]) for _, row in read_folder(source).rows]
+        return OutfitList(file=str(source), photos=paths)
     shops = shopify_orders.HEADERS | shopify.HEADERS | woocommerce.HEADERS
     table = read_odd_table(source, _KNOWN | shops)
     if shopify_orders.recognises(table):

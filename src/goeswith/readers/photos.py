@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from goeswith.errors import InputError, TooLargeError
 
@@ -126,6 +126,13 @@ def thumbnail(content: bytes, side: int = THUMBNAIL_SIDE) -> bytes:
     photo.thumbnail((side, side))
     photo.info.clear()
     return encode(photo, "JPEG")
+
+
+def upright_size(content: bytes) -> tuple[int, int]:
+    photo = _opened(content, MAX_PIXELS)
+    with _decoding():
+        is_turned = photo.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return (photo.height, photo.width) if is_turned and photo.format != "TIFF" else photo.size
 
 
 def was_shrunk(small: bytes) -> bool:

@@ -54,7 +54,7 @@ def garments_of(ranker: Ranker, look: Query) -> list[Garment]:
     found = []
     for at, (row, slot) in enumerate(zip(look.rows, look.slots, strict=True)):
         if row == NOT_IN_CATALOG:
-            item, thumbnail, _, cells = look.new_item(at)
+            item, thumbnail, _, cells, _ = look.new_item(at)
         else:
             item, thumbnail = ranker.view.item(row), ranker.encoded.thumbnails[row]
             cells = ranker.encoded.catalog.item(row)

@@ -14,6 +14,7 @@ from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.catalog.wearers import CHILD, MEN, WOMEN, lines_of
 from goeswith.catalog.words import words
 from goeswith.errors import InputError
+from goeswith.features.cached import Vectors
 from goeswith.features.describing.guessing import caption_reader, guessed
 from goeswith.features.describing.offline import settled
 from goeswith.features.extraction import Features, content_features, learned_features
@@ -49,7 +50,16 @@ def photo_bytes(image: str | Path | bytes | Image.Image) -> bytes:
     return content
 
 
-def as_query(ranker: Ranker, item_id: str, photo: bytes, text: str, slot: int | None) -> Query:
+def as_query(
+    ranker: Ranker,
+    item_id: str,
+    photo: bytes,
+    text: str,
+    slot: int | None,
+    known_photos: Vectors | None = None,
+    wearer: dict[str, list[str]] | None = None,
+) -> Query:
+    """`wearer` has the gender and the age of whoever wore it, if it was cut from their photo."""
     trained, spec = ranker.trained, ranker.trained.spec
     if photo and not (spec.photo_encoder or spec.reads_pixels):
         raise InputError("this model reads no photos; ask by an item's id or by text")
@@ -60,13 +70,15 @@ def as_query(ranker: Ranker, item_id: str, photo: bytes, text: str, slot: int | 
     photo_set = PhotoSet.of_uploads([photo])
     named = "" if slot is None else SLOTS[slot]
     catalog = ItemTable({"id": [item_id], "title": [text], "slot": [named]})
-    features = content_features(spec, catalog, photo_set, keep=False)
+    features = content_features(spec, catalog, photo_set, known_photos, keep=False)
     features |= learned_features(spec, catalog, ItemHistory())
     if not photo and not (spec.text_encoder or trained.general or features["words"].any()):
         raise InputError(
             f"this model knows none of the words in {text!r}; use the catalogue's words, or a photo"
         )
-    described = _described(catalog, ranker, photo_set, features)
+    described = _described(catalog, ranker, photo_set, features, not wearer).with_columns(
+        **wearer or {}
+    )
     features |= {"slot": described.slots} | trained.style_of(described, features)
     cells = described.item(0)
     item = as_item(cells, bool(photo))
@@ -85,16 +97,18 @@ def as_query(ranker: Ranker, item_id: str, photo: bytes, text: str, slot: int | 
 
 
 def _described(
-    catalog: ItemTable, ranker: Ranker, photo_set: PhotoSet, features: Features
+    catalog: ItemTable, ranker: Ranker, photo_set: PhotoSet, features: Features, may_be_worn: bool
 ) -> ItemTable:
     """Somebody asks about it, so where its slot is unclear it is taken for a garment."""
     spec = ranker.trained.spec
     # A query does not wait for a second encoder.
     seen = photo_set if caption_reader(spec) else PhotoSet.of_uploads([b""])
-    described = guessed(settled(catalog), seen, spec, features, keep=False)
+    described = guessed(settled(catalog), seen, spec, features, False, may_be_worn)
     if described.is_guessed(UNSURE)[0]:
         slot = _nearest_slot(ranker.encoded, features, photo_set.thumbnails[0])
-        return _described(catalog.with_columns(slot=[slot]), ranker, photo_set, features)
+        return _described(
+            catalog.with_columns(slot=[slot]), ranker, photo_set, features, may_be_worn
+        )
     return described
 
 

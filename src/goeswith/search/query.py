@@ -1,5 +1,6 @@
 """What is asked about: catalogue items, new photos and typed text, alike once encoded."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -22,6 +23,7 @@ class NewItem(NamedTuple):
     thumbnail: bytes
     features: dict[str, np.ndarray]
     cells: dict[str, str]
+    is_of_outfit: bool = False  # One of several pieces that were found in a photo.
 
 
 @dataclass
@@ -76,6 +78,15 @@ class Query:
             [self.new_item(at) for at in places if self.rows[at] == NOT_IN_CATALOG],
             self.wish,
         )
+
+    def making_way_for(self, slots: Collection[int]) -> "Query":
+        """Without a photo's pieces of these slots: they are what is to be changed."""
+        kept = [
+            at
+            for at, (row, slot) in enumerate(zip(self.rows, self.slots, strict=True))
+            if row != NOT_IN_CATALOG or not self.new_item(at).is_of_outfit or slot not in slots
+        ]
+        return self.take(kept) if 0 < len(kept) < len(self) else self
 
     def without(self, place: int) -> "Query":
         return self.take([at for at in range(len(self)) if at != place])

@@ -71,6 +71,15 @@ class Match(Item, Score):
     rules: list[FiredRule]
 
 
+class SeenPiece(TypedDict):
+    """`box` is left, top, right and bottom in the upright photo's pixels, and `alike` are ids."""
+
+    slot: str
+    box: list[int]
+    color: str
+    alike: list[str]
+
+
 class Idea(TypedDict):
     """A kind of partner. `text`, such as "blue jeans", can be given as `like`."""
 

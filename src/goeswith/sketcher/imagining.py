@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from safetensors.numpy import load_file
 
+from goeswith.features.layers import Layers
 from goeswith.features.spec import FeatureSpec
-from goeswith.sketcher.generator import Generator
+from goeswith.sketcher.generator import generated
 from goeswith.sketcher.painting import painted
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
@@ -40,13 +40,13 @@ class Examples:
 
 
 @cache
-def _weights() -> Arrays:
-    return {name: array.astype(np.float32) for name, array in load_file(WEIGHTS).items()}
+def _net() -> Layers:
+    return Layers.read(WEIGHTS)
 
 
 def _departures(examples: Examples) -> np.ndarray:
     """How each photo differs from what is typical of its description."""
-    weights = _weights()
+    weights = _net().weights
     typical = sum(weights[f"typical.{trait}"][examples.codes[trait]] for trait in TRAITS)
     places = (examples.photos - weights["mean"]) @ weights["basis"]
     return (places - typical) * examples.photos.any(1, keepdims=True)
@@ -59,7 +59,7 @@ def features_of(
 
     What the whole `catalogue` departs by is its way of taking photos, and is left out.
     """
-    weights, shares = _weights(), shares / max(shares.sum(), 0.5)
+    weights, shares = _net().weights, shares / max(shares.sum(), 0.5)
     features = sum(
         weights[f"typical.{trait}"][named[trait]]
         if trait in named
@@ -73,7 +73,7 @@ def features_of(
 
 def shade_of(color: int, examples: Examples, shares: np.ndarray) -> np.ndarray:
     """Red, green and blue: the named colour, as light and as warm as the examples that have it."""
-    weights = _weights()
+    weights = _net().weights
     shares = shares * (examples.codes["color"] == color) * examples.photos.any(1)
     usual, lowest, highest = weights["palette"][color]
     seen = examples.photos @ weights["shade.weight"][color] + weights["shade.bias"][color]
@@ -98,4 +98,4 @@ def imagined(
     if seed:
         features = features + np.random.default_rng(seed).normal(0, VARIATION, len(features))
     shade = shade_of(named["color"], examples, shares)
-    return painted(Generator(_weights())(features, named["slot"], shade), shade, aspect)
+    return painted(generated(_net(), features, named["slot"], shade), shade, aspect)

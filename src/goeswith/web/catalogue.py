@@ -9,6 +9,7 @@ from goeswith.api.results import Description, Item
 from goeswith.catalog.corrections import as_cells
 from goeswith.catalog.slots import slot_number
 from goeswith.errors import NotFoundError
+from goeswith.features.worn import splitting
 from goeswith.search.browsing import by_meaning, by_words, facets
 from goeswith.search.descriptions import description_of
 from goeswith.search.filters import passing
@@ -39,6 +40,7 @@ def catalog(live: Model) -> Json:
     stylist = live.stylist
     about = {
         "read_only": live.read_only,
+        "splits_photos": splitting.reader_of(stylist.trained.spec) is not None,
         "aspect": stylist.trained.spec.aspect,
     }
     return facets(stylist.ranker.view) | about

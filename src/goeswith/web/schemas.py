@@ -5,7 +5,7 @@ from typing import Annotated, NotRequired
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from goeswith.api.results import Idea, Item, Look, Match
+from goeswith.api.results import Idea, Item, Look, Match, SeenPiece
 from goeswith.search.hiding import Hidden
 from goeswith.search.mending import Troubled
 
@@ -21,8 +21,9 @@ class Asked(Request):
     item: Shorts = Field([], description="Catalogue ids. Repeat for several.")
     text: Shorts = Field([], description="Garments in words.")
     query_slot: Short | None = Field(
-        None, description="The photo's or text's slot, if the guess is wrong."
+        None, description="The photo's or text's slot, or one piece of an outfit's photo."
     )
+    dismiss: Shorts = Field([], description="The slots of an outfit photo's pieces to leave out.")
 
 
 class Filtered(Asked):
@@ -55,6 +56,12 @@ class SketchQuery(Steered):
     slot: Short | None = Field(None, description="The slot to draw.")
     k: int = Field(1, ge=1, le=6, description="How many ideas, side by side.")
     seed: int = Field(0, ge=0, le=10**9, description="Any but 0 draws a variation.")
+
+
+class PiecesQuery(Request):
+    k: int = Field(5, ge=1, le=50, description="The most items for each piece.")
+    where: Shorts = Field([], description="Filters such as color=black or price<80.")
+    size: Shorts = Field([], description="Only what is in stock in a size: M, 38 or shoes=39.")
 
 
 class CapsuleQuery(Request):
@@ -101,6 +108,18 @@ class NewLook(Request):
 class Opinion(Request):
     items: Annotated[Shorts, Field(min_length=2)]
     liked: bool | None
+
+
+class Added(TypedDict):
+    items: list[Item]
+
+
+class Seen(TypedDict):
+    """`size` is the upright photo's width and height, and `items` are those that are alike."""
+
+    pieces: list[SeenPiece]
+    size: list[int]
+    items: dict[str, Item]
 
 
 class Standing(TypedDict):

@@ -95,7 +95,7 @@ def picture(stylist: Stylist, query: Encoded, asked: schemas.Asked) -> Response:
     return Response(photos.encode(stylist.picture(query), "JPEG"), media_type="image/jpeg")
 
 
-def pieces(stylist: Stylist, query: Encoded, asked: schemas.Asked) -> Response:
+def standing(stylist: Stylist, query: Encoded, asked: schemas.Asked) -> Response:
     """A look as it stands, with the pieces that have gone or that spoil it set apart."""
     ranker = stylist.ranker
     lost = [each for each in asked.item if not mending.is_usable(ranker, each)]
@@ -116,7 +116,7 @@ class Styling:
         self._add(sketch, schemas.SketchQuery, None)
         self._add(worth, schemas.Filtered, Worth)
         self._add(picture, schemas.Asked, None)
-        self._add(pieces, schemas.Asked, schemas.Standing)
+        self._add(standing, schemas.Asked, schemas.Standing)
 
     async def warm_up(self) -> None:
         """Load the networks now, so that the first photo or sketch does not wait for them."""
@@ -156,15 +156,16 @@ class Styling:
     ) -> Response:
         stylist = self.live.stylist
 
-        may_be_empty = answer in (outfit, pieces)
+        may_be_empty = answer in (outfit, standing)
 
         def work(images: list[bytes]) -> Response:
             ranker, ids = stylist.ranker, asked.item
-            if answer is pieces:
+            if answer is standing:
                 ids = [each for each in ids if mending.is_usable(ranker, each)]
             if may_be_empty and not (ids or images or asked.text):
                 return answer(stylist, ranker.query([]), asked)
-            return answer(stylist, stylist.query(ids, images, asked.text, asked.query_slot), asked)
+            query = stylist.query(ids, images, asked.text, asked.query_slot, asked.dismiss)
+            return answer(stylist, query, asked)
 
         has_words = bool(
             asked.text or (isinstance(asked, schemas.Steered) and (asked.occasion or asked.like))

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from goeswith.api import adding
-from goeswith.api.results import Capsule, Item
+from goeswith.api.results import Capsule
 from goeswith.readers import photos
 from goeswith.web import schemas
 from goeswith.web.lanes import PHOTO_BODY
@@ -32,19 +32,40 @@ async def preview(lanes: Turns, request: Request) -> Response:
 
 
 @router.post(
+    "/pieces/photo",
+    tags=["styling"],
+    summary="The pieces that someone wears, and the likest items.",
+    openapi_extra=PHOTO_BODY,
+)
+async def pieces(
+    live: Model, lanes: Turns, request: Request, asked: Annotated[schemas.PiecesQuery, Query()]
+) -> schemas.Seen:
+    stylist, view = live.stylist, live.stylist.ranker.view
+
+    def work(images: list[bytes]) -> schemas.Seen:
+        found = stylist.pieces(images[0], **asked.model_dump())
+        items = {each: view.item(view.row(each)) for piece in found for each in piece["alike"]}
+        return {"pieces": found, "size": list(photos.upright_size(images[0])), "items": items}
+
+    return await lanes.slowly(work, request)
+
+
+@router.post(
     "/garments/photo",
     tags=["yours"],
-    summary="Add a garment. Its photo is kept, with no metadata.",
+    summary="Add a garment, or an outfit's pieces. Their photos are kept, with no metadata.",
     dependencies=WRITES,
     status_code=201,
     openapi_extra=PHOTO_BODY,
 )
-async def add(live: Model, lanes: Turns, request: Request) -> Item:
-    def work(images: list[bytes]) -> Item:
-        [item_id] = adding.add(live.folder, images)
+async def add(
+    live: Model, lanes: Turns, request: Request, slot: schemas.Short | None = None
+) -> schemas.Added:
+    def work(images: list[bytes]) -> schemas.Added:
+        ids = adding.add(live.folder, images, slot)
         live.refresh()
         view = live.stylist.ranker.view
-        return view.item(view.row(item_id))
+        return {"items": [view.item(view.row(each)) for each in ids]}
 
     return await lanes.slowly(work, request)
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from goeswith.catalog.kinds import KINDS, MATERIALS, PATTERNS
 from goeswith.catalog.values import COLORS
+from goeswith.features.activation import softmax
 from goeswith.features.cached import caption_vectors
 from goeswith.features.describing.slot_evidence import CLASS_OF, THING
-from goeswith.features.describing.word_net import softmax
 from goeswith.features.spec import PhotoEncoderSpec
 
 SHARPNESS = 100

@@ -1,6 +1,7 @@
 """Filling every field that the shop left empty, from the encoders' view of its words and photo."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from goeswith.features.spec import (
     FeatureSpec,
     PhotoEncoderSpec,
 )
+from goeswith.features.worn import splitting
 from goeswith.readers.photo_set import PhotoSet
 
 # An item joins looks if its best slot has this share of the belief, and `other` no more than that.
@@ -42,7 +44,12 @@ def caption_reader(spec: FeatureSpec) -> PhotoEncoderSpec | None:
 
 
 def guessed(
-    catalog: ItemTable, photo_set: PhotoSet, spec: FeatureSpec, content: Features, keep: bool = True
+    catalog: ItemTable,
+    photo_set: PhotoSet,
+    spec: FeatureSpec,
+    content: Features,
+    keep: bool = True,
+    may_be_worn: bool = True,
 ) -> ItemTable:
     """`catalog` is what `settled` gave. `keep=False` writes nothing to the cache."""
     cells = {name: list(catalog.column(name)) for name in FIELDS}
@@ -56,7 +63,10 @@ def guessed(
         evidence = SlotEvidence(part, sentences)
         sight = _sight(spec, photo_set, content, rows, is_open, keep)
         slots, marks[UNSURE][rows] = _slots(evidence, sight, is_open, kin)
-        guesses = guess_traits(evidence, slots, sight, has_lines)
+        closer = None
+        if sight and may_be_worn and splitting.reader_of(spec):
+            closer = partial(_closer, sight, photo_set.take(rows.tolist()), slots, keep)
+        guesses = guess_traits(evidence, slots, sight, has_lines, closer)
         for row, slot in zip(rows.tolist(), slots.tolist(), strict=True):
             cells["slot"][row] = SLOTS[slot]
         for name, own in guesses.items():
@@ -107,6 +117,16 @@ def _sight(
         thorough = replace(encoder, patches=every[encoder.patches])
         sight.vectors[again] = photo_vectors(thorough, photos.take(again), {}, keep)
     return sight
+
+
+def _closer(
+    sight: Sight, photo_set: PhotoSet, slots: np.ndarray, keep: bool, wanted: np.ndarray
+) -> Sight:
+    slots = np.where(wanted, slots, OTHER)
+    return replace(
+        sight,
+        vectors=splitting.nearer_own_pieces(sight.encoder, sight.vectors, photo_set, slots, keep),
+    )
 
 
 def _slots(

@@ -1,13 +1,13 @@
 """An item's kind, colour, pattern, material, warmth and formality, once its slot is known."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from goeswith.catalog.items import factorize
 from goeswith.catalog.kinds import IN_SLOT, KIND_NUMBERS, KINDS
 from goeswith.catalog.slots import OTHER
-from goeswith.catalog.wearers import CHILD, WOMEN
+from goeswith.catalog.wearers import ADULT, CHILD, WOMEN
 from goeswith.features.describing import word_net
 from goeswith.features.describing.captions import SCALES, WEARERS, Sight
 from goeswith.features.describing.slot_evidence import SlotEvidence
@@ -27,9 +27,16 @@ PHOTO_SHARE = 0.35
 
 
 def guess_traits(
-    evidence: SlotEvidence, slots: np.ndarray, sight: Sight | None, has_lines: bool
+    evidence: SlotEvidence,
+    slots: np.ndarray,
+    sight: Sight | None,
+    has_lines: bool,
+    closer: Callable[[np.ndarray], Sight] | None = None,
 ) -> dict[str, list[str]]:
-    """A guess at each field for each item, empty where there is none."""
+    """A guess at each field for each item, empty where there is none.
+
+    `closer` gives a better sight of the rows whose colour only their photo can tell.
+    """
     kinds = _kinds(evidence, slots, sight)
     stated = zip(*map(evidence.items.column, ("variant", *_SURE_BY_PHOTO)), strict=True)
     readings = _read([", ".join(filter(None, own)) for own in stated]), evidence.titles
@@ -38,11 +45,21 @@ def guess_traits(
         names = word_net.HEADS[trait]
         found = [_best(each.belief(trait), names, _SURE_BY_WORDS) for each in readings]
         if sight:
-            found.append(_best(sight.belief(trait) * sight.seen[:, None], names, sure))
+            is_untold = np.all(
+                [np.array(evidence.items.column(trait)) == "", *(each == "" for each in found)], 0
+            )
+            own = closer(is_untold) if closer and trait == "color" else sight
+            found.append(_best(own.belief(trait) * sight.seen[:, None], names, sure))
         guesses[trait] = np.select([each != "" for each in found], found, "")
     kind = _best(kinds, [kind.name for kind in KINDS], _CLEAR_KIND).tolist()
     of_garments = {name: np.where(slots != OTHER, g, "").tolist() for name, g in guesses.items()}
     return of_garments | {"kind": kind, "category": kind}
+
+
+def wearer_of(sight: Sight) -> dict[str, list[str]]:
+    """The gender and the age of whoever is in one photo, where it is sure."""
+    guesses = _wearers(np.zeros((1, len(KINDS))), sight, has_lines=True)
+    return {"gender": guesses["gender"].tolist(), "age": [guesses["age"][0].item() or ADULT]}
 
 
 def _wearers(kinds: np.ndarray, sight: Sight | None, has_lines: bool) -> dict[str, np.ndarray]:

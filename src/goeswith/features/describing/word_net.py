@@ -20,6 +20,7 @@ from safetensors.numpy import load_file
 from goeswith.catalog.kinds import KINDS, MATERIALS, PATTERNS
 from goeswith.catalog.values import COLORS
 from goeswith.catalog.words import UNSPACED
+from goeswith.features.activation import softmax
 
 WEIGHTS = Path(__file__).with_name("word_net.safetensors")
 MOST_TOKENS = 32
@@ -90,11 +91,6 @@ class Reading:
     def shifts(self) -> np.ndarray:
         """What the words add to the logits of their kind's usual warmth and formality."""
         return self.outputs[:, SPANS["shift"]]
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    shares = np.exp(logits - logits.max(-1, keepdims=True))
-    return shares / shares.sum(-1, keepdims=True)
 
 
 def read(texts: Sequence[str], sentences: np.ndarray | None = None) -> Reading:

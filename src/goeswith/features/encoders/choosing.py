@@ -1,12 +1,15 @@
 """The quickest way to run an encoder here. Every way gives nearly the same vectors."""
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from goeswith import hardware
 from goeswith.features.encoders import hub
 from goeswith.features.encoders.base import Encoder, holds_plain_weight
-from goeswith.features.spec import PhotoEncoderSpec, TextEncoderSpec
+from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, PhotoEncoderSpec, TextEncoderSpec
+
+if TYPE_CHECKING:
+    from goeswith.features.encoders.siglip import Int8Photos
 
 # Up to these counts, the work is done before PyTorch and a GPU would have started.
 FEW_PHOTOS = 100
@@ -21,6 +24,13 @@ def photo_encoder(spec: PhotoEncoderSpec, count: int) -> Encoder[bytes]:
     from goeswith.features.encoders.general import TransformersPhotos
 
     return _kept(TransformersPhotos, spec)
+
+
+def patch_encoder() -> "Int8Photos":
+    """The default photo encoder, whatever the model's own is."""
+    from goeswith.features.encoders.siglip import Int8Photos
+
+    return _kept(Int8Photos, hub.pinned(PhotoEncoderSpec(DEFAULT_PHOTO_ENCODER)))
 
 
 def caption_encoder(spec: PhotoEncoderSpec) -> Encoder[str]:

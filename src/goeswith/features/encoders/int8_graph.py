@@ -14,13 +14,17 @@ from onnx import TensorProto, helper, numpy_helper
 
 ROTATED_AT_ONCE = 64
 LARGEST_WEIGHT = 63
+TAPPED = (4, 7, 10)
 RUNTIME = "com.microsoft"  # The domain of ONNX Runtime's fused operators.
 
 Value = str | np.ndarray  # A node's output, or a constant.
 
 
 def vision_graph(weight: Callable[[str], np.ndarray], config: dict[str, Any]) -> bytes:
-    """From one photo's `content` (patches, flattened) and their `positions` to its vector."""
+    """From one photo's `content` (patches, flattened) and their `positions` to its vector.
+
+    Further outputs are the patches' states after the layers in `TAPPED`.
+    """
     tower = _Tower(weight, config)
     kernel = weight("embeddings.patch_embedding.weight")
     tokens = tower.op("MatMul", "content", kernel.reshape(len(kernel), -1).T)
@@ -42,6 +46,7 @@ class _Tower:
         self.weight, self.config = weight, config
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
+        self.tapped: list[str] = []
 
     def op(self, kind: str, *inputs: Value, **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
@@ -57,7 +62,10 @@ class _Tower:
             helper.make_tensor_value_info("content", TensorProto.FLOAT, [1, "tokens", "width"]),
             helper.make_tensor_value_info("positions", TensorProto.INT64, ["tokens"]),
         ]
-        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
+        outputs = [
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
+            for name in (output, *self.tapped)
+        ]
         graph = helper.make_graph(self.nodes, "siglip", inputs, outputs, self.constants)
         operators = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME, 1)]
         return helper.make_model(graph, opset_imports=operators, ir_version=9).SerializeToString()
@@ -111,6 +119,7 @@ class _Tower:
             hidden = self.rounded(normed, *self.layer(f"{at}.mlp.fc1"))
             hidden = self.op("FastGelu", hidden, domain=RUNTIME)
             tokens = self.op("Add", tokens, self.rounded_by_token(hidden, f"{at}.mlp.fc2"))
+            self.tapped += [tokens] * (depth in TAPPED)
         return tokens
 
     def pooled(self, tokens: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+from PIL import Image
 from safetensors import safe_open
 
 from goeswith import hardware
@@ -16,7 +17,7 @@ from goeswith.features.encoders.base import Processing, fewer_positions, unit
 from goeswith.features.spec import PhotoEncoderSpec
 from goeswith.readers.photos import square_pixels
 
-GRAPH_VERSION = 1  # Raise it with any change to int8_graph.py: built graphs are cached.
+GRAPH_VERSION = 2  # Raise it with any change to int8_graph.py: built graphs are cached.
 # Transformers leaves these out of config.json where they are SigLIP's own.
 _USUAL = {"num_hidden_layers": 12, "num_attention_heads": 12, "layer_norm_eps": 1e-6}
 
@@ -27,7 +28,7 @@ class Int8Photos:
     def __init__(self, spec: PhotoEncoderSpec) -> None:
         self.processing = Processing.read(hub.folder(spec))
         self.patch = hub.config(spec).get("vision_config", {}).get("patch_size", 16)
-        grid = self.processing.side // self.patch
+        self.grid = grid = self.processing.side // self.patch
         every = np.arange(grid**2).reshape(grid, grid)
         self.positions = fewer_positions(grid) if spec.patches == "fewer" else every
         self.session = _session(PhotoEncoderSpec(spec.name, spec.revision))
@@ -37,12 +38,27 @@ class Int8Photos:
         with ThreadPoolExecutor(hardware.threads()) as pool:
             return unit(np.stack(list(pool.map(self._encode, inputs))))
 
+    def states(self, photo: Image.Image, rows: int, columns: int) -> list[np.ndarray]:
+        """Each patch's, at a few depths. Neighbours share a position where there are too few."""
+        down, across = (
+            np.linspace(0, self.grid - 1, n).round().astype(np.int64) for n in (rows, columns)
+        )
+        sized = photo.resize((columns * self.patch, rows * self.patch), Image.Resampling.BICUBIC)
+        outputs = self._run(
+            np.asarray(sized).transpose(2, 0, 1), down[:, None] * self.grid + across
+        )
+        return [each.reshape(rows, columns, -1) for each in outputs[1:]]
+
     def _encode(self, photo: bytes) -> np.ndarray:
-        grid, patch = len(self.positions), self.patch
-        pixels = self.processing.normalised(square_pixels(photo, grid * patch))
-        patches = pixels.reshape(3, grid, patch, grid, patch).transpose(1, 3, 0, 2, 4)
-        given = {"content": patches.reshape(1, grid**2, -1), "positions": self.positions.ravel()}
-        return self.session.run(None, given)[0].ravel()
+        return self._run(square_pixels(photo, len(self.positions) * self.patch), self.positions)[
+            0
+        ].ravel()
+
+    def _run(self, pixels: np.ndarray, positions: np.ndarray) -> list[np.ndarray]:
+        (rows, columns), patch = positions.shape, self.patch
+        squares = self.processing.normalised(pixels).reshape(3, rows, patch, columns, patch)
+        content = squares.transpose(1, 3, 0, 2, 4).reshape(1, positions.size, -1)
+        return self.session.run(None, {"content": content, "positions": positions.ravel()})
 
 
 @cache

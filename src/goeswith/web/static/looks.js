@@ -8,7 +8,7 @@ export const POOR = 40;
 export const SCORE_EXPLAINED = "A look scores from 0 to 100, and an ordinary real outfit scores 70.";
 
 export const keyOf = (items) => JSON.stringify(idsOf(items).sort());
-const ownIds = (items, outside) => idsOf(items).filter((id) => id !== outside?.id);
+const ownIds = (items, outside) => idsOf(items).filter((id) => !outside?.has(id));
 const asked = (items, outside) => ({ item: ownIds(items, outside), ...outside?.values });
 
 export const scoreOf = ({ score, total }) =>

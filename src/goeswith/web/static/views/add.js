@@ -13,14 +13,14 @@ let queue = Promise.resolve();
 
 const update = () => route().path === "add" && redraw();
 
-export function addPhotos(files) {
+export function addPhotos(files, slot) {
   if (waiting === 0) failures = [];
   for (const file of files) {
     waiting += 1;
     queue = queue.then(async () => {
       try {
         checkSize(file);
-        added.add((await ask("garments", {}, file)).id);
+        for (const { id } of (await ask("garments", { slot }, file)).items) added.add(id);
         catalogChanged();
       } catch (error) {
         failures.push(`${file.name}: ${error.message}`);
@@ -47,7 +47,7 @@ export async function add() {
   return el("div", null,
     el("div", { class: "toolbar" },
       el("div", null, el("h1", null, "Add garments"),
-        el("p", { class: "quiet" }, "One photo for each, laid flat or on a hanger. Its place and date are not kept.")),
+        el("p", { class: "quiet" }, "Best laid flat or on a hanger. A photo of a whole outfit adds each piece. Its place and date are not kept.")),
       el("div", { class: "buttons" },
         chooser("garments", "Choose photos", { multiple: true, accept: "image/*,.heic,.heif,.avif" }, "solid"),
         chooser("camera", "Take a photo", { accept: "image/*", capture: "environment" }))),

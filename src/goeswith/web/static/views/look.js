@@ -20,7 +20,7 @@ async function ideas(outside) {
 }
 
 // `idea` also tells a look that has no catalogue piece left from one that is yet to be made.
-const taken = ({ items }, idea, outside) => ({ item: except(idsOf(items), outside.id), idea });
+const taken = ({ items }, idea, outside) => ({ item: idsOf(items).filter((id) => !outside.has(id)), idea });
 
 export async function look(params) {
   const outside = outsider(params);
@@ -34,7 +34,7 @@ export async function look(params) {
     ({ params } = route());
   }
   const [{ look, troubled }, known] = await Promise.all([
-    ask("pieces", { ...outside.values, item: params.getAll("item") }, outside.photo), opinions()]);
+    ask("standing", { ...outside.values, item: params.getAll("item") }, outside.photo), opinions()]);
   const items = (look?.items ?? []).map(outside.shown);
   const pins = params.getAll("pin");
 
@@ -50,7 +50,7 @@ export async function look(params) {
   }
 
   function choose(slot, leaving) {
-    const others = except(except(idsOf(items), leaving), outside.id);
+    const others = except(idsOf(items), leaving).filter((id) => !outside.has(id));
     const asked = () => (others.length > 0 || outside.id
       ? ask("recommend", { ...outside.values, item: others, slot, k: ALTERNATIVES + 1, where: where(route().params), occasion: params.get("for") }, outside.photo)
       : ask("items", { slot, where: where(route().params) }).then((page) => ({ results: page.items })));

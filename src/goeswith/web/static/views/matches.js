@@ -7,6 +7,7 @@ import { caption, counted, itemLink, message, percentile, picture, reasons, repo
 import { outsider } from "../photos.js";
 import { go, href, step, stepping } from "../router.js";
 import { IDEAS, likeOf, sketchCard } from "../sketches.js";
+import { boxedPhoto, outfitPanel } from "../worn.js";
 import { addPhotos } from "./add.js";
 
 const FEW = 3;
@@ -15,18 +16,21 @@ const MANY = 23;
 export async function matches(params) {
   const outside = outsider(params);
   const asked = { item: params.get("id"), ...outside.values };
+  const isOutfit = outside.worn.length > 1;
   const only = params.get("slot");
   const filtered = { ...asked, where: where(params) };
   const recommend = (values) => ask("recommend", { ...filtered, k: only ? MANY : FEW, ...values }, outside.photo);
   const liked = Object.keys(SLOTS).filter((slot) => likeOf(params, slot) && (!only || slot === only));
-  const [answer, worth, ...steered] = await Promise.all([
+  const [answer, worth, verdict, seen, ...steered] = await Promise.all([
     recommend({ slot: only, hidden: true, ideas: IDEAS })
       .catch(async (error) => {
         // A garment that the model cannot match must still be shown, so that it can be put right.
         if (error.status !== 400 || !asked.item) throw error;
         return { query: [await ask("item", { id: asked.item })], results: [], ideas: {}, hidden: {}, cause: error.message };
       }),
-    outside.id && !asked.item && !only && ask("worth", asked, outside.photo).catch(refused),
+    outside.id && !isOutfit && !asked.item && !only && ask("worth", asked, outside.photo).catch(refused),
+    isOutfit && !only && ask("score", filtered, outside.photo).catch(refused),
+    isOutfit && !only && ask("pieces", { k: FEW, where: filtered.where }, outside.photo),
     ...liked.map((slot) => recommend({ slot, like: likeOf(params, slot) }).catch(refused))]);
   const garment = outside.shown(answer.query[0]);
   const lookWith = (...ids) => href("look", { pin: [asked.item, ...ids], ...outside.link });
@@ -50,14 +54,15 @@ export async function matches(params) {
 
   const sections = Object.keys(SLOTS).map(section).filter(Boolean);
   return el("div", { class: "split" },
-    el("aside", { key: JSON.stringify([garment.id, outside.key, garment.slot]) }, picture(garment), el("div", null,
-      el("h1", null, titleOf(garment)),
-      el("p", null, caption(garment)[1]),
-      slotChooser(garment),
+    el("aside", { key: outside.pieces.length > 0 && outside.worn.length > 0 ? outside.key : JSON.stringify([garment.id, outside.key, garment.slot]) },
+      outside.pieces.length > 0 ? boxedPhoto(outside) : picture(garment), el("div", null,
+      el("h1", null, isOutfit ? "This outfit" : titleOf(garment)),
+      isOutfit ? el("p", { class: "quiet" }, "Tap a piece to match it alone.") : [el("p", null, caption(garment)[1]), slotChooser(garment)],
       el("a", { class: "button solid", href: lookWith() }, "Build a look")),
       el("div", { class: "buttons" }, ownersButtons(garment, outside))),
     el("div", null, worth?.item && garment.slot !== "other" && worthPanel(worth, outside), filterBar(params),
-      sections.length === 0 ? message("No matches", el("p", null, answer.cause ?? (garment.slot === "other"
+      seen && outfitPanel(verdict, outside.worn, seen),
+      sections.length === 0 ? !seen && message("No matches", el("p", null, answer.cause ?? (garment.slot === "other"
         ? "Nothing goes with this, since it is taken for no garment." : "Nothing else is for the same wearer, or the rules allow none.")))
         : el("p", { class: "quiet" }, "“Beats 90%” means that it goes better with this than nine in ten of its kind."),
       sections));
@@ -77,7 +82,7 @@ function ownersButtons(garment, outside) {
   const pack = el("a", { class: "button", href: href("capsule", { item: garment.id }) }, "Pack around it");
   if (garment.isOutside) {
     const keep = () => {
-      addPhotos([outside.photo]);
+      for (const slot of outside.worn.length > 0 ? outside.worn.map((piece) => piece.slot) : [outside.picked]) addPhotos([outside.photo], slot);
       go("#/add");
     };
     return outside.photo && !read_only && el("button", { onclick: reporting(keep) }, is_wardrobe ? "Add to my wardrobe" : "Add to the catalogue");
@@ -93,7 +98,7 @@ function slotChooser(garment) {
   const submit = reporting(({ target: { kind: { value: slot } } }) =>
     (garment.isOutside ? step({ as: slot, slot: null }) : correct(garment.id, { slot }, `Moved to ${SLOTS[slot]}.`)));
   if (!garment.isOutside && state.catalog.read_only) return el("p", { class: "quiet" }, SLOTS[garment.slot]);
-  return el("form", { class: "slot", onsubmit: submit },
+  return el("form", { class: "slot", key: garment.slot, onsubmit: submit },
     select({ name: "kind", owned: true, "aria-label": "Slot" }, Object.entries(SLOTS), garment.slot),
     el("button", { id: "correct" }, "Correct slot"));
 }

@@ -1,0 +1,1 @@
+"""Finding the pieces that someone wears in a photo."""

@@ -1,0 +1,109 @@
+"""Outfits from photos of people. Their pieces join the catalogue only while it trains."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load, save
+
+from goeswith import hardware
+from goeswith.cache import digest
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.outfits import Outfit, OutfitList, Piece
+from goeswith.catalog.problems import Problem
+from goeswith.catalog.slots import SLOTS
+from goeswith.errors import InputError
+from goeswith.features.describing.offline import settled
+from goeswith.features.style import codes_of
+from goeswith.features.worn.splitting import WornPhoto
+from goeswith.models.embeddings import widened
+from goeswith.progress import track
+from goeswith.readers import photos
+from goeswith.readers.photo_set import PhotoSet
+from goeswith.training.preparation import Prepared
+from goeswith.training.trained import TrainedModel
+
+LOOKBOOK = "lookbook.safetensors"
+SAME_GARMENT = 0.9  # The cosine from which a piece is taken for the catalogue's item.
+
+
+@dataclass
+class Lookbook:
+    cut_outs: dict[str, bytes] = field(default_factory=dict)  # By an id that ends in the slot.
+
+    @classmethod
+    def stored_in(cls, trained: TrainedModel) -> "Lookbook":
+        stored = load(trained.files[LOOKBOOK]) if LOOKBOOK in trained.files else {}
+        return cls({name: stored[name].tobytes() for name in sorted(stored)})
+
+    @classmethod
+    def of(cls, outfits: OutfitList) -> tuple["Lookbook", OutfitList]:
+        """The pieces of their photos, and the same outfits with one for each photo."""
+        lookbook, found, problems = cls(), list(outfits.outfits), list(outfits.problems)
+        for path, pieces in zip(outfits.photos, _split_all(outfits.photos), strict=True):
+            if isinstance(pieces, str):
+                problems.append(Problem(path, None, "", f"{pieces}; this photo is left out"))
+            elif not pieces.keys() <= lookbook.cut_outs.keys():  # A copy counts once.
+                lookbook.cut_outs |= pieces
+                found.append(Outfit([Piece(0, name) for name in pieces], file=path))
+        return lookbook, replace(outfits, outfits=found, problems=problems, photos=[])
+
+    def files(self) -> dict[str, bytes]:
+        arrays = {name: np.frombuffer(jpeg, np.uint8) for name, jpeg in self.cut_outs.items()}
+        return {LOOKBOOK: save(arrays)} if arrays else {}
+
+    def after(self, catalog: ItemTable) -> ItemTable:
+        ids = list(self.cut_outs)
+        cells = {
+            "id": ids,
+            "slot": [each.rpartition("-")[2] for each in ids],
+            "title": [""] * len(ids),
+        }
+        return catalog.joined(settled(ItemTable(cells))) if ids else catalog
+
+    def photos_after(self, photo_set: PhotoSet) -> PhotoSet:
+        return photo_set.joined(PhotoSet.of_uploads(list(self.cut_outs.values())))
+
+    def recognised(self, outfits: OutfitList, data: Prepared) -> OutfitList:
+        """With the catalogue's own items in place of the pieces that they plainly are."""
+        own, item_of = len(data.catalog) - len(self.cut_outs), {}
+        vectors, slots = data.features["photo"], data.catalog.slots
+        colors = codes_of(data.catalog)["color"]
+        for row in range(own, len(slots)) if data.spec.has_default_photo_encoder else ():
+            rivals = np.flatnonzero((slots[:own] == slots[row]) & (colors[:own] == colors[row]))
+            likeness = widened(vectors[rivals]) @ widened(vectors[row])
+            if likeness.max(initial=0) >= SAME_GARMENT:
+                item_of[data.catalog.ids[row]] = data.catalog.ids[rivals[likeness.argmax()]]
+
+        def renamed(piece: Piece) -> Piece:
+            return piece._replace(reference=item_of.get(piece.reference, piece.reference))
+
+        return replace(
+            outfits,
+            outfits=[replace(o, pieces=list(map(renamed, o.pieces))) for o in outfits.outfits],
+        )
+
+
+def _split_all(paths: Sequence[str]) -> list[dict[str, bytes] | str]:
+    """For each photo its pieces, or why it has none. The first one loads the encoder."""
+    found = list(map(_split, paths[:1]))
+    if paths[1:]:
+        with ThreadPoolExecutor(hardware.threads()) as pool:
+            found += track(pool.map(_split, paths[1:]), len(paths) - 1, "Finding worn pieces")
+    return found
+
+
+def _split(path: str) -> dict[str, bytes] | str:
+    try:
+        content = photos.read_photo(Path(path))
+        photos.decode(content, 8)
+    except InputError as error:
+        return str(error)
+    worn = WornPhoto.read(content, None)
+    names = [f"worn-{digest(content)[:12]}-{SLOTS[piece.slot]}" for piece in worn.outfit]
+    return (
+        dict(zip(names, worn.cut_outs(worn.outfit), strict=True))
+        or "nobody wears a whole outfit in it"
+    )

@@ -5,7 +5,7 @@ import torch
 from sketcher.cutouts import Cutouts
 from sketcher.network import FEATURES
 
-from goeswith.catalog.kinds import IN_SLOT, KIND_NUMBERS, KINDS
+from goeswith.catalog.kinds import IN_SLOT, KINDS
 from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.values import COLORS
 from goeswith.features.describing.captions import SHARPNESS, Sight, label_vectors
@@ -14,8 +14,7 @@ from goeswith.models.nets.projection import Principal
 from goeswith.sketcher.imagining import TRAITS
 from goeswith.store.contents import starter
 
-FEWEST, MOST, IS_CALLED_SO = 3, 40, 100
-STAND_INS: dict[str, str] = {}  # Model-labelled.
+FEWEST, MOST = 3, 60
 
 
 def _ridge(inputs: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
@@ -45,16 +44,14 @@ def typical(cutouts: Cutouts, features: np.ndarray) -> dict[str, np.ndarray]:
     effects = _ridge(np.hstack([10 * kinds, *others]), features, 5)[kinds.shape[1] :]
     plain = features - np.hstack(others) @ effects
     by_kind = np.zeros((len(KINDS) + 1, FEATURES))
-    likeness = np.log(sight.kinds(IN_SLOT.T[cutouts.slot] > 0) + 1e-30)
+    likeness = sight.kinds(IN_SLOT.T[cutouts.slot] > 0)
     for at, kind in enumerate(KINDS):
-        # Where a kind has few photos or none, those that look most like it stand in.
-        merit = likeness[:, at] + IS_CALLED_SO * (cutouts.kind == at)
-        merit += (
-            IS_CALLED_SO * (cutouts.kind == KIND_NUMBERS.get(STAND_INS.get(kind.name), -1)) * 0.9
-        )
+        # Its clearest photos. Where a kind has few or none, those that look most like it stand in.
         rows = np.flatnonzero(cutouts.slot == SLOTS.index(kind.slot))
-        count = np.clip((cutouts.kind == at).sum() // 2, FEWEST, MOST)
-        by_kind[at] = plain[rows[np.argsort(-merit[rows])[:count]]].mean(0)
+        is_called_so = cutouts.kind[rows] == at
+        merit = likeness[rows, at] + 0.3 * is_called_so
+        count = np.clip(max(is_called_so.sum(), (merit > 0.5).sum()) // 2, FEWEST, MOST)
+        by_kind[at] = plain[rows[np.argsort(-merit)[:count]]].mean(0)
     patterns, materials = np.split(effects, [len(NAMES["pattern"])])
     tables = by_kind, *(np.pad(each, ((0, 1), (0, 0))) for each in (patterns, materials))
     return {f"typical.{trait}": table for trait, table in zip(TRAITS, tables, strict=True)}

@@ -48,6 +48,7 @@ def add(folder: str | Path, images: Photos, slot: str | None = None) -> list[str
 
 
 def _garments_in(content: bytes, stylist: Stylist, slot: int | None) -> list[tuple[bytes, str]]:
+    photos.decode(content, 8)  # A bad photo adds none of the others.
     if reader := splitting.reader_of(stylist.trained.spec):
         worn = WornPhoto.read(content, reader)
         if pieces := [piece for piece in worn.outfit if slot in (None, piece.slot)]:

@@ -22,7 +22,6 @@ from goeswith.api.results import (
 from goeswith.catalog.slots import OTHER, SHOES, SLOTS
 from goeswith.errors import InputError
 from goeswith.search.completing import complete
-from goeswith.search.ideas import ideas
 from goeswith.search.looks import POOR, faults, rate
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker
@@ -321,6 +320,8 @@ class Adviser:
             like: What the partner should be like, as in "a red skirt" or "no jeans".
             size: Sizes, in one of which those matches must be in stock.
         """
+        from goeswith.search.ideas import ideas
+
         query = querying.seeking(
             self.ranker, self.query(items, images, texts), slot, occasion, like
         )

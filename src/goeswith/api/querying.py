@@ -10,7 +10,6 @@ from goeswith.api.arguments import as_amount, as_list, as_text, as_texts, as_who
 from goeswith.catalog.slots import INSTEAD, OTHER, SLOTS, slot_number
 from goeswith.errors import InputError, TooLargeError
 from goeswith.search.filters import Where
-from goeswith.search.ideas import usual_slot
 from goeswith.search.liking import Liking
 from goeswith.search.looks import RatedLook, missing_slots, piece_percentiles
 from goeswith.search.pool import Terms, check_budget, total
@@ -181,6 +180,8 @@ def sketched(
     ranker: Ranker, query: Query, slot: str | None, k: int, where: Texts, size: Texts
 ) -> tuple[int, int, Where]:
     """The slot to have ideas for, how many, and the filters."""
+    from goeswith.search.ideas import usual_slot
+
     if not are_garments(ranker, query) or as_slot(slot) == OTHER:
         raise InputError("only a garment is sketched, and only as a partner of garments")
     slots = wanted_slots(ranker, query, as_slot(slot)) or ranker.scoring.partners_of(query.slots)

@@ -3,15 +3,18 @@
 import numpy as np
 
 from goeswith.catalog.items import ItemTable
+from goeswith.catalog.kinds import KINDS
+from goeswith.catalog.values import COLORS
 from goeswith.features.style import codes_of
 from goeswith.models.embeddings import widened
 from goeswith.search.filters import Where
+from goeswith.search.liking import misses_of
 from goeswith.search.ordering import best_first
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker
 
-# Added to the cosine of two photos, which also counts how they were taken.
-SAME = {"kind": 0.05, "color": 0.07}
+# Another kind or colour costs this much of the cosine of two photos.
+SAME = {"kind": 0.12, "color": 0.1}
 
 
 def alike(ranker: Ranker, piece: Query, count: int, where: Where) -> list[int]:
@@ -22,6 +25,7 @@ def alike(ranker: Ranker, piece: Query, count: int, where: Where) -> list[int]:
     likeness = widened(encoded.features["photo"][rows]) @ widened(new.features["photo"][0])
     own = codes_of(ItemTable({name: [cell] for name, cell in new.cells.items()}))
     for trait, gain in SAME.items():
-        likeness = likeness + gain * (encoded.codes[trait][rows] == own[trait][0])
+        if own[trait][0] < len(KINDS if trait == "kind" else COLORS):
+            likeness = likeness - gain * misses_of(encoded, trait, own[trait].tolist())[rows]
     rows = rows[best_first(likeness, 4 * count + 10)]
     return rows[np.array(ranker.distinct(rows, count), np.int64)].tolist()

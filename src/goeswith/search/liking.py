@@ -8,8 +8,6 @@ from goeswith.catalog.kinds import KIND_NUMBERS, KINDS
 from goeswith.catalog.slots import OTHER
 from goeswith.catalog.values import COLORS
 from goeswith.errors import InputError
-from goeswith.features.describing.captions import Sight
-from goeswith.features.describing.guessing import caption_reader
 from goeswith.search import browsing
 from goeswith.search.naming import Named, named_in, other_words, phrases
 from goeswith.search.view import View
@@ -58,7 +56,7 @@ class Liking:
         if OTHER in wanted.get("slot", ()):
             raise InputError(f"{text!r} is taken for nothing that joins a look")
         misses = {
-            trait: _misses(encoded, trait, wanted[trait]) for trait in COSTS if trait in wanted
+            trait: misses_of(encoded, trait, wanted[trait]) for trait in COSTS if trait in wanted
         }
         if "color" in misses:
             misses["color"] += LOOSE * _unseen(trained, encoded, wanted["color"], misses["color"])
@@ -96,7 +94,8 @@ def accepted(trait: str, codes: list[int]) -> list[int]:
     ]
 
 
-def _misses(encoded: EncodedCatalog, trait: str, codes: list[int]) -> np.ndarray:
+def misses_of(encoded: EncodedCatalog, trait: str, codes: list[int]) -> np.ndarray:
+    """For each item, from 0 if it has one of these to 1 if it has nothing like them."""
     loose, near = [], []
     if trait == "kind":
         names = [KINDS[code].name for code in codes]
@@ -114,10 +113,11 @@ def _unseen(
 ) -> np.ndarray:
     """Which items are filed under these colours though their photos show another."""
     unseen = (misses == 0) & encoded.features["has_photo"]
-    if not (unseen.any() and trained.spec.has_default_photo_encoder):
+    reader = trained.spec.photo_encoder
+    if not (unseen.any() and reader and trained.spec.has_default_photo_encoder):
         return np.zeros_like(unseen)
-    reader = caption_reader(trained.spec)
-    assert reader
+    from goeswith.features.describing.captions import Sight
+
     belief = Sight(reader, encoded.features["photo"][unseen]).belief("color")
     unseen[unseen] = belief[:, colors].sum(1) < SEEN
     return unseen

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from goeswith.catalog.kinds import IN_SLOT
 from goeswith.features.layers import Layers
 from goeswith.features.spec import FeatureSpec
 from goeswith.sketcher.generator import generated
@@ -19,6 +20,7 @@ TRAITS = ("kind", "pattern", "material")
 OTHER_KIND, OTHER_COLOR, FADING = 0.02, 0.3, 0.7
 OWN_SHARE = 0.8  # Of the examples' departure from what is typical.
 LONGEST_DEPARTURE = 0.6  # In the features' deviations. Worn and phone photos stray further.
+EMPHASIS = 0.35  # On what sets a kind apart within its slot, which averaging wears down.
 VARIATION = 0.35
 
 Arrays = Mapping[str, np.ndarray]
@@ -66,6 +68,8 @@ def features_of(
         else shares @ weights[f"typical.{trait}"][examples.codes[trait]]
         for trait in TRAITS
     )
+    kin = weights["typical.kind"][:-1][IN_SLOT[:, named["slot"]] > 0].mean(0)
+    features = features + EMPHASIS * (weights["typical.kind"][named["kind"]] - kin)
     usual = _departures(catalogue).sum(0) / max(catalogue.photos.any(1).sum(), 1)
     departure = OWN_SHARE * (shares * examples.photos.any(1)) @ (_departures(examples) - usual)
     return features + departure / max(np.sqrt(np.square(departure).mean()) / LONGEST_DEPARTURE, 1)

@@ -1,14 +1,11 @@
 """Outfits from photos of people. Their pieces join the catalogue only while it trains."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load, save
 
-from goeswith import hardware
 from goeswith.cache import digest
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.outfits import Outfit, OutfitList, Piece
@@ -17,9 +14,8 @@ from goeswith.catalog.slots import SLOTS
 from goeswith.errors import InputError
 from goeswith.features.describing.offline import settled
 from goeswith.features.style import codes_of
-from goeswith.features.worn.splitting import WornPhoto
+from goeswith.features.worn.splitting import WornPhoto, for_each
 from goeswith.models.embeddings import widened
-from goeswith.progress import track
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 from goeswith.training.preparation import Prepared
@@ -42,7 +38,8 @@ class Lookbook:
     def of(cls, outfits: OutfitList) -> tuple["Lookbook", OutfitList]:
         """The pieces of their photos, and the same outfits with one for each photo."""
         lookbook, found, problems = cls(), list(outfits.outfits), list(outfits.problems)
-        for path, pieces in zip(outfits.photos, _split_all(outfits.photos), strict=True):
+        split = for_each(_split, outfits.photos, "Finding worn pieces")
+        for path, pieces in zip(outfits.photos, split, strict=True):
             if isinstance(pieces, str):
                 problems.append(Problem(path, None, "", f"{pieces}; this photo is left out"))
             elif not pieces.keys() <= lookbook.cut_outs.keys():  # A copy counts once.
@@ -86,16 +83,8 @@ class Lookbook:
         )
 
 
-def _split_all(paths: Sequence[str]) -> list[dict[str, bytes] | str]:
-    """For each photo its pieces, or why it has none. The first one loads the encoder."""
-    found = list(map(_split, paths[:1]))
-    if paths[1:]:
-        with ThreadPoolExecutor(hardware.threads()) as pool:
-            found += track(pool.map(_split, paths[1:]), len(paths) - 1, "Finding worn pieces")
-    return found
-
-
 def _split(path: str) -> dict[str, bytes] | str:
+    """Its pieces, or why it has none."""
     try:
         content = photos.read_photo(Path(path))
         photos.decode(content, 8)

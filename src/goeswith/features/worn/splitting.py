@@ -1,8 +1,10 @@
 """Which photos are looked at for pieces, and their pieces as photos of their own."""
 
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,7 +12,6 @@ from goeswith import hardware
 from goeswith.cache import Cache, digest
 from goeswith.catalog.slots import BOTTOM, DRESS, OUTERWEAR, TOP
 from goeswith.features.cached import photo_vectors
-from goeswith.features.encoders import choosing
 from goeswith.features.encoders.base import unit
 from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, FeatureSpec, PhotoEncoderSpec
 from goeswith.features.worn import labelling
@@ -26,6 +27,8 @@ from goeswith.progress import track
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 
+T = TypeVar("T")
+R = TypeVar("R")
 REMEMBERED = 8
 MISTAKEN_FOR = {TOP: (OUTERWEAR, DRESS), BOTTOM: (DRESS,), DRESS: (TOP,), OUTERWEAR: (TOP, DRESS)}
 
@@ -62,6 +65,15 @@ class WornPhoto:
         return [photos.encode(cut_out(photo, piece), "JPEG") for piece in pieces]
 
 
+def for_each(work: Callable[[T], R], items: Sequence[T], label: str) -> list[R]:
+    """On every core, after the first has loaded the encoder."""
+    found = list(map(work, items[:1]))
+    if items[1:]:
+        with ThreadPoolExecutor(hardware.threads()) as pool:
+            found += track(pool.map(work, items[1:]), len(items) - 1, label)
+    return found
+
+
 def nearer_own_pieces(
     encoder: PhotoEncoderSpec,
     vectors: np.ndarray,
@@ -89,10 +101,8 @@ def nearer_own_pieces(
 
     rows = np.flatnonzero(labelling.shows_somebody(vectors) & np.isin(slots, FOUND_SLOTS))
     if len(rows):
-        choosing.patch_encoder()  # Once, and not by each thread.
-        with ThreadPoolExecutor(hardware.threads()) as pool:
-            found = track(pool.map(own_piece, rows), len(rows), "Finding worn pieces' colours")
-            vectors[rows] = unit(vectors[rows] + np.stack(list(found)))
+        found = for_each(own_piece, rows.tolist(), "Finding worn pieces' colours")
+        vectors[rows] = unit(vectors[rows] + np.stack(found))
     return vectors
 
 

@@ -4,6 +4,7 @@ import { SCORE_EXPLAINED, scoreOf } from "./looks.js";
 import { itemCard, SLOTS, titleOf } from "./parts.js";
 import { href, step } from "./router.js";
 
+const WORTH_A_SWAP = 5;
 const nameOf = ({ slot, color }) => `${color} ${slot}`.trim();
 
 // A tap on a box asks about that piece alone, and a second tap about the whole outfit again.
@@ -37,9 +38,9 @@ export function outfitPanel(verdict, pieces, { pieces: found, items }) {
         alike.length > 0 ? alike.map((id) => itemCard(items[id])) : el("p", { class: "quiet" }, `No ${SLOTS[piece.slot].toLowerCase()} are on offer.`)));
   };
   return el("div", { key: "outfit" },
-    weakest && el("section", { class: "worth", "aria-label": "Verdict" }, el("h2", null, scoreOf(verdict)),
+    weakest && el("section", { class: "worth verdict", "aria-label": "Verdict" }, el("h2", null, scoreOf(verdict)),
       el("p", null, pieces.length > 2 && `The weakest piece is the ${weakest.title}. `, el("span", { class: "quiet" }, SCORE_EXPLAINED)),
-      verdict.swap && el("p", null, `With another ${weakest.slot === "shoes" ? "pair of shoes" : weakest.slot} it would score ${Math.floor(verdict.swap.outfit_score)}: `,
+      verdict.swap?.outfit_score > verdict.score + WORTH_A_SWAP && el("p", null, `With another ${weakest.slot === "shoes" ? "pair of shoes" : weakest.slot} it would score ${Math.floor(verdict.swap.outfit_score)}: `,
         el("a", { href: href("match", { id: verdict.swap.id }) }, titleOf(verdict.swap)))),
     el("div", { class: "heading" }, el("h2", null, "The likest things here")), pieces.map(row));
 }

@@ -32,7 +32,7 @@ def ship(network: Generator, cutouts: Cutouts, space: dict[str, np.ndarray]) -> 
     trained = network(*map(torch.tensor, given))[0].permute(1, 2, 0)
     run = generated(Layers(weights), *(each[0] for each in given))
     np.testing.assert_allclose(run, trained, atol=1e-3)
-    weights |= space | lexicon.typical(cutouts, features) | lexicon.shades(cutouts)
+    weights |= space | lexicon.typical(cutouts, features, Layers(weights)) | lexicon.shades(cutouts)
     save_file({name: np.ascontiguousarray(w, np.float16) for name, w in weights.items()}, WEIGHTS)
 
 

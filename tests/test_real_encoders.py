@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFilter
 
 from goeswith import InputError, Stylist, hardware, index
 from goeswith.demo.drawing import draw_garment
@@ -22,11 +23,31 @@ FIXTURES = Path(__file__).parent / "fixtures"
 ANSWERS = FIXTURES / "starter.json"
 NO_DOWNLOAD = 77
 DRAWN = ["red t-shirt", "green sweater", "blue jeans", "black skirt", "beige shorts", "brown boots"]
+WISHES = ["blue jeans", "green t-shirt", "black blazer", "brown ankle boots"]
 TITLES = {"fr": "jupe rouge en laine", "ko": "검정 청바지", "en": "white linen trousers"}
 
 
 def by_id(matches):
     return {match["id"]: match["score"] for match in matches}
+
+
+def somebody():
+    """A drawn figure in a red top, blue trousers and black shoes."""
+    picture, skin = Image.new("RGB", (300, 500), "#cfd4d8"), "#d9a07a"
+    pen = ImageDraw.Draw(picture)
+    for x in (132, 168):
+        out = 150 + (x - 150) * 3
+        pen.line([(x, 250), (x + (x - 150) // 3, 445)], "#27407a", 34)
+        pen.ellipse([x - 20 + (x - 150) // 2, 440, x + 20 + (x - 150) // 2, 472], "#151515")
+        pen.line([(out, 170), (out + (x - 150) // 3, 262)], skin, 15)
+        pen.line([(150 + (x - 150) * 2, 112), (out, 175)], "#c02828", 24)
+    pen.rectangle([141, 80, 159, 108], skin)
+    pen.rounded_rectangle([112, 102, 188, 252], 12, "#c02828")
+    pen.ellipse([124, 22, 176, 80], "#3a2415")
+    pen.ellipse([129, 36, 171, 92], skin)
+    for box in ([138, 56, 144, 60], [156, 56, 162, 60], [143, 76, 157, 79]):
+        pen.ellipse(box, "#40201a")
+    return picture.filter(ImageFilter.GaussianBlur(1))
 
 
 def starter_answers(folder):
@@ -41,7 +62,11 @@ def starter_answers(folder):
     photo = stylist.query(images=folder / "green sweater.png")
     queries = {"item": "red t-shirt", "photo": photo, "text": stylist.query(texts="silk blouse")}
     named = [stylist.items_in(stylist.query(name))[0] for name in DRAWN]
+    sketched = [stylist.sketch("red t-shirt", like=wish) for wish in WISHES]
     return {
+        "sketches": [stylist.items_in(stylist.query(images=each))[0]["title"] for each in sketched],
+        "pieces": [[p["slot"], p["color"], *p["box"]] for p in stylist.pieces(somebody())],
+        "flat": [len(stylist.pieces(folder / f"{name}.png")) for name in DRAWN],
         "names": [f"{item['slot']} {item['color']}" for item in named],
         "scores": {key: by_id(stylist.recommend(query, k=9)) for key, query in queries.items()},
     }
@@ -71,8 +96,26 @@ def run(part):
     return json.loads(done.stdout)
 
 
-def test_the_starter_gives_its_pinned_answers():
-    found, pinned = run("starter"), json.loads(ANSWERS.read_text())
+@pytest.fixture(scope="module")
+def found():
+    return run("starter")
+
+
+def test_the_encoder_takes_a_sketch_for_what_was_wished(found):
+    assert found["sketches"] == WISHES
+
+
+def test_a_figure_is_split_and_flat_garments_are_not(found):
+    assert [piece[0] for piece in found["pieces"]] == ["top", "bottom", "shoes"]
+    drawn = [[86, 102, 214, 252], [109, 250, 191, 445], [103, 440, 197, 472]]
+    assert np.array([piece[2:] for piece in found["pieces"]]) == pytest.approx(
+        np.array(drawn), abs=12
+    )
+    assert (found["pieces"][0][1], found["flat"]) == ("red", [1] * len(DRAWN))
+
+
+def test_the_starter_gives_its_pinned_answers(found):
+    pinned = json.loads(ANSWERS.read_text())
     assert found["names"] == pinned["names"]
     for key, scores in pinned["scores"].items():
         # Integers round differently on other processors.

@@ -4,6 +4,7 @@ import io
 import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,7 +15,10 @@ from PIL import ExifTags, Image
 
 import goeswith
 from goeswith import InputError, Stylist
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.outfits import Outfit, OutfitList, Piece
 from goeswith.catalog.slots import SLOTS
+from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, FeatureSpec, PhotoEncoderSpec
 from goeswith.features.worn.pieces import are_an_outfit, pieces_in, shown
 from goeswith.readers import photos
 from goeswith.training.lookbook import Lookbook
@@ -168,3 +172,14 @@ def test_a_lookbook_teaches_and_stays_out_of_the_catalogue(cli, sample, tiny, wr
 def test_a_lookbook_with_no_outfit_is_refused_with_the_cause(sample, tiny, write):
     with pytest.raises(InputError, match="nobody wears a whole outfit"):
         goeswith.train(sample / "items.csv", write("looks/a.png", photo()).parent, settings=tiny)
+
+
+def test_a_lookbooks_piece_counts_as_the_item_that_it_plainly_is():
+    names = ["red top", "blue top", "worn-a-top", "worn-b-top", "worn-c-top"]
+    cells = {"id": names, "slot": ["top"] * 5, "color": ["red", "blue", "red", "red", "green"]}
+    vectors = np.array([[1, 0], [0, 1], [0.99, 0.14], [0.6, 0.8], [1, 0]], np.float16)
+    spec = FeatureSpec(PhotoEncoderSpec(DEFAULT_PHOTO_ENCODER))
+    data = SimpleNamespace(catalog=ItemTable(cells), features={"photo": vectors}, spec=spec)
+    outfits = OutfitList([Outfit([Piece(0, name) for name in names[2:]])])
+    [outfit] = Lookbook(dict.fromkeys(names[2:], b"")).recognised(outfits, data).outfits
+    assert [piece.reference for piece in outfit.pieces] == ["red top", *names[3:]]

@@ -6,15 +6,22 @@ from sketcher.cutouts import Cutouts
 from sketcher.network import FEATURES
 
 from goeswith.catalog.kinds import IN_SLOT, KINDS
-from goeswith.catalog.slots import SLOTS
+from goeswith.catalog.slots import ACCESSORY, BOTTOM, SLOTS
 from goeswith.catalog.values import COLORS
+from goeswith.features.cached import photo_vectors
 from goeswith.features.describing.captions import SHARPNESS, Sight, label_vectors
+from goeswith.features.layers import Layers
 from goeswith.features.style import NAMES
 from goeswith.models.nets.projection import Principal
+from goeswith.readers.photo_set import PhotoSet
+from goeswith.readers.photos import encode
+from goeswith.sketcher.generator import generated
 from goeswith.sketcher.imagining import TRAITS
+from goeswith.sketcher.painting import painted
 from goeswith.store.contents import starter
 
-FEWEST, MOST = 3, 60
+FEWEST, MOST, TRIED, CLEAR = 3, 60, 10, 0.3
+SHADE = np.array([0.45, 0.35, 0.25])
 
 
 def _ridge(inputs: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
@@ -36,7 +43,28 @@ def feature_space(cutouts: Cutouts) -> dict[str, np.ndarray]:
     return {"mean": vectors.mean(0), "basis": (colorless @ principal.basis.numpy()).astype("f")}
 
 
-def typical(cutouts: Cutouts, features: np.ndarray) -> dict[str, np.ndarray]:
+def _legible(
+    net: Layers, kind: int, mean: np.ndarray, photos: np.ndarray
+) -> tuple[np.ndarray, bool]:
+    """Unlike shapes average to a blob. A few alike photos then stand for the kind."""
+    slot, encoder = SLOTS.index(KINDS[kind].slot), starter().spec.photo_encoder
+
+    def belief(options: list[np.ndarray]) -> np.ndarray:
+        drawn = (painted(generated(net, each, slot, SHADE), SHADE, 0.75) for each in options)
+        uploads = PhotoSet.of_uploads([encode(each, "BMP") for each in drawn])
+        sight = Sight(encoder, photo_vectors(encoder, uploads, {}, keep=False))
+        return sight.kinds(np.ones((len(options), len(KINDS)), bool))[:, kind]
+
+    if slot == BOTTOM or not KINDS[kind].captions or belief([mean])[0] > CLEAR:
+        return mean, True
+    nearest = np.linalg.norm(photos[:TRIED, None] - photos, axis=2).argsort(1)[:, :FEWEST]
+    beliefs = belief(options := list(np.average(photos[nearest], 1, [3, 1, 1])))
+    if beliefs.max() > CLEAR:
+        return options[beliefs.argmax()], True
+    return mean, slot != ACCESSORY  # A plain top will do for a tunic, but no blob for a watch.
+
+
+def typical(cutouts: Cutouts, features: np.ndarray, net: Layers) -> dict[str, np.ndarray]:
     """What each trait adds to a garment's features. The last row, for none, adds nothing."""
     sight = Sight(starter().spec.photo_encoder, cutouts.vectors)
     kinds = np.eye(len(KINDS) + 1)[cutouts.kind]
@@ -44,6 +72,7 @@ def typical(cutouts: Cutouts, features: np.ndarray) -> dict[str, np.ndarray]:
     effects = _ridge(np.hstack([10 * kinds, *others]), features, 5)[kinds.shape[1] :]
     plain = features - np.hstack(others) @ effects
     by_kind = np.zeros((len(KINDS) + 1, FEATURES))
+    legible = np.zeros(len(KINDS))
     likeness = sight.kinds(IN_SLOT.T[cutouts.slot] > 0)
     for at, kind in enumerate(KINDS):
         # Its clearest photos. Where a kind has few or none, those that look most like it stand in.
@@ -51,10 +80,17 @@ def typical(cutouts: Cutouts, features: np.ndarray) -> dict[str, np.ndarray]:
         is_called_so = cutouts.kind[rows] == at
         merit = likeness[rows, at] + 0.3 * is_called_so
         count = np.clip(max(is_called_so.sum(), (merit > 0.5).sum()) // 2, FEWEST, MOST)
-        by_kind[at] = plain[rows[np.argsort(-merit)[:count]]].mean(0)
+        clearest = rows[np.argsort(-merit)]
+        by_kind[at] = plain[clearest[:count]].mean(0)
+        if kind.slot != "other":
+            by_kind[at], legible[at] = _legible(
+                net, at, by_kind[at], plain[clearest[: max(count, TRIED)]]
+            )
     patterns, materials = np.split(effects, [len(NAMES["pattern"])])
     tables = by_kind, *(np.pad(each, ((0, 1), (0, 0))) for each in (patterns, materials))
-    return {f"typical.{trait}": table for trait, table in zip(TRAITS, tables, strict=True)}
+    return {f"typical.{trait}": table for trait, table in zip(TRAITS, tables, strict=True)} | {
+        "legible": legible
+    }
 
 
 def shades(cutouts: Cutouts) -> dict[str, np.ndarray]:

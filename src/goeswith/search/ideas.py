@@ -18,7 +18,7 @@ from goeswith.search.liking import accepted
 from goeswith.search.looks import missing_slots
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker
-from goeswith.sketcher.imagining import Examples
+from goeswith.sketcher.imagining import Examples, is_legible
 
 DEPTH = 60
 # What an idea loses for repeating an earlier one's kind, and colour, in the logarithm of its rank.
@@ -61,7 +61,7 @@ def ideas(ranker: Ranker, query: Query, slot: int, count: int, where: Where) -> 
     matches = _described(ranker, ranker.top(query, slot, DEPTH, where).rows, slot)
     offered = zip(matches.codes["kind"].tolist(), matches.codes["color"].tolist(), strict=True)
     modes = _as_wished([*offered, *_imagined(ranker, query, slot)], query, slot)
-    chosen = _unlike(modes, count)
+    chosen = _unlike([mode for mode in modes if is_legible(mode[0])] or modes, count)
     return [Idea(slot, *chosen[at % len(chosen)], matches) for at in range(count)]
 
 

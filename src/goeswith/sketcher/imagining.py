@@ -21,6 +21,7 @@ OTHER_KIND, OTHER_COLOR, FADING = 0.02, 0.3, 0.7
 OWN_SHARE = 0.8  # Of the examples' departure from what is typical.
 LONGEST_DEPARTURE = 0.6  # In the features' deviations. Worn and phone photos stray further.
 EMPHASIS = 0.35  # On what sets a kind apart within its slot, which averaging wears down.
+LONGEST_EMPHASIS = 0.25
 VARIATION = 0.35
 
 Arrays = Mapping[str, np.ndarray]
@@ -46,6 +47,11 @@ def _net() -> Layers:
     return Layers.read(WEIGHTS)
 
 
+def is_legible(kind: int) -> bool:
+    """Whether the generator draws it so that it can be told."""
+    return bool(_net().weights["legible"][kind])
+
+
 def _departures(examples: Examples) -> np.ndarray:
     """How each photo differs from what is typical of its description."""
     weights = _net().weights
@@ -69,10 +75,14 @@ def features_of(
         for trait in TRAITS
     )
     kin = weights["typical.kind"][:-1][IN_SLOT[:, named["slot"]] > 0].mean(0)
-    features = features + EMPHASIS * (weights["typical.kind"][named["kind"]] - kin)
+    emphasis = _at_most(EMPHASIS * (weights["typical.kind"][named["kind"]] - kin), LONGEST_EMPHASIS)
     usual = _departures(catalogue).sum(0) / max(catalogue.photos.any(1).sum(), 1)
     departure = OWN_SHARE * (shares * examples.photos.any(1)) @ (_departures(examples) - usual)
-    return features + departure / max(np.sqrt(np.square(departure).mean()) / LONGEST_DEPARTURE, 1)
+    return features + emphasis + _at_most(departure, LONGEST_DEPARTURE)
+
+
+def _at_most(shift: np.ndarray, longest: float) -> np.ndarray:
+    return shift / max(np.sqrt(np.square(shift).mean()) / longest, 1)
 
 
 def shade_of(color: int, examples: Examples, shares: np.ndarray) -> np.ndarray:

@@ -22,7 +22,7 @@ from goeswith.training.preparation import Prepared
 from goeswith.training.trained import TrainedModel
 
 LOOKBOOK = "lookbook.safetensors"
-SAME_GARMENT = 0.9  # The cosine from which a piece is taken for the catalogue's item.
+SAME_GARMENT = 0.8  # The cosine from which a piece is taken for the catalogue's item.
 
 
 @dataclass

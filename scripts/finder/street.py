@@ -1,4 +1,4 @@
-"""The street photos of Yang, Luo and Lin (2014), with a mask each and their outfits' splits."""
+"""The street photos of Yang, Luo and Lin (2014), with a mask each."""
 
 import colorsys
 import csv
@@ -16,6 +16,7 @@ View = tuple[Image.Image, Image.Image]  # A photo and its mask.
 
 
 def photos_of(folder: Path, *splits: str) -> list[tuple[Path, Image.Image]]:
+    """They come with no split. Each borrows that of the outfit with its number, if there is one."""
     with (folder / "outfits.csv").open(encoding="utf-8", newline="") as file:
         split_of = {int(row["outfit"]): row["split"] for row in csv.DictReader(file)}
     return [

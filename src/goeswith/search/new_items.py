@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -33,6 +34,13 @@ NEIGHBOURS_PER_SLOT = 200
 MAX_TEXT = 1000
 
 
+class Worn(NamedTuple):
+    """What the rest of its photo tells of a piece that was cut out."""
+
+    wearer: dict[str, list[str]]  # The gender and the age.
+    in_context: dict[str, np.ndarray]  # Features that describe it better than its own do.
+
+
 def photo_bytes(image: str | Path | bytes | Image.Image) -> bytes:
     if isinstance(image, bytes):
         return image
@@ -57,9 +65,8 @@ def as_query(
     text: str,
     slot: int | None,
     known_photos: Vectors | None = None,
-    wearer: dict[str, list[str]] | None = None,
+    worn: Worn | None = None,
 ) -> Query:
-    """`wearer` has the gender and the age of whoever wore it, if it was cut from their photo."""
     trained, spec = ranker.trained, ranker.trained.spec
     if photo and not (spec.photo_encoder or spec.reads_pixels):
         raise InputError("this model reads no photos; ask by an item's id or by text")
@@ -76,9 +83,9 @@ def as_query(
         raise InputError(
             f"this model knows none of the words in {text!r}; use the catalogue's words, or a photo"
         )
-    described = _described(catalog, ranker, photo_set, features, not wearer).with_columns(
-        **wearer or {}
-    )
+    seen = features | worn.in_context if worn else features
+    described = _described(catalog, ranker, photo_set, seen, may_be_worn=not worn)
+    described = described.with_columns(**worn.wearer) if worn else described
     features |= {"slot": described.slots} | trained.style_of(described, features)
     cells = described.item(0)
     item = as_item(cells, bool(photo))

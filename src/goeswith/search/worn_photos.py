@@ -5,17 +5,15 @@ from dataclasses import replace
 
 from goeswith.cache import digest
 from goeswith.catalog.slots import OTHER, SLOTS
-from goeswith.features.cached import photo_vectors
 from goeswith.features.describing.captions import Sight
 from goeswith.features.describing.traits import wearer_of
 from goeswith.features.worn import splitting
 from goeswith.features.worn.pieces import WornPiece, in_pixels
 from goeswith.features.worn.splitting import WornPhoto
 from goeswith.readers import photos
-from goeswith.readers.photo_set import PhotoSet
 from goeswith.search.alike import alike
 from goeswith.search.filters import Where
-from goeswith.search.new_items import as_query
+from goeswith.search.new_items import Worn, as_query
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker
 from goeswith.search.results import SeenPiece
@@ -40,17 +38,14 @@ def _whole(ranker: Ranker, item_id: str, worn: WornPhoto, slot: int | None) -> Q
 
 def _of_pieces(ranker: Ranker, item_id: str, worn: WornPhoto, pieces: list[WornPiece]) -> Query:
     query, wearer = ranker.query([]), wearer_of(Sight(worn.encoder, worn.vector[None]))
-    cut_outs, known = worn.cut_outs(pieces), {}
-    if worn.encoder == ranker.trained.spec.photo_encoder:  # Together, they share the cores.
-        together = PhotoSet.of_uploads(cut_outs)
-        known = dict(
-            zip(
-                together.digests, photo_vectors(worn.encoder, together, {}, keep=False), strict=True
-            )
-        )
-    for piece, content in zip(pieces, cut_outs, strict=True):
+    cut_outs, is_own = worn.cut_outs(pieces), worn.encoder == ranker.trained.spec.photo_encoder
+    vectors, in_context = worn.vectors_of(pieces, cut_outs)
+    for at, (piece, content) in enumerate(zip(pieces, cut_outs, strict=True)):
         own_id = f"{item_id}-{SLOTS[piece.slot]}" if len(pieces) > 1 else item_id
-        query += as_query(ranker, own_id, content, "", piece.slot, known, wearer)
+        known, seen = (
+            ({digest(content): vectors[at]}, {"photo": in_context[[at]]}) if is_own else ({}, {})
+        )
+        query += as_query(ranker, own_id, content, "", piece.slot, known, Worn(wearer, seen))
     new_items = [new._replace(is_of_outfit=len(pieces) > 1) for new in query.new_items]
     return replace(query, new_items=new_items)
 

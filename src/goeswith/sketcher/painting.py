@@ -6,8 +6,6 @@ from PIL import Image, ImageChops, ImageFilter
 
 HEIGHT, FILLED = 384, 0.88
 GROUND = 233, 231, 227  # Darker than white cloth.
-CONTRAST = 1.0  # Of folds and seams.
-RIM = 0.0
 EDGE = 100  # Steps of opacity for each of the mask's logit.
 SHADOW, SHADOW_BLUR, SHADOW_DROP = 0.22, 4, 3
 
@@ -16,9 +14,7 @@ def painted(output: np.ndarray, shade: np.ndarray, aspect: float) -> Image.Image
     width = round(HEIGHT * min(max(aspect, 0.7), 1))
     scale = FILLED * min(HEIGHT / output.shape[0], width / output.shape[1])
     size = round(scale * output.shape[1]), round(scale * output.shape[0])
-    cloth = _image(255 * (shade + CONTRAST * _rimless(output))).resize(
-        size, Image.Resampling.LANCZOS
-    )
+    cloth = _image(255 * (shade + _rimless(output))).resize(size, Image.Resampling.LANCZOS)
     logits = Image.fromarray(output[..., 3].astype(np.float32)).resize(
         size, Image.Resampling.BICUBIC
     )
@@ -36,7 +32,7 @@ def _rimless(output: np.ndarray) -> np.ndarray:
     """The photos' backdrop bled into the outlines that it learned, and would show as a pale rim."""
     inside = np.pad(output[..., 3] > 0, 1)
     is_deep = np.asarray(sliding_window_view(inside, (3, 3)).all((2, 3)))
-    return np.where(is_deep[..., None], output[..., :3], output[..., :3].clip(None, -RIM))
+    return np.where(is_deep[..., None], output[..., :3], output[..., :3].clip(None, 0))
 
 
 def _image(values: np.ndarray) -> Image.Image:

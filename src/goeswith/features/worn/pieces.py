@@ -27,6 +27,7 @@ CONFUSED = (
 # Two are one garment if the head is this torn between them. Unlike colours need more doubt.
 DOUBT, SAME_COLOR = 0.15, 30
 SLIVER = 0.6  # Of the largest piece, for one that the frame cuts off.
+PADDING = 0.08
 
 Box = tuple[float, float, float, float]  # Left, top, right and bottom, from 0 to 1.
 
@@ -156,19 +157,24 @@ def are_an_outfit(pieces: list[WornPiece]) -> bool:
 
 
 def cut_out(photo: Image.Image, piece: WornPiece) -> Image.Image:
-    """On white, with a margin, as a shop would show it."""
+    """On white, as a shop would show it."""
     crop = photo.crop(in_pixels(piece.box, photo.size))
-    mask = Image.fromarray(255 * piece.mask.astype(np.uint8)).resize(
-        crop.size, Image.Resampling.BICUBIC
-    )
-    side = round(1.08 * max(crop.size))
-    canvas = Image.new(
-        "RGB",
-        (
-            max(round(1.08 * crop.width), round(0.72 * side)),
-            max(round(1.08 * crop.height), round(0.72 * side)),
-        ),
-        "white",
-    )
-    canvas.paste(crop, ((canvas.width - crop.width) // 2, (canvas.height - crop.height) // 2), mask)
+    mask = Image.fromarray(255 * piece.mask.astype(np.uint8))
+    white = Image.new("RGB", crop.size, "white")
+    return _padded(Image.composite(crop, white, mask.resize(crop.size, Image.Resampling.BICUBIC)))
+
+
+def surroundings(photo: Image.Image, piece: WornPiece) -> Image.Image:
+    """It may hold a face, so it is only ever encoded."""
+    start, end = np.reshape(piece.box, (2, 2))
+    margin = PADDING * (end - start)
+    left, top, right, bottom = np.append(start - margin, end + margin).clip(0, 1).tolist()
+    return _padded(photo.crop(in_pixels((left, top, right, bottom), photo.size)))
+
+
+def _padded(crop: Image.Image) -> Image.Image:
+    """With a margin, and near enough to square that the encoder does not stretch it far."""
+    width, height = (round((1 + PADDING) * max(side, max(crop.size) / 1.4)) for side in crop.size)
+    canvas = Image.new("RGB", (width, height), "white")
+    canvas.paste(crop, ((width - crop.width) // 2, (height - crop.height) // 2))
     return canvas

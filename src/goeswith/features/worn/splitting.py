@@ -22,6 +22,7 @@ from goeswith.features.worn.pieces import (
     cut_out,
     pieces_in,
     shown,
+    surroundings,
 )
 from goeswith.progress import track
 from goeswith.readers import photos
@@ -63,6 +64,16 @@ class WornPhoto:
     def cut_outs(self, pieces: list[WornPiece]) -> list[bytes]:
         photo = photos.decode(self.content, photos.THUMBNAIL_SIDE)
         return [photos.encode(cut_out(photo, piece), "JPEG") for piece in pieces]
+
+    def vectors_of(
+        self, pieces: list[WornPiece], cut_outs: list[bytes]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Of the cut-outs; and with what is around each, which tells its kind but not its style."""
+        photo = photos.decode(self.content, photos.THUMBNAIL_SIDE)
+        around = [photos.encode(surroundings(photo, piece), "JPEG") for piece in pieces]
+        both = photo_vectors(self.encoder, PhotoSet.of_uploads(cut_outs + around), {}, keep=False)
+        own, wider = np.split(both.astype(np.float32), 2)
+        return unit(own), unit(own + wider)
 
 
 def for_each(work: Callable[[T], R], items: Sequence[T], label: str) -> list[R]:

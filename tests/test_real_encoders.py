@@ -23,7 +23,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 ANSWERS = FIXTURES / "starter.json"
 NO_DOWNLOAD = 77
 DRAWN = ["red t-shirt", "green sweater", "blue jeans", "black skirt", "beige shorts", "brown boots"]
-WISHES = ["blue jeans", "green t-shirt", "black blazer", "brown ankle boots"]
+WISHES = ["blue jeans", "green shorts", "black blazer", "brown ankle boots"]
 TITLES = {"fr": "jupe rouge en laine", "ko": "검정 청바지", "en": "white linen trousers"}
 
 

@@ -21,6 +21,7 @@ from goeswith.sketcher.painting import painted
 from goeswith.store.contents import starter
 
 FEWEST, MOST, TRIED, CLEAR = 3, 60, 10, 0.3
+PLAIN_CLOTH = 9  # The spread of its pixels.
 SHADE = np.array([0.45, 0.35, 0.25])
 
 
@@ -73,6 +74,8 @@ def typical(cutouts: Cutouts, features: np.ndarray, net: Layers) -> dict[str, np
     plain = features - np.hstack(others) @ effects
     by_kind = np.zeros((len(KINDS) + 1, FEATURES))
     legible = np.zeros(len(KINDS))
+    chests = cutouts.pictures[:, 35:70, 40:72, :3].std((1, 2)).max(1)
+    is_printed = chests > PLAIN_CLOTH
     likeness = sight.kinds(IN_SLOT.T[cutouts.slot] > 0)
     for at, kind in enumerate(KINDS):
         # Its clearest photos. Where a kind has few or none, those that look most like it stand in.
@@ -80,6 +83,8 @@ def typical(cutouts: Cutouts, features: np.ndarray, net: Layers) -> dict[str, np
         is_called_so = cutouts.kind[rows] == at
         merit = likeness[rows, at] + 0.3 * is_called_so
         count = np.clip(max(is_called_so.sum(), (merit > 0.5).sum()) // 2, FEWEST, MOST)
+        if kind.slot == "top":  # Or every t-shirt would bear the ghost of a slogan.
+            merit -= is_printed[rows]
         clearest = rows[np.argsort(-merit)]
         by_kind[at] = plain[clearest[:count]].mean(0)
         if kind.slot != "other":

@@ -37,7 +37,7 @@ def _drawn(ranker: Ranker, query: Query, idea: Idea, seed: int) -> Image.Image:
     encoded, spec = ranker.encoded, ranker.trained.spec
     sample = spread(ranker.view.rows(), CATALOGUE_SAMPLE)
     catalogue = Examples.of(sample, encoded.codes, encoded.features, spec)
-    return imagined(named, idea.matches, catalogue, seed, spec.aspect)
+    return imagined(named, idea.matches, catalogue, seed, spec.aspect, wanted)
 
 
 def _own_template(ranker: Ranker, query: Query, at: int, slot: int) -> Image.Image:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from goeswith import Stylist, index
+from goeswith import InputError, Stylist, index
 from goeswith.store.user_data import UserData
 
 FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
@@ -77,3 +77,12 @@ def test_format_2_keeps_what_its_user_made():
     assert stylist.user.opinions() == [(["top-015", "bottom-010"], False)]
     offered = [match["id"] for match in stylist.recommend("top-028", slot="bottom", k=50)]
     assert (offered[0], "bottom-008" in offered) == ("bottom-005", False)
+
+
+def test_format_1_follows_a_wish_by_its_titles_and_says_that_it_knows_no_weather():
+    stylist = Stylist.load(FIXTURES / "default")
+    for like, title in (("green shorts", "green shorts"), ("green, no shorts", "green jeans")):
+        best = stylist.recommend("top-001", slot="bottom", like=like)[0]
+        assert (best["title"], best["reasons"][0]) == (title, "as wished")
+    with pytest.raises(InputError, match="index it again"):
+        stylist.recommend("top-001", occasion="freezing")

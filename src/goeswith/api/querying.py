@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+import numpy as np
+
 from goeswith.api.arguments import as_amount, as_list, as_text, as_texts, as_whole_number
 from goeswith.catalog.slots import INSTEAD, OTHER, SLOTS, slot_number
 from goeswith.errors import InputError, TooLargeError
@@ -94,7 +96,8 @@ def as_slot(given: str | None) -> int | None:
 def wishing(ranker: Ranker, query: Query, occasion: str | None) -> Query:
     if occasion is None or not as_text("occasion", occasion).strip():
         return query
-    if "warmth" not in ranker.encoded.catalog.columns:
+    wearable = np.concatenate(ranker.encoded.rows_of[:OTHER])  # A correction may have given a few.
+    if 2 * np.isnan(ranker.encoded.columns["warmth"].numbers[wearable]).sum() > len(wearable):
         raise InputError("this folder's items have no warmth or formality yet; index it again")
     wish = Wish.read(occasion.strip(), ranker.trained.spec, ranker.look_scale.spread)
     return replace(query, wish=wish)
@@ -103,8 +106,6 @@ def wishing(ranker: Ranker, query: Query, occasion: str | None) -> Query:
 def liking(ranker: Ranker, like: str | None) -> Liking | None:
     if like is None or not as_text("like", like).strip():
         return None
-    if "kind" not in ranker.encoded.catalog.columns:
-        raise InputError("this folder's items have no kind or pattern yet; index it again")
     return Liking.read(like.strip(), ranker.trained, ranker.view)
 
 

@@ -8,6 +8,7 @@ from goeswith.catalog.kinds import KIND_NUMBERS, KINDS
 from goeswith.catalog.slots import OTHER
 from goeswith.catalog.values import COLORS
 from goeswith.errors import InputError
+from goeswith.features.style import NAMES
 from goeswith.search import browsing
 from goeswith.search.naming import Named, named_in, other_words, phrases
 from goeswith.search.view import View
@@ -104,8 +105,16 @@ def misses_of(encoded: EncodedCatalog, trait: str, codes: list[int]) -> np.ndarr
     elif trait == "color":
         groups = (group for group in NEAR_COLORS for code in codes if COLORS[code] in group)
         near = [COLORS.index(name) for group in groups for name in group]
-    tests = [np.isin(encoded.codes[trait], each) for each in (accepted(trait, codes), loose, near)]
-    return np.select(tests, [0, LOOSE, NEAR], 1)
+    tests = [np.isin(encoded.codes[trait], each) for each in (loose, near)]
+    return np.select([_has(encoded, trait, codes), *tests], [0, LOOSE, NEAR], 1)
+
+
+def _has(encoded: EncodedCatalog, trait: str, codes: list[int]) -> np.ndarray:
+    """An item with no value for the trait has it if its title or category names it."""
+    own = encoded.codes[trait]
+    names = [kind.name for kind in KINDS] if trait == "kind" else NAMES[trait]
+    said = [encoded.columns[name].has(names[c] for c in codes) for name in ("title", "category")]
+    return np.where(own < len(names), np.isin(own, accepted(trait, codes)), np.any(said, 0))
 
 
 def _unseen(
@@ -124,8 +133,10 @@ def _unseen(
 
 
 def _with_traits(named: Named, encoded: EncodedCatalog) -> list[np.ndarray]:
-    codes = encoded.codes | {"slot": encoded.embeddings.slot}
-    return [np.isin(codes[trait], accepted(trait, own)) for trait, own in named.items()]
+    return [
+        np.isin(encoded.embeddings.slot, own) if trait == "slot" else _has(encoded, trait, own)
+        for trait, own in named.items()
+    ]
 
 
 def _with_words(phrase: str, trained: TrainedModel, view: View) -> list[np.ndarray]:

@@ -38,7 +38,8 @@ def add(folder: str | Path, images: Photos, slot: str | None = None) -> list[str
         raise InputError("this model reads no photos; add the garment to your catalogue instead")
     contents = map(photo_bytes, as_list(images))
     found = [each for content in contents for each in _garments_in(content, stylist, as_slot(slot))]
-    ids = [stylist.user.garments.add(photos.thumbnail(each, KEPT_SIDE), own) for each, own in found]
+    jpegs = [(photos.thumbnail(content, KEPT_SIDE), own) for content, own in found]
+    ids = [stylist.user.garments.add(jpeg, own) for jpeg, own in jpegs]
     for retired in (
         each for each in ids if "published" in stylist.encoded.corrections.get(each, ())
     ):
@@ -48,7 +49,6 @@ def add(folder: str | Path, images: Photos, slot: str | None = None) -> list[str
 
 
 def _garments_in(content: bytes, stylist: Stylist, slot: int | None) -> list[tuple[bytes, str]]:
-    photos.decode(content, 8)  # A bad photo adds none of the others.
     if reader := splitting.reader_of(stylist.trained.spec):
         worn = WornPhoto.read(content, reader)
         if pieces := [piece for piece in worn.outfit if slot in (None, piece.slot)]:

@@ -8,8 +8,9 @@ from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.words import words
 from goeswith.features.describing import word_net
 from goeswith.features.style import NAMES
+from goeswith.search.browsing import SURE
 
-SURE, SURE_OF_KIND = 0.6, 0.4
+SURE_OF_KIND = 0.4
 _NEGATION = re.compile(r"\b(?:anything but|but not|not|no|without|except|nothing)\b", re.I)
 _ALTERNATIVE = re.compile(r"\b(?:or|nor)\b|/", re.I)
 _FILLER = re.compile(

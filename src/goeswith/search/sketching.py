@@ -5,7 +5,7 @@ from PIL import Image
 
 from goeswith.features.pixels import picture
 from goeswith.search.filters import Where
-from goeswith.search.ideas import Idea, ideas
+from goeswith.search.ideas import ideas
 from goeswith.search.ordering import spread
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker
@@ -23,21 +23,17 @@ def sketch(
     if len(drawers) and count == 1 and not (query.liking or query.wish or where or seed):
         return _own_template(ranker, query, int(drawers[0]), slot)
     found = ideas(ranker, query, slot, count, where)
-    names = [idea.named() for idea in found]
-    repeats = [names[:at].count(name) for at, name in enumerate(names)]
-    return side_by_side(
-        [_drawn(ranker, query, idea, seed + n) for idea, n in zip(found, repeats, strict=True)]
-    )
-
-
-def _drawn(ranker: Ranker, query: Query, idea: Idea, seed: int) -> Image.Image:
-    wanted = query.liking.wanted if query.liking else {}
-    named = {trait: codes[0] for trait, codes in wanted.items()}
-    named |= {"slot": idea.slot, "kind": idea.kind, "color": idea.color}
     encoded, spec = ranker.encoded, ranker.trained.spec
     sample = spread(ranker.view.rows(), CATALOGUE_SAMPLE)
     catalogue = Examples.of(sample, encoded.codes, encoded.features, spec)
-    return imagined(named, idea.matches, catalogue, seed, spec.aspect, wanted)
+    wanted = query.liking.wanted if query.liking else {}
+    wished = {trait: codes[0] for trait, codes in wanted.items()}
+    names, pictures = [idea.named() for idea in found], []
+    for at, idea in enumerate(found):
+        named = wished | {"slot": idea.slot, "kind": idea.kind, "color": idea.color}
+        own_seed = seed + names[:at].count(names[at])
+        pictures.append(imagined(named, idea.matches, catalogue, own_seed, spec.aspect, wanted))
+    return side_by_side(pictures)
 
 
 def _own_template(ranker: Ranker, query: Query, at: int, slot: int) -> Image.Image:

@@ -45,10 +45,9 @@ def guess_traits(
         names = word_net.HEADS[trait]
         found = [_best(each.belief(trait), names, _SURE_BY_WORDS) for each in readings]
         if sight:
-            is_untold = np.all(
-                [np.array(evidence.items.column(trait)) == "", *(each == "" for each in found)], 0
-            )
-            own = closer(is_untold) if closer and trait == "color" else sight
+            own = sight
+            if closer and trait == "color":
+                own = closer(np.all(np.array([evidence.items.column(trait), *found]) == "", 0))
             found.append(_best(own.belief(trait) * sight.seen[:, None], names, sure))
         guesses[trait] = np.select([each != "" for each in found], found, "")
     kind = _best(kinds, [kind.name for kind in KINDS], _CLEAR_KIND).tolist()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
@@ -121,13 +121,11 @@ def nearer_own_pieces(
 class _Found:
     """Outlines, and no pixels: one page of the app asks about the same photo several times."""
 
-    pieces: list[WornPiece] = field(default_factory=list)
-    is_known: bool = False
+    pieces: list[WornPiece] | None = None
 
     def pieces_of(self, content: bytes) -> list[WornPiece]:
-        if not self.is_known:
+        if self.pieces is None:
             self.pieces = shown(pieces_in(photos.decode(content, photos.THUMBNAIL_SIDE)))
-            self.is_known = True
         return self.pieces
 
 

@@ -21,7 +21,7 @@ from goeswith.catalog.slots import SLOTS
 from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, FeatureSpec, PhotoEncoderSpec
 from goeswith.features.worn.pieces import are_an_outfit, pieces_in, shown
 from goeswith.readers import photos
-from goeswith.training.lookbook import Lookbook
+from goeswith.training.lookbook import Lookbook, renamed
 
 pytestmark = pytest.mark.usefixtures("painted_people")
 WORN = ["top", "bottom", "shoes"]
@@ -181,5 +181,6 @@ def test_a_lookbooks_piece_counts_as_the_item_that_it_plainly_is():
     spec = FeatureSpec(PhotoEncoderSpec(DEFAULT_PHOTO_ENCODER))
     data = SimpleNamespace(catalog=ItemTable(cells), features={"photo": vectors}, spec=spec)
     outfits = OutfitList([Outfit([Piece(0, name) for name in names[2:]])])
-    [outfit] = Lookbook(dict.fromkeys(names[2:], b"")).recognised(outfits, data).outfits
+    item_of = Lookbook(dict.fromkeys(names[2:], b"")).recognised(data)
+    [outfit] = renamed(outfits, item_of).outfits
     assert [piece.reference for piece in outfit.pieces] == ["red top", *names[3:]]

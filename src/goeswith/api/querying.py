@@ -65,16 +65,10 @@ def encoded(
         raise TooLargeError(
             f"a query holds at most {MAX_QUERY_ITEMS} items, a photo's pieces among them"
         )
-    own = (
-        at
-        for at, row in enumerate(query.rows)
-        if row != NOT_IN_CATALOG or not query.new_item(at).is_of_outfit
-    )
-    return (
-        query.making_way_for(displaced([query.slots[at] for at in own]))
-        if query.new_items
-        else query
-    )
+    if not query.new_items:
+        return query
+    given = [slot for at, slot in enumerate(query.slots) if not query.is_of_outfit(at)]
+    return query.making_way_for(displaced(given))
 
 
 def displaced(slots: Sequence[int]) -> set[int]:

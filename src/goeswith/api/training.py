@@ -23,7 +23,7 @@ from goeswith.rules.rule_file import Rules
 from goeswith.store import contents
 from goeswith.training import building_on, look_scale
 from goeswith.training.fitting import fit
-from goeswith.training.lookbook import Lookbook
+from goeswith.training.lookbook import Lookbook, renamed
 from goeswith.training.preparation import Prepared, matched, prepare
 from goeswith.training.trained import STARTER, TrainedModel
 
@@ -86,11 +86,9 @@ def train(
     items, photo_set = lookbook.after(items), lookbook.photos_after(photo_set)
     inherited = parent.spec if parent and not parent.is_starter else None
     data = prepare(items, photo_set, taught, chosen, inherited, build.known_photos)
-    if lookbook.cut_outs:
-        taught = lookbook.recognised(taught, data)
-        data = prepare(
-            items, photo_set, taught, chosen, inherited, build.known_photos, data.catalog
-        )
+    if item_of := lookbook.recognised(data):
+        taught, described = renamed(taught, item_of), data.catalog
+        data = prepare(items, photo_set, taught, chosen, inherited, build.known_photos, described)
     with workspace_of(build.folder) as workspace:
         trained = fit(model, chosen, data, rules, seed, workspace, resume, parent)
         stylist = finished(build, trained, data, parent, started_from, lookbook)

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goeswith.catalog.kinds import IN_SLOT, KINDS, plainest
+from goeswith.catalog.kinds import KINDS, plainest
 from goeswith.catalog.slots import BOTTOM, SLOTS
 from goeswith.catalog.values import COLORS
 from goeswith.catalog.wearers import FOR_WOMEN
-from goeswith.features.describing import word_net
-from goeswith.features.describing.captions import Sight
 from goeswith.features.style import USUAL
 from goeswith.search import results
 from goeswith.search.filters import Where
@@ -18,7 +16,8 @@ from goeswith.search.liking import accepted
 from goeswith.search.looks import missing_slots
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker
-from goeswith.sketcher.imagining import Examples, is_legible
+from goeswith.sketcher.examples import Examples
+from goeswith.sketcher.imagining import is_legible
 
 DEPTH = 60
 # What an idea loses for repeating an earlier one's kind, and colour, in the logarithm of its rank.
@@ -58,33 +57,14 @@ def usual_slot(ranker: Ranker, query: Query, among: list[int]) -> int:
 
 def ideas(ranker: Ranker, query: Query, slot: int, count: int, where: Where) -> list[Idea]:
     """Best first, each as unlike the others as it can afford. A narrow wish repeats its few."""
-    matches = _described(ranker, ranker.top(query, slot, DEPTH, where).rows, slot)
+    encoded, spec = ranker.encoded, ranker.trained.spec
+    rows = ranker.top(query, slot, DEPTH, where).rows
+    texts = [encoded.catalog.texts[row] for row in rows]
+    matches = Examples.of(rows, encoded.codes, encoded.features, spec).settled(slot, texts, spec)
     offered = zip(matches.codes["kind"].tolist(), matches.codes["color"].tolist(), strict=True)
     modes = _as_wished([*offered, *_imagined(ranker, query, slot)], query, slot)
     chosen = _unlike([mode for mode in modes if is_legible(mode[0])] or modes, count)
     return [Idea(slot, *chosen[at % len(chosen)], matches) for at in range(count)]
-
-
-def _described(ranker: Ranker, rows: np.ndarray, slot: int) -> Examples:
-    """A sketch must show something, so where a kind or colour is not known the likeliest stands."""
-    encoded, spec = ranker.encoded, ranker.trained.spec
-    matches = Examples.of(rows, encoded.codes, encoded.features, spec)
-    kinds, colors = matches.codes["kind"], matches.codes["color"]
-    in_slot = IN_SLOT[:, slot] > 0
-    is_unclear = ~np.append(in_slot, False)[kinds]
-    if (is_unclear | (colors == len(COLORS))).any():
-        reading = word_net.read([encoded.catalog.texts[row] for row in rows])
-        kind = reading.belief("kind")[:, : len(KINDS)] + 0.01 * (
-            np.arange(len(KINDS)) == plainest(slot)
-        )
-        color = reading.belief("color") * np.append(np.ones(len(COLORS)), 0.1)
-        if spec.photo_encoder and matches.photos.any():
-            sight = Sight(spec.photo_encoder, matches.photos)
-            kind += sight.kinds(np.tile(in_slot, (len(rows), 1)))
-            color[:, :-1] += sight.belief("color") * sight.seen[:, None]
-        kinds[is_unclear] = (kind * in_slot).argmax(1)[is_unclear]
-        colors[:] = np.where(colors == len(COLORS), color.argmax(1), colors)
-    return matches
 
 
 def _imagined(ranker: Ranker, query: Query, slot: int) -> Iterator[Mode]:

@@ -74,13 +74,10 @@ class Liking:
                 "material, as in 'a red skirt'"
             )
         misses["unwanted"] = np.any([np.zeros(len(encoded.catalog), bool), *excluded], 0)
-        shortfall = (np.column_stack(list(misses.values())) @ [COSTS[n] for n in misses]).astype(
-            "f"
-        )
-        is_met = np.max(list(misses.values()), 0) <= LOOSE
-        return cls(
-            text, wanted, unwanted, shortfall, is_met, misses["unwanted"], bool(wanted or found)
-        )
+        costs = np.array([COSTS[name] for name in misses], np.float32)
+        shares = np.array(list(misses.values()), np.float32)
+        is_met, asks = shares.max(0) <= LOOSE, bool(wanted or found)
+        return cls(text, wanted, unwanted, costs @ shares, is_met, misses["unwanted"], asks)
 
 
 def accepted(trait: str, codes: list[int]) -> list[int]:

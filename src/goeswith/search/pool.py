@@ -143,9 +143,8 @@ class Pool:
         if liking := self.terms.liking:
             allowed &= ~liking.is_excluded[rows]
             if slot == self.terms.liked_slot:
-                allowed &= liking.shortfall[rows] == liking.shortfall[rows][allowed].min(
-                    initial=np.inf
-                )
+                shortfall = liking.shortfall[rows]
+                allowed &= shortfall == shortfall[allowed].min(initial=np.inf)
         if not allowed.any():
             return []
         rough = self.terms.rough if self.terms.rough and self.terms.rough.serves(slot) else None

@@ -67,6 +67,9 @@ class Query:
     def new_item(self, at: int) -> NewItem:
         return self.new_items[self.rows[:at].count(NOT_IN_CATALOG)]
 
+    def is_of_outfit(self, at: int) -> bool:
+        return self.rows[at] == NOT_IN_CATALOG and self.new_item(at).is_of_outfit
+
     def take(self, places: list[int]) -> "Query":
         return Query(
             [self.rows[at] for at in places],
@@ -83,8 +86,8 @@ class Query:
         """Without a photo's pieces of these slots: they are what is to be changed."""
         kept = [
             at
-            for at, (row, slot) in enumerate(zip(self.rows, self.slots, strict=True))
-            if row != NOT_IN_CATALOG or not self.new_item(at).is_of_outfit or slot not in slots
+            for at, slot in enumerate(self.slots)
+            if not (self.is_of_outfit(at) and slot in slots)
         ]
         return self.take(kept) if 0 < len(kept) < len(self) else self
 

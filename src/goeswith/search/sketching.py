@@ -9,7 +9,8 @@ from goeswith.search.ideas import ideas
 from goeswith.search.ordering import spread
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker
-from goeswith.sketcher.imagining import Examples, imagined
+from goeswith.sketcher.examples import Examples
+from goeswith.sketcher.imagining import imagined
 from goeswith.sketcher.painting import side_by_side
 
 CATALOGUE_SAMPLE = 128

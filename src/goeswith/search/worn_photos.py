@@ -3,8 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+import numpy as np
+
 from goeswith.cache import digest
 from goeswith.catalog.slots import OTHER, SLOTS
+from goeswith.features.cached import Vectors
 from goeswith.features.describing.captions import Sight
 from goeswith.features.describing.traits import wearer_of
 from goeswith.features.worn import splitting
@@ -38,13 +41,15 @@ def _whole(ranker: Ranker, item_id: str, worn: WornPhoto, slot: int | None) -> Q
 
 def _of_pieces(ranker: Ranker, item_id: str, worn: WornPhoto, pieces: list[WornPiece]) -> Query:
     query, wearer = ranker.query([]), wearer_of(Sight(worn.encoder, worn.vector[None]))
-    cut_outs, is_own = worn.cut_outs(pieces), worn.encoder == ranker.trained.spec.photo_encoder
-    vectors, in_context = worn.vectors_of(pieces, cut_outs)
-    for at, (piece, content) in enumerate(zip(pieces, cut_outs, strict=True)):
+    cut_outs = worn.cut_outs(pieces)
+    known: Vectors = {}
+    in_context: list[dict[str, np.ndarray]] = [{} for _ in pieces]
+    if worn.encoder == ranker.trained.spec.photo_encoder:
+        own, wider = worn.vectors_of(pieces, cut_outs)
+        known = dict(zip(map(digest, cut_outs), own, strict=True))
+        in_context = [{"photo": vector[None]} for vector in wider]
+    for piece, content, seen in zip(pieces, cut_outs, in_context, strict=True):
         own_id = f"{item_id}-{SLOTS[piece.slot]}" if len(pieces) > 1 else item_id
-        known, seen = (
-            ({digest(content): vectors[at]}, {"photo": in_context[[at]]}) if is_own else ({}, {})
-        )
         query += as_query(ranker, own_id, content, "", piece.slot, known, Worn(wearer, seen))
     new_items = [new._replace(is_of_outfit=len(pieces) > 1) for new in query.new_items]
     return replace(query, new_items=new_items)

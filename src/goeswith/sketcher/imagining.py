@@ -1,7 +1,6 @@
 """From a kind, a colour and some examples to what the generator is given."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -11,12 +10,11 @@ from PIL import Image
 from goeswith.catalog.kinds import IN_SLOT
 from goeswith.catalog.slots import BOTTOM
 from goeswith.features.layers import Layers
-from goeswith.features.spec import FeatureSpec
+from goeswith.sketcher.examples import Examples
 from goeswith.sketcher.generator import generated
 from goeswith.sketcher.painting import painted
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
-PHOTO_WIDTH = 768
 TRAITS = ("kind", "pattern", "material")
 OTHER_KIND, OTHER_COLOR, FADING = 0.02, 0.3, 0.7
 OWN_SHARE = 0.8  # Of the examples' departure from what is typical.
@@ -25,23 +23,6 @@ EMPHASIS = 0.35  # On what sets a kind apart within its slot, which averaging we
 LONGEST_EMPHASIS = 0.25
 WISHED_KIND, WISHED_SHADE = 2.0, 0.4
 VARIATION = 0.35
-
-Arrays = Mapping[str, np.ndarray]
-
-
-@dataclass
-class Examples:
-    """Garments, a row each. A photo's vector is zero unless the default encoder gave one."""
-
-    codes: Arrays
-    photos: np.ndarray
-
-    @classmethod
-    def of(cls, rows: np.ndarray, codes: Arrays, features: Arrays, spec: FeatureSpec) -> "Examples":
-        photos = np.zeros((len(rows), PHOTO_WIDTH), np.float32)
-        if spec.has_default_photo_encoder and features["photo"].size:
-            photos[:] = features["photo"][rows]
-        return cls({trait: own[rows] for trait, own in codes.items()}, photos)
 
 
 @cache

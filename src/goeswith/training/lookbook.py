@@ -63,8 +63,8 @@ class Lookbook:
     def photos_after(self, photo_set: PhotoSet) -> PhotoSet:
         return photo_set.joined(PhotoSet.of_uploads(list(self.cut_outs.values())))
 
-    def recognised(self, outfits: OutfitList, data: Prepared) -> OutfitList:
-        """With the catalogue's own items in place of the pieces that they plainly are."""
+    def recognised(self, data: Prepared) -> dict[str, str]:
+        """The catalogue's item for each piece that plainly is one."""
         own, item_of = len(data.catalog) - len(self.cut_outs), {}
         vectors, slots = data.features["photo"], data.catalog.slots
         colors = codes_of(data.catalog)["color"]
@@ -73,14 +73,15 @@ class Lookbook:
             likeness = widened(vectors[rivals]) @ widened(vectors[row])
             if likeness.max(initial=0) >= SAME_GARMENT:
                 item_of[data.catalog.ids[row]] = data.catalog.ids[rivals[likeness.argmax()]]
+        return item_of
 
-        def renamed(piece: Piece) -> Piece:
-            return piece._replace(reference=item_of.get(piece.reference, piece.reference))
 
-        return replace(
-            outfits,
-            outfits=[replace(o, pieces=list(map(renamed, o.pieces))) for o in outfits.outfits],
-        )
+def renamed(outfits: OutfitList, item_of: dict[str, str]) -> OutfitList:
+    def as_item(piece: Piece) -> Piece:
+        return piece._replace(reference=item_of.get(piece.reference, piece.reference))
+
+    found = [replace(each, pieces=list(map(as_item, each.pieces))) for each in outfits.outfits]
+    return replace(outfits, outfits=found)
 
 
 def _split(path: str) -> dict[str, bytes] | str:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image
 
-from goeswith.catalog.kinds import KINDS, plainest
 from goeswith.catalog.slots import OTHER
 from goeswith.catalog.values import COLORS
 from goeswith.features.pixels import picture, pixel_features
@@ -14,7 +13,8 @@ from goeswith.features.style import codes_of
 from goeswith.models.base import Model
 from goeswith.models.embeddings import widened
 from goeswith.readers.photos import encode
-from goeswith.sketcher.imagining import Examples, imagined
+from goeswith.sketcher.examples import Examples
+from goeswith.sketcher.imagining import imagined
 from goeswith.sketcher.painting import side_by_side
 from goeswith.training.checkpoint import TrainingLog
 from goeswith.training.preparation import Prepared
@@ -60,10 +60,12 @@ def _by_the_sketcher(model: Model, data: Prepared, pairs: np.ndarray) -> Iterato
     catalogue = Examples.of(sample, codes, data.features, data.spec)
     for scores, slot in zip(table, slots[pairs[:, 1]].tolist(), strict=True):
         rows = sample[np.argsort(-scores)]
-        matches = Examples.of(rows[slots[rows] == slot], codes, data.features, data.spec)
+        rows = rows[slots[rows] == slot]
+        texts = [data.catalog.texts[row] for row in rows]
+        matches = Examples.of(rows, codes, data.features, data.spec).settled(slot, texts, data.spec)
         kind, color = (int(matches.codes[trait][0]) for trait in ("kind", "color"))
-        named = {"slot": slot, "kind": kind if kind < len(KINDS) else plainest(slot)}
-        yield imagined(named | {"color": color % len(COLORS)}, matches, catalogue, 0, 1)
+        named = {"slot": slot, "kind": kind, "color": color % len(COLORS)}
+        yield imagined(named, matches, catalogue, 0, 1)
 
 
 def curves(history: TrainingLog) -> bytes:

@@ -50,9 +50,8 @@ class Int8Photos:
         return [each.reshape(rows, columns, -1) for each in outputs[1:]]
 
     def _encode(self, photo: bytes) -> np.ndarray:
-        return self._run(square_pixels(photo, len(self.positions) * self.patch), self.positions)[
-            0
-        ].ravel()
+        pixels = square_pixels(photo, len(self.positions) * self.patch)
+        return self._run(pixels, self.positions)[0].ravel()
 
     def _run(self, pixels: np.ndarray, positions: np.ndarray) -> list[np.ndarray]:
         (rows, columns), patch = positions.shape, self.patch

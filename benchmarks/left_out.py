@@ -75,20 +75,22 @@ def taught(source, catalog, start, count, seed):
     return goeswith.train(catalog, rows, start_from=start, seed=seed)
 
 
-for name, source in sources.items():
+def indexed_without(name, catalog, stylist):
+    """By a starter that was fitted without this source."""
+    blocks = {b: n for b, n in shipped.scoring.blocks.items() if b not in shipped.general.blocks}
+    network = replace(shipped, scoring=replace(shipped.scoring, blocks=blocks))
+    if name == "mango":  # The template was learned from it.
+        silenced = load(shipped.files[WEIGHTS])
+        network.files = {WEIGHTS: save(silenced | {"weights": 0 * silenced["weights"]})}
+    others = [sources[each] for each in SOURCES if each != name]
+    other_starter = goeswith.Stylist(with_style_of(others, network), stylist.encoded)
+    return goeswith.index(catalog, source=other_starter)
+
+
+def measure(name, source):
     catalog, questions = goeswith.Catalog.read(data / name / "items.csv"), questions_of(source)
-    stylist = left_out = goeswith.index(catalog)
-    if name in SOURCES:
-        blocks = {
-            b: n for b, n in shipped.scoring.blocks.items() if b not in shipped.general.blocks
-        }
-        network = replace(shipped, scoring=replace(shipped.scoring, blocks=blocks))
-        if name == "mango":  # The template was learned from it.
-            silenced = load(shipped.files[WEIGHTS])
-            network.files = {WEIGHTS: save(silenced | {"weights": 0 * silenced["weights"]})}
-        others = [sources[each] for each in SOURCES if each != name]
-        other_starter = goeswith.Stylist(with_style_of(others, network), stylist.encoded)
-        left_out = goeswith.index(catalog, source=other_starter)
+    stylist = goeswith.index(catalog)
+    left_out = indexed_without(name, catalog, stylist) if name in SOURCES else stylist
     figures = {"starter": auc(stylist, questions), "left_out": auc(left_out, questions)}
     report(source=name, cosine=cosine(source, questions), **figures, **judging(stylist, source))
     if "--teach" in sys.argv and name in ("polyvore", "musinsa", "street"):
@@ -96,8 +98,10 @@ for name, source in sources.items():
             left_out.save(start)
             for count in COUNTS:
                 runs = [taught(source, catalog, start, count, seed) for seed in range(SEEDS)]
-                report(
-                    source=name,
-                    outfits=count,
-                    auc=float(np.mean([auc(r, questions) for r in runs])),
-                )
+                mean = float(np.mean([auc(run, questions) for run in runs]))
+                report(source=name, outfits=count, auc=mean)
+
+
+if __name__ == "__main__":
+    for name, source in sources.items():
+        measure(name, source)

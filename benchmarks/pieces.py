@@ -67,7 +67,8 @@ if __name__ == "__main__":
     for path, mask in street:
         boxes = {SLOTS.index(piece["slot"]): piece["box"] for piece in stylist.pieces(path)}
         counts += outcomes(boxes, np.asarray(mask))
-        faces.append(face_in_pieces(path.read_bytes(), np.asarray(mask)))
+        if mask.getbbox():  # One mask is empty.
+            faces.append(face_in_pieces(path.read_bytes(), np.asarray(mask)))
     by_slot = {SLOTS[slot]: f1(own) for slot, own in zip(FOUND_SLOTS, counts, strict=True)}
     report(photos=len(street), f1=f1(counts.sum(0)), **by_slot)
     report(head_in_cut_outs=float(np.mean(faces)), at_most=float(max(faces)))

@@ -2,6 +2,7 @@ import http.client
 import json
 import mimetypes
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -291,3 +292,18 @@ def test_the_specification_describes_every_key_of_a_result(api):
     }
     for name, result in found.items():
         assert set(schemas[name]["required"]) <= set(result) <= set(schemas[name]["properties"])
+
+
+def test_a_server_that_is_stopped_at_once_leaves_no_encoder_running(trained, monkeypatch):
+    began, ended = threading.Event(), threading.Event()
+
+    def slow_query(*given, **named):
+        began.set()
+        time.sleep(1)
+        ended.set()
+        raise InputError("that will do")
+
+    monkeypatch.setattr("goeswith.Stylist.query", slow_query)
+    with serving(trained):
+        assert began.wait(30)
+    assert ended.is_set()

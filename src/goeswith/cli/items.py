@@ -27,7 +27,7 @@ def items(
         print_json({"items": found})
         return
     print_table(("id", "title", *_SHOWN, "price", ""), map(_as_row, found))
-    log.info("%s items. A ? marks a guess, which `goeswith correct` mends.", f"{len(found):,}")
+    log.info("Items: %s. A ? marks a guess, which `goeswith correct` mends.", f"{len(found):,}")
 
 
 def _as_row(item: "goeswith.Description") -> list[str]:

@@ -32,6 +32,7 @@ MEDIA_TYPES = {
     ".svg": "image/svg+xml",
     ".html": "text/html",
 }
+LONGEST_WARM_UP = 15  # Seconds.
 
 
 def create_app(folder: Path, access: Access) -> FastAPI:
@@ -45,9 +46,11 @@ def create_app(folder: Path, access: Access) -> FastAPI:
         threading.Thread(target=live.watch, args=[stop], daemon=True).start()
         warming = asyncio.create_task(styling.warm_up())
         yield
-        warming.cancel()
         teaching.stop()
         stop.set()
+        # Python aborts if it exits while a thread runs an encoder. A download can be left.
+        await asyncio.wait([warming], timeout=LONGEST_WARM_UP)
+        warming.cancel()
 
     # FastAPI's own documentation pages load scripts from other hosts.
     app = FastAPI(

@@ -80,9 +80,8 @@ def shade_of(color: int, examples: Examples, shares: np.ndarray, is_wished: bool
     shares = shares * (examples.codes["color"] == color) * examples.photos.any(1)
     usual, lowest, highest = weights["palette"][color]
     seen = examples.photos @ weights["shade.weight"][color] + weights["shade.bias"][color]
-    return usual + shares @ (seen.clip(lowest, highest) - usual) / (shares.sum() + 0.05) * (
-        WISHED_SHADE if is_wished else 1
-    )
+    departure = shares @ (seen.clip(lowest, highest) - usual) / (shares.sum() + 0.05)
+    return usual + departure * (WISHED_SHADE if is_wished else 1)
 
 
 def shares_of(named: Mapping[str, int], examples: Examples) -> np.ndarray:

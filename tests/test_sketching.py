@@ -59,11 +59,21 @@ def test_ideas_are_distinct_and_the_first_is_the_best_match(wardrobe):
             assert kinds[wardrobe.recommend(top, like=idea["text"])[0]["id"]].endswith(idea["kind"])
 
 
+def test_the_ideas_for_one_wish_are_its_narrower_kinds(wardrobe):
+    ideas = wardrobe.ideas(SHIRT, like="a green skirt")
+    assert len({idea["kind"] for idea in ideas}) == 3
+    assert {(idea["color"], idea["kind"].split()[-1]) for idea in ideas} == {("green", "skirt")}
+
+
 def test_what_the_catalogue_lacks_is_imagined(offline):
     stylist = of_titles(["men's wool sweater", "linen tank top"], offline)
     warm, light = (stylist.ideas(top, k=6) for top in stylist.encoded.catalog.ids)
     assert not [idea for idea in warm if idea["kind"].endswith(("shorts", "skirt"))]
     assert any(idea["kind"].endswith("shorts") for idea in light)
+    dressy = stylist.ideas(texts="silk blouse", slot="dress", k=6)
+    assert "sari" not in [idea["kind"] for idea in dressy]
+    wished = stylist.ideas(texts="grey hoodie", like="a red dress")
+    assert all(idea["kind"].endswith("dress") for idea in wished)
     for slot in SLOTS[1:-1]:
         assert 0.02 < cloth(stylist.sketch("linen tank top", slot=slot, like="black")).mean() < 0.7
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goeswith.catalog.kinds import KINDS, plainest
+from goeswith.catalog.kinds import KIND_NUMBERS, KINDS, plainest
 from goeswith.catalog.slots import BOTTOM, SLOTS
 from goeswith.catalog.values import COLORS
 from goeswith.catalog.wearers import FOR_WOMEN
@@ -24,6 +24,10 @@ DEPTH = 60
 SAME_KIND, SAME_COLOR = 1.5, 1.0
 NEUTRALS = [COLORS.index(name) for name in ("black", "beige", "navy", "white", "brown", "grey")]
 IMAGINED_KINDS = 4
+TOO_PARTICULAR = {  # To be imagined where nobody wished for one, and none is on offer.
+    KIND_NUMBERS[name]
+    for name in ("sari", "kimono", "babygrow", "corset", "sports bra", "ski trousers", "slippers")
+}
 
 Mode = tuple[int, int]  # A kind and a colour.
 
@@ -74,7 +78,9 @@ def _imagined(ranker: Ranker, query: Query, slot: int) -> Iterator[Mode]:
     kinds = [
         at
         for at, kind in enumerate(KINDS)
-        if kind.slot == SLOTS[slot] and not (is_for_men and kind.gender)
+        if kind.slot == SLOTS[slot]
+        and at not in TOO_PARTICULAR
+        and not (is_for_men and kind.gender)
     ] or [plainest(slot)]
     kinds.sort(key=lambda at: np.hypot(*(aim - (KINDS[at].warmth, KINDS[at].formality))))
     return ((kind, color) for kind in kinds[:IMAGINED_KINDS] for color in NEUTRALS)
@@ -89,6 +95,8 @@ def _as_wished(modes: list[Mode], query: Query, slot: int) -> list[Mode]:
         own_kinds = [kind] if kind in allowed else kinds or [kind]
         own_colors = [color] if color in colors else colors or [color][: color < len(COLORS)]
         found += [(k, c) for k in own_kinds for c in own_colors or NEUTRALS]
+    narrower = [kind for kind in allowed if kind not in TOO_PARTICULAR]
+    found += [(kind, color) for _, color in found[:1] for kind in narrower]
     unwanted = query.liking.unwanted if query.liking else []
 
     def is_unwanted(mode: Mode) -> bool:

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from goeswith.catalog.kinds import KINDS, MATERIALS
-from goeswith.catalog.slots import SLOTS
+from goeswith.catalog.kinds import KINDS, MATERIALS, plainest
+from goeswith.catalog.slots import DRESS, SLOTS
 from goeswith.catalog.words import words
 from goeswith.features.describing import word_net
 from goeswith.features.style import NAMES
@@ -47,6 +47,8 @@ def named_in(*alternatives: str) -> Named:
             named["material"].append(MATERIALS.index("denim"))
         elif whole is not None and not is_narrow:
             named["slot"].append(whole)
+            if whole == DRESS:  # Who asks for one does not mean a jumpsuit.
+                named["kind"].append(plainest(DRESS))
         elif belief.max() > SURE_OF_KIND:
             named["kind"].append(int(belief.argmax()))
             named["slot"].append(SLOTS.index(kind.slot))

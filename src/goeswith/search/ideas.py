@@ -63,7 +63,7 @@ def ideas(ranker: Ranker, query: Query, slot: int, count: int, where: Where) -> 
     """Best first, each as unlike the others as it can afford. A narrow wish repeats its few."""
     encoded, spec = ranker.encoded, ranker.trained.spec
     rows = ranker.top(query, slot, DEPTH, where).rows
-    texts = [encoded.catalog.texts[row] for row in rows]
+    texts = encoded.catalog.take(rows.tolist()).texts
     matches = Examples.of(rows, encoded.codes, encoded.features, spec).settled(slot, texts, spec)
     offered = zip(matches.codes["kind"].tolist(), matches.codes["color"].tolist(), strict=True)
     modes = _as_wished([*offered, *_imagined(ranker, query, slot)], query, slot)

@@ -6,85 +6,37 @@
 """
 
 import argparse
-import os
-import pickle
-import subprocess
-import sys
-import time
+import logging
 from itertools import cycle, product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from common import report
 from PIL import Image
+from sketch_readers import FAMILIES, FAMILY_OF, Reader, Stranger
+from sketch_sets import drawn, drawn_by
 
-from goeswith import Stylist
-from goeswith.catalog.kinds import IN_SLOT, KINDS
+from goeswith import Catalog, Stylist, index
 from goeswith.catalog.slots import BOTTOM
 from goeswith.catalog.values import COLORS
-from goeswith.features.cached import photo_vectors
-from goeswith.features.describing.captions import Sight
+from goeswith.features.encoders.base import unit
 from goeswith.readers import photos
-from goeswith.readers.photo_set import PhotoSet
 from goeswith.readers.questions import read_questions
-from goeswith.training.metrics import choice_metrics
+from goeswith.search import liking
+from goeswith.search.sketching import template
 
-FAMILIES = ("trousers", "jeans", "skirt", "shorts", "leggings")
-FAMILY_OF = np.eye(len(FAMILIES))[
-    [next((at for at, name in enumerate(FAMILIES) if name in k.name), 0) for k in KINDS]
-]
 WISHES = list(product(COLORS[:14], FAMILIES[:4]))
-SHOWN = 14
+SHOWN, ASKED, LISTED = 14, 20, 5
+LACKING = (
+    *("red skirt", "navy skirt", "green trousers", "brown trousers", "white jeans", "grey jeans"),
+    *("pink shorts", "blue shorts"),
+)
 
 
-def drawn(model: Path, tops: list[str]) -> list[tuple[bytes, str, float]]:
-    """For each top, its sketch, its best match and the sketch's seconds."""
-    stylist, found = Stylist.load(model), []
-    for top in tops:
-        started = time.perf_counter()
-        sketch = stylist.sketch(top, slot="bottom")
-        took, best = time.perf_counter() - started, stylist.recommend(top, slot="bottom", k=1)
-        found.append((photos.encode(sketch, "PNG"), best[0]["id"], took))
-    return found
-
-
-def drawn_by(checkout: Path, model: Path, tops: list[str]) -> list[tuple[bytes, str, float]]:
-    code = (
-        "from sketches import *; pickle.dump(drawn(sys.argv[1], sys.argv[2:]), sys.stdout.buffer)"
-    )
-    paths = os.pathsep.join([str(checkout / "src"), str(Path(__file__).parent)])
-    command = [sys.executable, "-c", code, model, *tops]
-    return pickle.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": paths}))
-
-
-class Reader:
-    def __init__(self, stylist: Stylist) -> None:
-        self.encoder, self.encoded = stylist.trained.spec.photo_encoder, stylist.encoded
-        self.photos = self.encoded.features["photo"].astype(np.float32)
-
-    def vectors(self, pictures: list[bytes]) -> np.ndarray:
-        return photo_vectors(self.encoder, PhotoSet.of_uploads(pictures), {}).astype(np.float32)
-
-    def seen(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The slot; the family, taking it for a bottom; and the colour."""
-        sight, anything = Sight(self.encoder, vectors), np.ones((len(vectors), len(KINDS)), bool)
-        families = sight.kinds(anything & np.isin([k.name for k in KINDS], FAMILIES)) @ FAMILY_OF
-        slots = sight.kinds(anything) @ IN_SLOT
-        return slots.argmax(1), families.argmax(1), sight.belief("color").argmax(1)
-
-    def stated(self, rows: list[int]) -> tuple[np.ndarray, np.ndarray]:
-        codes = self.encoded.codes
-        return FAMILY_OF[codes["kind"][rows]].argmax(1), codes["color"][rows]
-
-    def auc(self, vectors: np.ndarray, choices: np.ndarray, is_centred: bool) -> float:
-        bottoms = self.photos[self.encoded.rows_of[BOTTOM]]
-        candidates = self.photos[choices] - is_centred * bottoms.mean(0)
-        candidates /= np.linalg.norm(candidates, axis=2, keepdims=True)
-        scores = np.einsum("qw,qcw->qc", vectors - is_centred * vectors.mean(0), candidates)
-        return float(choice_metrics(scores)["auc"].mean())
-
-
-def measure(name: str, reader: Reader, sketches: list, choices: np.ndarray) -> None:
+def measure(
+    name: str, reader: Reader, stranger: Stranger, sketches: list, choices: np.ndarray
+) -> None:
     pictures, best, seconds = zip(*sketches, strict=True)
     vectors, rows = reader.vectors(list(pictures)), list(map(reader.encoded.catalog.row, best))
     (slots, kinds, colors), stated = reader.seen(vectors), reader.stated(rows)
@@ -100,6 +52,7 @@ def measure(name: str, reader: Reader, sketches: list, choices: np.ndarray) -> N
         auc=reader.auc(vectors, choices, False),
         centred_auc=reader.auc(vectors, choices, True),
         best_match_auc=reader.auc(reader.photos[rows], choices, False),
+        **stranger.figures(list(pictures), stated[0], choices),
         seconds=float(np.median(seconds)),
     )
 
@@ -126,6 +79,48 @@ def measure_wishes(stylist: Stylist, reader: Reader, tops: list[str]) -> None:
     )
 
 
+def measure_template(
+    stylist: Stylist, reader: Reader, tops: list[str], choices: np.ndarray
+) -> None:
+    """As a prediction of the true bottom, before it is drawn. Another top's is the baseline."""
+    ranker, truth = stylist.ranker, np.column_stack(reader.stated(choices[:, 0]))
+    own = [template(ranker, stylist.query(top), BOTTOM, 3, ()) for top in tops]
+    for name, found in ("own", own), ("another's", np.random.default_rng(0).permutation(own)):
+        labels = np.array([[mode.label for mode in each.modes] for each in found])
+        labels[..., 0] = FAMILY_OF[labels[..., 0]].argmax(2)
+        hits = labels == truth[:, None]
+        report(
+            template=name,
+            first_has_kind=hits[:, 0, 0].mean(),
+            any_has_kind=hits[..., 0].any(1).mean(),
+            any_has_both=hits.all(2).any(1).mean(),
+        )
+
+
+def measure_lacking(mango: Path, stylist: Stylist, reader: Reader, tops: list[str]) -> None:
+    """With all that a wish asks for taken away, how like those pieces its matches look."""
+    catalog, bottoms = Catalog.read(mango / "items.csv"), reader.encoded.rows_of[BOTTOM]
+    kinds, colors = reader.stated(bottoms)
+    gone = {
+        wish: bottoms[(kinds == FAMILIES.index(kind)) & (colors == COLORS.index(color))]
+        for wish, (color, kind) in zip(LACKING, map(str.split, LACKING), strict=True)
+    }
+    kept = np.setdiff1d(np.arange(len(catalog)), np.concatenate(list(gone.values())))
+    shop = index(Catalog(catalog.take(kept.tolist()).columns), source=stylist)
+    centred = reader.photos - reader.photos[bottoms].mean(0)
+
+    def likeness(wish: str) -> float:
+        matches = (m for top in tops[:ASKED] for m in shop.recommend(top, like=wish, k=LISTED))
+        rows = [catalog.row(match["id"]) for match in matches]
+        return np.mean(unit(centred[rows]) @ unit(centred[gone[wish]].mean(0)[None])[0])
+
+    with patch.object(liking, "REMOTE", 0):
+        by_names = np.mean(list(map(likeness, LACKING)))
+    report(
+        lacking_by_names=float(by_names), by_template=float(np.mean(list(map(likeness, LACKING))))
+    )
+
+
 def write_sheet(path: Path, stylist: Stylist, tops: list[str], sets: list[list]) -> None:
     def photo(item: str) -> bytes:
         return stylist.encoded.thumbnails[stylist.encoded.catalog.row(item)]
@@ -144,14 +139,18 @@ if __name__ == "__main__":
     parser.add_argument("--beside", nargs=2, type=Path)
     parser.add_argument("--sheet", type=Path)
     given = parser.parse_args()
+    logging.disable(logging.WARNING)  # That a wish is not quite met.
     stylist = Stylist.load(given.model)
     catalog, reader = stylist.encoded.catalog, Reader(stylist)
     questions = read_questions(given.mango / f"questions/{given.split}_same_year.csv", catalog)
     tops = [catalog.ids[query[0]] for query in questions.queries]
     sets = {"beside": drawn_by(*given.beside, tops)} if given.beside else {}
     sets["ours"] = drawn(given.model, tops)
+    stranger = Stranger(reader)
     for name, sketches in sets.items():
-        measure(name, reader, sketches, np.array(questions.choices))
+        measure(name, reader, stranger, sketches, np.array(questions.choices))
+    measure_template(stylist, reader, tops, np.array(questions.choices))
     measure_wishes(stylist, reader, tops)
+    measure_lacking(given.mango, stylist, reader, tops)
     if given.sheet:
         write_sheet(given.sheet, stylist, tops, list(sets.values()))

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from goeswith import InputError, index
 from goeswith.search import approximate
+from goeswith.search.naming import other_words
 
 MORE = ["red mini skirt", "red pleated skirt", "red jeans", "pink skirt", "red leather boots"]
 SHIRT = "white dress shirt"
@@ -40,6 +41,27 @@ def test_what_was_wished_for_comes_first(wardrobe, like, first):
     assert found[0]["reasons"][0] == "as wished"
     for match in found:
         assert sum(match["shares"].values()) == pytest.approx(match["score"], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "told"),
+    [
+        ("skinny jeans", ["skinny"]),
+        ("a red pleated skirt", ["pleated"]),
+        ("une jupe rouge", []),
+        ("cargo pants", []),
+        ("black long-sleeved top", []),
+    ],
+)
+def test_the_words_that_tell_more_than_a_kind_and_a_colour(phrase, told):
+    assert other_words(phrase) == told
+
+
+def test_a_cut_is_not_taken_for_its_whole_kind(offline):
+    stylist = of_titles([SHIRT, "blue skinny jeans", "blue bootcut jeans"], offline)
+    for cut in ("skinny", "bootcut"):
+        first, second = stylist.recommend(SHIRT, like=f"{cut} jeans")
+        assert (first["id"], second["reasons"][0]) == (f"blue {cut} jeans", "not quite as wished")
 
 
 def test_among_what_was_wished_for_the_score_decides(wardrobe):

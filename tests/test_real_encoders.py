@@ -24,6 +24,7 @@ ANSWERS = FIXTURES / "starter.json"
 NO_DOWNLOAD = 77
 DRAWN = ["red t-shirt", "green sweater", "blue jeans", "black skirt", "beige shorts", "brown boots"]
 WISHES = ["blue jeans", "green shorts", "black blazer", "brown ankle boots"]
+LACKED = {"red": "wine", "blue": "indigo"}
 TITLES = {"fr": "jupe rouge en laine", "ko": "검정 청바지", "en": "white linen trousers"}
 
 
@@ -66,9 +67,29 @@ def starter_answers(folder):
     return {
         "sketches": [stylist.items_in(stylist.query(images=each))[0]["title"] for each in sketched],
         "pieces": [[p["slot"], p["color"], *p["box"]] for p in stylist.pieces(somebody())],
+        "wishes": wish_answers(folder),
         "flat": [len(stylist.pieces(folder / f"{name}.png")) for name in DRAWN],
         "names": [f"{item['slot']} {item['color']}" for item in named],
         "scores": {key: by_id(stylist.recommend(query, k=9)) for key, query in queries.items()},
+    }
+
+
+def wish_answers(folder):
+    """In a shop that has neither a red skirt nor any word for a cut."""
+    shades = {"wine": (135, 25, 60), "indigo": (85, 55, 205)}
+    rows = [{"id": top, "title": top} for top in ("white shirt", "purple blouse")]
+    for name, shade in shades.items():
+        draw_garment("skirt", shade, False, np.random.default_rng(0)).save(folder / f"{name}.png")
+        rows.append({"id": name, "title": "purple skirt", "image": folder / f"{name}.png"})
+    stylist = index(rows)
+
+    def hem(like):
+        cloth = np.asarray(stylist.sketch("white shirt", like=like)).max(2) < 150
+        return int(cloth[np.flatnonzero(cloth.any(1))[-20]].sum())
+
+    return {
+        "hems": [hem(f"{cut} black jeans") for cut in ("skinny", "", "flared")],
+        "nearest": [stylist.recommend("purple blouse", like=f"{c} skirt")[0]["id"] for c in LACKED],
     }
 
 
@@ -103,6 +124,12 @@ def found():
 
 def test_the_encoder_takes_a_sketch_for_what_was_wished(found):
     assert found["sketches"] == WISHES
+
+
+def test_a_wish_for_what_the_shop_lacks_moves_the_sketch_and_the_matches(found):
+    skinny, plain, flared = found["wishes"]["hems"]
+    assert 1.1 * skinny < plain < flared / 1.1
+    assert found["wishes"]["nearest"] == list(LACKED.values())
 
 
 def test_a_figure_is_split_and_flat_garments_are_not(found):

@@ -6,12 +6,20 @@ import numpy as np
 import pytest
 import torch
 from helpers import TITLES, of_titles, photo
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 
 from goeswith import InputError, Stylist, index
+from goeswith.catalog.kinds import KIND_NUMBERS
 from goeswith.catalog.slots import SLOTS
-from goeswith.models.nets.template import Template
-from goeswith.sketcher import imagining, painting
+from goeswith.features.style import NAMES
+from goeswith.models.nets.template import Template as Mixture
+from goeswith.sketcher import painting, space
+from goeswith.sketcher.examples import Examples
+from goeswith.sketcher.moving import Move
+from goeswith.sketcher.template import Template
+from goeswith.store.contents import starter
 
 SHIRT = "white dress shirt"
 
@@ -30,7 +38,7 @@ def test_the_template_keeps_two_right_answers_apart():
     torch.manual_seed(0)
     ends = torch.tensor([-12.0, 0, 12]).repeat_interleave(60)
     places, slots = torch.randn(180, 4) + ends[:, None], torch.ones(180, dtype=torch.long)
-    template = Template(4, 0, 8, 0)
+    template = Mixture(4, 0, 8, 0)
     template.fit(places, slots)
     optimizer, is_partner = torch.optim.Adam(template.parameters(), 0.02), ends != 0
     for _ in range(60):
@@ -46,6 +54,38 @@ def test_the_template_keeps_two_right_answers_apart():
     assert [shares[side * sides > 6].sum().item() for side in (-1, 1)] == pytest.approx(
         [0.5, 0.5], abs=0.1
     )
+
+
+def jeans(seed, count=40):
+    photos = np.random.default_rng(seed).normal(0, 0.02, (count, 768)).astype(np.float32)
+    codes = {trait: np.zeros(count, int) for trait in NAMES}
+    return Examples(codes | {"kind": np.full(count, KIND_NUMBERS["jeans"])}, photos)
+
+
+@given(seed=st.integers(0, 99))
+def test_a_mode_takes_after_its_matches_and_not_after_their_backdrop(seed):
+    sample, label = jeans(seed), (KIND_NUMBERS["jeans"], 0)
+
+    def features(backdrop, rows):
+        whole = Examples(sample.codes, sample.photos + backdrop)
+        matches = Examples({t: own[rows] for t, own in whole.codes.items()}, whole.photos[rows])
+        return Template.of(1, [label], matches, whole, Move()).modes[0].features
+
+    assert features(jeans(seed + 1).photos[0], [0]) == pytest.approx(features(0, [0]), abs=1e-3)
+    apart = space.shift_of(sample.photos[0] - sample.photos[1])
+    assert np.corrcoef(features(0, [0]) - features(0, [1]), apart)[0, 1] > 0.9
+
+
+def test_a_wish_moves_every_mode_and_what_lies_there_is_nearest():
+    sample, striped = jeans(0), NAMES["pattern"].index("striped")
+    move = Move({"pattern": [striped]}, (), starter().spec.photo_encoder)
+    labels = [(KIND_NUMBERS[kind], 0) for kind in ("jeans", "skirt")]
+    before, after = (Template.of(1, labels, sample, sample, each).modes for each in (Move(), move))
+    back = np.linalg.pinv(space.net().weights["basis"])
+    for unmoved, moved in zip(before, after, strict=True):
+        photos = np.stack([unmoved.features @ back, np.zeros(768), moved.features @ back])
+        assert move.remoteness(photos, {"pattern": np.ones(3)}) == pytest.approx([1, 0.5, 0])
+        assert move.remoteness(photos, {"pattern": np.array([0, 1, 1])})[0] == 0
 
 
 def test_ideas_are_distinct_and_the_first_is_the_best_match(wardrobe):
@@ -134,4 +174,4 @@ def test_what_is_no_garment_has_no_sketch(wardrobe):
 
 
 def test_the_weights_are_small():
-    assert imagining.WEIGHTS.stat().st_size < 15_000_000
+    assert space.WEIGHTS.stat().st_size < 15_000_000

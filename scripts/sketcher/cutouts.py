@@ -9,6 +9,7 @@ from scipy import ndimage
 from sketcher.masks import masks_of
 
 from goeswith import Catalog, Outfits
+from goeswith.catalog.items import ItemTable
 from goeswith.catalog.slots import ACCESSORY, BAG, SHOES
 from goeswith.features.describing.described import describe
 from goeswith.features.style import codes_of
@@ -28,7 +29,7 @@ class Cutouts:
     color: np.ndarray
     pattern: np.ndarray
     material: np.ndarray
-    is_held_out: np.ndarray  # In validation or test outfits alone.
+    is_held_out: np.ndarray
 
     @property
     def colors(self) -> np.ndarray:
@@ -42,18 +43,25 @@ class Cutouts:
     def read(cls, folder: Path, workspace: Path) -> "Cutouts":
         described = describe(starter().spec, *with_photos(Catalog.read(folder / "items.csv")), {})
         catalog = described.catalog
-        outfits = Outfits.read(folder / "outfits.csv").match(catalog)[0]
         photos = [Image.open(path).convert("RGB") for path in catalog.column("image")]
         if not (workspace / "masks.npy").exists():
             np.save(workspace / "masks.npy", masks_of(photos))
         masks = np.load(workspace / "masks.npy")
         pictures = np.stack(list(map(_framed, photos, masks, catalog.slots)))
-        is_held_out = np.zeros(len(catalog), bool)
-        for split in ("valid", "test", "train"):
-            is_held_out[[row for look in outfits.of(split) for row in look]] = split != "train"
         vectors, codes = described.content["photo"].astype(np.float32), codes_of(catalog)
-        every = cls(pictures, vectors, catalog.slots, **codes, is_held_out=is_held_out)
+        every = cls(
+            pictures, vectors, catalog.slots, **codes, is_held_out=held_out(folder, catalog)
+        )
         return every.take(np.flatnonzero((pictures[..., 3] > 200).mean((1, 2)) > 0.03))
+
+
+def held_out(folder: Path, catalog: ItemTable) -> np.ndarray:
+    """Which items are in validation or test outfits alone."""
+    outfits = Outfits.read(folder / "outfits.csv").match(catalog)[0]
+    is_held_out = np.zeros(len(catalog), bool)
+    for split in ("valid", "test", "train"):
+        is_held_out[[row for look in outfits.of(split) for row in look]] = split != "train"
+    return is_held_out
 
 
 def _alpha(photo: Image.Image, mask: np.ndarray, slot: int) -> np.ndarray | None:

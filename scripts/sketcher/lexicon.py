@@ -3,7 +3,6 @@
 import numpy as np
 import torch
 from sketcher.cutouts import Cutouts
-from sketcher.network import FEATURES
 
 from goeswith.catalog.kinds import IN_SLOT, KINDS
 from goeswith.catalog.slots import ACCESSORY, BOTTOM, SLOTS
@@ -16,8 +15,8 @@ from goeswith.models.nets.projection import Principal
 from goeswith.readers.photo_set import PhotoSet
 from goeswith.readers.photos import encode
 from goeswith.sketcher.generator import generated
-from goeswith.sketcher.imagining import TRAITS
 from goeswith.sketcher.painting import painted
+from goeswith.sketcher.space import FEATURES, TRAITS
 from goeswith.store.contents import starter
 
 FEWEST, MOST, TRIED, CLEAR = 3, 60, 10, 0.3

@@ -7,8 +7,9 @@ from torch.nn import functional as F
 
 from goeswith.catalog.slots import SLOTS
 from goeswith.sketcher.generator import GRID, OUTPUT_SCALE
+from goeswith.sketcher.space import FEATURES
 
-FEATURES, STYLE, SEED = 192, 384, 64
+STYLE, SEED = 384, 64
 STAGES = ((256,), (128, 128), (64, 64), (32,))  # Each block's channels.
 
 
@@ -34,16 +35,19 @@ class Generator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.read = nn.Linear(FEATURES + len(SLOTS) + 3, STYLE)
+        # For practice alone. Sketches that lean are rougher, and rank no better.
+        self.lean = nn.Linear(FEATURES, STYLE, bias=False)
+        nn.init.zeros_(self.lean.weight)
         self.think = nn.ModuleList(nn.Linear(STYLE, STYLE) for _ in range(2))
         self.seed = nn.Linear(STYLE, GRID[0] * GRID[1] * SEED)
         inputs = (SEED, *(widths[0] for widths in STAGES))
         self.stages = nn.ModuleList(map(Stage, inputs, STAGES))
         self.out = Convolution(inputs[-1], 16)
 
-    def forward(self, features: Tensor, slots: Tensor, colors: Tensor) -> Tensor:
+    def forward(self, features: Tensor, slots: Tensor, colors: Tensor, leans: Tensor) -> Tensor:
         """(garments, 4, height, width): each pixel's offset from the colour, and mask's logit."""
         given = [features, 3 * F.one_hot(slots, len(SLOTS)), 6 * (colors - 0.5)]
-        style = F.relu(self.read(torch.cat(given, 1)))
+        style = F.relu(self.read(torch.cat(given, 1)) + self.lean(leans))
         for layer in self.think:
             style = style + F.relu(layer(style))
         maps = self.seed(style).unflatten(1, (*GRID, SEED)).permute(0, 3, 1, 2)

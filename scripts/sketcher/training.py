@@ -1,14 +1,16 @@
-"""Training the generator: first to redraw garments, and then also to pass for photos."""
+"""Training the generator: to redraw garments, then to pass for photos, then to be read back."""
 
 import copy
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 import torch
 from sketcher.cutouts import Cutouts
 from sketcher.network import Generator
+from sketcher.reading import Reader
+from sketcher.templates import Practice, Templates
 from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers import ResNetModel
@@ -17,12 +19,14 @@ from goeswith.catalog.slots import ACCESSORY, BOTTOM, OTHER, SHOES, SLOTS
 
 EYE = "microsoft/resnet-18"
 LEADING = 64  # Of the features, those that the critic is told.
-BATCH, NOISE, DYED = 16, 0.35, 0.35
+BATCH, BESIDE_TEMPLATES, NOISE, DYED = 16, 6, 0.35, 0.35
 ATTENTION = {BOTTOM: 1.8, SHOES: 1.6, ACCESSORY: 0.6, OTHER: 0.2}
 # Likeness is that of what the eye sees, place by place. Texture is the same over whole patches, so
 # that a print is drawn even though nothing tells where its flowers are.
 WEIGHTS = {"pixels": 2.0, "mask": 1.0, "likeness": 0.8, "texture": 1.2, "critic": 0.25}
-RATE, CRITIC_RATE, AVERAGING = 2e-3, 6e-4, 0.995
+# More weight on ranking lifts that figure, but draws pockets on skirts and ripples on hems.
+WEIGHTS |= {"ranking": 1.2, "resemblance": 2.0, "naming": 0.08, "outline": 3.0}
+RATE, READING_RATE, CRITIC_RATE, AVERAGING = 2e-3, 6e-4, 6e-4, 0.995
 
 Batch = tuple[Tensor, Tensor, Tensor, Tensor]  # Features, slots, colours and pictures.
 
@@ -129,22 +133,39 @@ class Training:
             self.critic.parameters(), CRITIC_RATE, (0.0, 0.99), fused=True
         )
 
-    def step(self, batch: Batch, rate: float, has_critic: bool) -> dict[str, float]:
-        features, slots, colors, pictures = batch
-        offsets, alpha = pictures[:, :3] - colors[..., None, None], pictures[:, 3:]
+    def step(
+        self, batch: Batch, templates: Templates | None, rate: float, has_critic: bool
+    ) -> dict[str, float]:
+        """Templates have no photo, so only the critic and the reader judge them."""
+        own = slice(BESIDE_TEMPLATES if templates else BATCH)
+        *given, pictures = (each[own] for each in batch)
+        given.append(torch.zeros_like(given[0]))  # A photo leans nowhere.
+        features, slots, colors, leans = (
+            map(torch.cat, zip(given, templates, strict=False)) if templates else given
+        )
+        offsets, alpha = pictures[:, :3] - colors[own, :, None, None], pictures[:, 3:]
         with torch.autocast("cpu", torch.bfloat16):
-            drawn, logits = self.generator(features, slots, colors).split(3, 1)
+            drawn, logits = self.generator(features, slots, colors, leans).split(3, 1)
         seen = self.eye(staged(drawn, logits.sigmoid(), colors))
-        real = self.eye(staged(offsets, alpha, colors))
+        real, redrawn = self.eye(staged(offsets, alpha, colors[own])), [maps[own] for maps in seen]
         losses = {
-            "pixels": ((drawn - offsets).abs() * alpha).mean(),
-            "mask": F.binary_cross_entropy_with_logits(logits, alpha),
-            "likeness": distance(seen, real),
-            "texture": distance(patches(seen), patches(real)),
+            "pixels": ((drawn[own] - offsets).abs() * alpha).mean(),
+            "mask": F.binary_cross_entropy_with_logits(logits[own], alpha),
+            "likeness": distance(redrawn, real),
+            "texture": distance(patches(redrawn), patches(real)),
         }
+        if templates:
+            cloth = drawn[own.stop :] + templates.shades[..., None, None]
+            outlines = logits[own.stop :]
+            with torch.autocast("cpu", torch.bfloat16):
+                held = self.earlier(*templates[:3], 0 * templates.leans)[:, 3:].sigmoid()
+            losses["outline"] = F.binary_cross_entropy_with_logits(outlines, held)
+            # Given a say in outlines, the reader blurs a skirt into shorts to be near both.
+            losses |= self.reader.losses(cloth, outlines.detach(), templates)
         if has_critic:
             with torch.autocast("cpu", torch.bfloat16):
-                on_drawn, on_real = (self.critic(each, features, slots) for each in (seen, real))
+                on_drawn = self.critic(seen, features, slots)
+                on_real = self.critic(real, features[own], slots[own])
             losses["critic"] = doubt(on_drawn, are_real=True)
             mistakes = doubt(on_drawn, are_real=False) + doubt(on_real, are_real=True)
             mistakes.backward(inputs=list(self.critic.parameters()), retain_graph=True)
@@ -163,7 +184,27 @@ class Training:
                 kept.lerp_(now, 1 - AVERAGING)
         return {name: loss.item() for name, loss in losses.items()}
 
-    def run(self, source: Iterator[Batch], steps: int, plain_steps: int, checkpoint: Path) -> None:
+    def redraw(
+        self, source: Iterator[Batch], steps: int, plain_steps: int, checkpoint: Path
+    ) -> None:
+        def step(number: int, share: float) -> dict[str, float]:
+            return self.step(next(source), None, share * RATE, number > plain_steps)
+
+        self._run(step, steps, checkpoint)
+
+    def practise(
+        self, source: Iterator[Batch], practice: Practice, steps: int, checkpoint: Path
+    ) -> None:
+        self.reader, self.earlier = Reader(practice.spreads), copy.deepcopy(self.average)
+
+        def step(_: int, share: float) -> dict[str, float]:
+            return self.step(next(source), practice.batch(), share * READING_RATE, has_critic=True)
+
+        self._run(step, steps, checkpoint)
+
+    def _run(
+        self, step: Callable[[int, float], dict[str, float]], steps: int, checkpoint: Path
+    ) -> None:
         """It goes on from the checkpoint, if there is one."""
         parts = [self.generator, self.average, self.critic, *self.optimizers, self.critic_optimizer]
         first, states = torch.load(checkpoint) if checkpoint.exists() else (0, [])
@@ -171,13 +212,12 @@ class Training:
             part.load_state_dict(state)
         torch.manual_seed(first)
         started, recent = time.monotonic(), []
-        for step in range(first + 1, steps + 1):
-            rate = RATE * min(step / 100, 1.03 - step / steps)
-            recent.append(self.step(next(source), rate, step > plain_steps))
-            if step % 200 == 0 or step == steps:
+        for number in range(first + 1, steps + 1):
+            recent.append(step(number, min(number / 100, 1.03 - number / steps)))
+            if number % 200 == 0 or number == steps:
                 means = {
-                    n: round(np.mean([r.get(n, 0) for r in recent]).item(), 4) for n in WEIGHTS
+                    n: round(np.mean([r.get(n, 0) for r in recent]).item(), 4) for n in recent[-1]
                 }
-                print(f"step {step}, {time.monotonic() - started:.0f} s: {means}", flush=True)
-                torch.save((step, [part.state_dict() for part in parts]), checkpoint)
+                print(f"step {number}, {time.monotonic() - started:.0f} s: {means}", flush=True)
+                torch.save((number, [part.state_dict() for part in parts]), checkpoint)
                 recent = []

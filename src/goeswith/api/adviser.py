@@ -320,15 +320,13 @@ class Adviser:
             like: What the partner should be like, as in "a red skirt" or "no jeans".
             size: Sizes, in one of which those matches must be in stock.
         """
-        from goeswith.search.ideas import ideas
+        from goeswith.search.ideas import ideas, named
 
         query = querying.seeking(
             self.ranker, self.query(items, images, texts), slot, occasion, like
         )
-        found = ideas(
-            self.ranker, query, *querying.sketched(self.ranker, query, slot, k, where, size)
-        )
-        return [idea.named() for idea in found]
+        asked = querying.sketched(self.ranker, query, slot, k, where, size)
+        return [named(asked[0], label) for label in ideas(self.ranker, query, *asked)[0]]
 
     def sketch(
         self,

@@ -8,7 +8,7 @@ from goeswith.catalog.values import COLORS
 from goeswith.features.style import codes_of
 from goeswith.models.embeddings import widened
 from goeswith.search.filters import Where
-from goeswith.search.liking import misses_of
+from goeswith.search.misses import misses_of
 from goeswith.search.ordering import best_first
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker

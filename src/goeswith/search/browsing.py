@@ -78,7 +78,13 @@ def by_words(view: View, text: str) -> np.ndarray | None:
     return np.append(np.flatnonzero(found & written), np.flatnonzero(found & ~written))
 
 
-def _meant(encoded: EncodedCatalog, word: str, is_written: bool) -> np.ndarray | None:
+def is_written(view: View, word: str) -> bool:
+    encoded = view.encoded
+    columns = [encoded.columns[name] for name in SEARCHED if name in encoded.catalog.columns]
+    return any(column.has_start(word)[view.rows()].any() for column in columns)
+
+
+def _meant(encoded: EncodedCatalog, word: str, is_whole: bool) -> np.ndarray | None:
     """What a word is taken for. One that some item has may be a brand's, and is widened less."""
     reading, slot = word_net.read([word]), slot_named(word)
     if slot and (word.startswith(slot[:4]) or word == "footwear"):
@@ -86,13 +92,13 @@ def _meant(encoded: EncodedCatalog, word: str, is_written: bool) -> np.ndarray |
     for trait in () if slot else NAMES:
         belief = reading.belief(trait)[0, :-1]
         if belief.max() > SURE and (
-            not is_written or word in (NAMES[trait][belief.argmax()], "gray")
+            not is_whole or word in (NAMES[trait][belief.argmax()], "gray")
         ):
             name = NAMES[trait][belief.argmax()]
             alike = [NAMES[trait].index(each) for each in (name, *NARROWER.get(name, ()))]
             return np.isin(encoded.codes[trait], alike)
     belief = reading.belief("kind")[0, : len(KINDS)]
-    if belief.max() > (SURE / 2 if slot else SURE) and (slot or not is_written):
+    if belief.max() > (SURE / 2 if slot else SURE) and (slot or not is_whole):
         kind = KINDS[belief.argmax()]  # With its narrower kinds: cargo trousers are trousers.
         is_alike = encoded.columns["kind"].has([kind.name, *NARROWER.get(kind.name, ())])
         is_alike &= encoded.embeddings.slot == SLOTS.index(kind.slot)

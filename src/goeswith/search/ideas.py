@@ -1,7 +1,6 @@
-"""The modes of what would go with a query: each a kind in a colour, with the matches behind it."""
+"""Which modes a template has, each a kind in a colour, and the matches behind them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,12 +11,13 @@ from goeswith.catalog.wearers import FOR_WOMEN
 from goeswith.features.style import USUAL
 from goeswith.search import results
 from goeswith.search.filters import Where
-from goeswith.search.liking import accepted
 from goeswith.search.looks import missing_slots
+from goeswith.search.misses import accepted
 from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker
 from goeswith.sketcher.examples import Examples
-from goeswith.sketcher.imagining import is_legible
+from goeswith.sketcher.space import is_legible
+from goeswith.sketcher.template import Label
 
 DEPTH = 60
 # What an idea loses for repeating an earlier one's kind, and colour, in the logarithm of its rank.
@@ -29,19 +29,10 @@ TOO_PARTICULAR = {  # To be imagined where nobody wished for one, and none is on
     for name in ("sari", "kimono", "babygrow", "corset", "sports bra", "ski trousers", "slippers")
 }
 
-Mode = tuple[int, int]  # A kind and a colour.
 
-
-@dataclass(frozen=True)
-class Idea:
-    slot: int
-    kind: int
-    color: int
-    matches: Examples  # What it rests on, best first.
-
-    def named(self) -> results.Idea:
-        kind, color = KINDS[self.kind].name, COLORS[self.color]
-        return {"slot": SLOTS[self.slot], "kind": kind, "color": color, "text": f"{color} {kind}"}
+def named(slot: int, label: Label) -> results.Idea:
+    kind, color = KINDS[label[0]].name, COLORS[label[1]]
+    return {"slot": SLOTS[slot], "kind": kind, "color": color, "text": f"{color} {kind}"}
 
 
 def usual_slot(ranker: Ranker, query: Query, among: list[int]) -> int:
@@ -59,7 +50,9 @@ def usual_slot(ranker: Ranker, query: Query, among: list[int]) -> int:
     return min(among, key=rank)
 
 
-def ideas(ranker: Ranker, query: Query, slot: int, count: int, where: Where) -> list[Idea]:
+def ideas(
+    ranker: Ranker, query: Query, slot: int, count: int, where: Where
+) -> tuple[list[Label], Examples]:
     """Best first, each as unlike the others as it can afford. A narrow wish repeats its few."""
     encoded, spec = ranker.encoded, ranker.trained.spec
     rows = ranker.top(query, slot, DEPTH, where).rows
@@ -68,10 +61,10 @@ def ideas(ranker: Ranker, query: Query, slot: int, count: int, where: Where) -> 
     offered = zip(matches.codes["kind"].tolist(), matches.codes["color"].tolist(), strict=True)
     modes = _as_wished([*offered, *_imagined(ranker, query, slot)], query, slot)
     chosen = _unlike([mode for mode in modes if is_legible(mode[0])] or modes, count)
-    return [Idea(slot, *chosen[at % len(chosen)], matches) for at in range(count)]
+    return [chosen[at % len(chosen)] for at in range(count)], matches
 
 
-def _imagined(ranker: Ranker, query: Query, slot: int) -> Iterator[Mode]:
+def _imagined(ranker: Ranker, query: Query, slot: int) -> Iterator[Label]:
     """For what the catalogue lacks: neutral pieces that are as warm and as formal as the query."""
     aim = USUAL[slot] + (query.wish.aim if query.wish else query.offsets.mean(0))
     is_for_men = not (query.lines & FOR_WOMEN).all()
@@ -86,9 +79,9 @@ def _imagined(ranker: Ranker, query: Query, slot: int) -> Iterator[Mode]:
     return ((kind, color) for kind in kinds[:IMAGINED_KINDS] for color in NEUTRALS)
 
 
-def _as_wished(modes: list[Mode], query: Query, slot: int) -> list[Mode]:
+def _as_wished(modes: list[Label], query: Query, slot: int) -> list[Label]:
     """Each takes the wished kind and colour, and plain ones where it has none."""
-    wanted = query.liking.wanted if query.liking else {}
+    wanted = query.liking.move.traits if query.liking else {}
     kinds = [each for each in wanted.get("kind", ()) if KINDS[each].slot == SLOTS[slot]]
     colors, allowed, found = wanted.get("color", []), accepted("kind", kinds), []
     for kind, color in modes:
@@ -99,7 +92,7 @@ def _as_wished(modes: list[Mode], query: Query, slot: int) -> list[Mode]:
     found += [(kind, color) for _, color in found[:1] for kind in narrower]
     unwanted = query.liking.unwanted if query.liking else []
 
-    def is_unwanted(mode: Mode) -> bool:
+    def is_unwanted(mode: Label) -> bool:
         own = {"slot": slot, "kind": mode[0], "color": mode[1]}
         tests = ([own.get(t) in accepted(t, codes) for t, codes in n.items()] for n in unwanted)
         return any(each and all(each) for each in tests)
@@ -107,9 +100,9 @@ def _as_wished(modes: list[Mode], query: Query, slot: int) -> list[Mode]:
     return [mode for mode in found if not is_unwanted(mode)] or found
 
 
-def _unlike(modes: list[Mode], count: int) -> list[Mode]:
+def _unlike(modes: list[Label], count: int) -> list[Label]:
     costs = {mode: np.log1p(rank) for rank, mode in reversed(list(enumerate(modes)))}
-    chosen: list[Mode] = []
+    chosen: list[Label] = []
     while costs and len(chosen) < count:
         chosen.append(best := min(costs, key=costs.__getitem__))
         del costs[best]

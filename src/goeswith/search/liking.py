@@ -1,32 +1,29 @@
 """What a partner should be like, in free words: "a red skirt", "in leather", "no jeans"."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from goeswith.catalog.kinds import KIND_NUMBERS, KINDS
 from goeswith.catalog.slots import OTHER
-from goeswith.catalog.values import COLORS
 from goeswith.errors import InputError
-from goeswith.features.style import NAMES
+from goeswith.models.embeddings import widened
 from goeswith.search import browsing
+from goeswith.search.misses import LOOSE, misses_of, unseen_colors, with_traits
 from goeswith.search.naming import Named, named_in, other_words, phrases
+from goeswith.search.ordering import best_first
 from goeswith.search.view import View
 from goeswith.search.wishes import MAX_TEXT
+from goeswith.sketcher.moving import Move
 from goeswith.store.encoded import EncodedCatalog
 from goeswith.training.trained import TrainedModel
 
 # What it costs an item to lack each. A wrong kind outweighs a wrong colour, and so on.
 COSTS = {"kind": 8.0, "color": 4.0, "pattern": 2.0, "material": 1.5, "words": 1.5, "unwanted": 20.0}
-# Shares of a cost: for what will do, such as a cap for a hat, and for a near miss.
-LOOSE, NEAR = 0.25, 0.55
-SEEN = 0.2  # The belief at which a photo bears out its item's colour.
 MOST_PHRASES = 6
-NEAR_COLORS = (  # Model-labelled.
-    *({"black", "navy", "grey"}, {"white", "beige"}, {"grey", "silver"}, {"navy", "blue"}),
-    *({"beige", "brown", "khaki"}, {"green", "khaki"}, {"yellow", "gold", "orange"}),
-    *({"red", "orange"}, {"red", "pink", "purple"}),
-)
+# What it costs to lack anything, and at most to lie far from the moved template. Only so many of
+# the nearest in a slot are measured.
+LACKING, REMOTE, MEASURED = 1.5, 1.5, 2000
 
 
 @dataclass(frozen=True)
@@ -34,16 +31,22 @@ class Liking:
     """The arrays have a value for each of the catalogue's items."""
 
     text: str
-    wanted: Named
+    move: Move
     unwanted: list[Named]
     shortfall: np.ndarray
     is_met: np.ndarray
     is_excluded: np.ndarray
     asks_for_something: bool  # And does not only rule things out.
+    weight: float = 1  # Of its shortfall, in points of score.
 
     @property
     def slots(self) -> list[int]:
-        return list(dict.fromkeys(self.wanted.get("slot", ())))
+        return list(dict.fromkeys(self.move.traits.get("slot", ())))
+
+    def nearest(self, rows: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+        """Which of the allowed rows are about as near as any."""
+        shortfall = self.shortfall[rows]
+        return allowed & (shortfall <= shortfall[allowed].min(initial=np.inf) + REMOTE / 5)
 
     @classmethod
     def read(cls, text: str, trained: TrainedModel, view: View) -> "Liking":
@@ -60,13 +63,16 @@ class Liking:
             trait: misses_of(encoded, trait, wanted[trait]) for trait in COSTS if trait in wanted
         }
         if "color" in misses:
-            misses["color"] += LOOSE * _unseen(trained, encoded, wanted["color"], misses["color"])
-        if found := [each for phrase in liked for each in _with_words(phrase, trained, view)]:
+            misses["color"] += LOOSE * unseen_colors(
+                trained, encoded, wanted["color"], misses["color"]
+            )
+        searches = [_with_words(phrase, trained, view) for phrase in liked]
+        if found := [each for search in searches for each in search.tests]:
             misses["words"] = 1 - np.mean(found, 0)
         excluded = [
             np.all(tests, 0)
             for phrase, named in zip(disliked, unwanted, strict=True)
-            if (tests := _with_traits(named, encoded) + _with_words(phrase, trained, view))
+            if (tests := with_traits(named, encoded) + _with_words(phrase, trained, view).tests)
         ]
         if not (wanted or found or excluded):
             raise InputError(
@@ -77,69 +83,55 @@ class Liking:
         costs = np.array([COSTS[name] for name in misses], np.float32)
         shares = np.array(list(misses.values()), np.float32)
         is_met, asks = shares.max(0) <= LOOSE, bool(wanted or found)
-        return cls(text, wanted, unwanted, costs @ shares, is_met, misses["unwanted"], asks)
+        shortfall, move = costs @ shares, _move(wanted, liked, trained, encoded)
+        if asks:
+            # Where some item is known to have it all, ranking waits for no encoder.
+            is_settled = is_met & all(search.is_known for search in searches)
+            in_slot = np.isin(encoded.embeddings.slot, wanted.get("slot", range(OTHER)))
+            sought = replace(move, words=()) if is_settled[in_slot].any() else move
+            remoteness = _remoteness(sought, view, misses, shortfall, is_settled)
+            shortfall += LACKING * ~is_met + REMOTE * remoteness
+        return cls(text, move, unwanted, shortfall, is_met, misses["unwanted"], asks)
 
 
-def accepted(trait: str, codes: list[int]) -> list[int]:
-    """With the narrower kinds: a mini skirt is a skirt."""
-    if trait != "kind":
-        return codes
-    return [
-        at
-        for wanted in (KINDS[code] for code in codes)
-        for at, kind in enumerate(KINDS)
-        if kind.slot == wanted.slot and f" {kind.name}".endswith(f" {wanted.name}")
-    ]
+def _move(wanted: Named, liked: list[str], trained: TrainedModel, encoded: EncodedCatalog) -> Move:
+    words, spec = [word for phrase in liked for word in other_words(phrase)], trained.spec
+    can_see = spec.has_default_photo_encoder and encoded.features["has_photo"].any()
+    return Move(wanted, words, spec.photo_encoder if can_see else None)
 
 
-def misses_of(encoded: EncodedCatalog, trait: str, codes: list[int]) -> np.ndarray:
-    """For each item, from 0 if it has one of these to 1 if it has nothing like them."""
-    loose, near = [], []
-    if trait == "kind":
-        names = [KINDS[code].name for code in codes]
-        loose = [KIND_NUMBERS[each] for name in names for each in browsing.NARROWER.get(name, ())]
-        near = accepted(trait, [KIND_NUMBERS.get(name.split()[-1], codes[0]) for name in names])
-    elif trait == "color":
-        groups = (group for group in NEAR_COLORS for code in codes if COLORS[code] in group)
-        near = [COLORS.index(name) for group in groups for name in group]
-    tests = [np.isin(encoded.codes[trait], each) for each in (loose, near)]
-    return np.select([_has(encoded, trait, codes), *tests], [0, LOOSE, NEAR], 1)
-
-
-def _has(encoded: EncodedCatalog, trait: str, codes: list[int]) -> np.ndarray:
-    """An item with no value for the trait has it if its title or category names it."""
-    own = encoded.codes[trait]
-    names = [kind.name for kind in KINDS] if trait == "kind" else NAMES[trait]
-    said = [encoded.columns[name].has(names[c] for c in codes) for name in ("title", "category")]
-    return np.where(own < len(names), np.isin(own, accepted(trait, codes)), np.any(said, 0))
-
-
-def _unseen(
-    trained: TrainedModel, encoded: EncodedCatalog, colors: list[int], misses: np.ndarray
+def _remoteness(
+    move: Move,
+    view: View,
+    misses: dict[str, np.ndarray],
+    shortfall: np.ndarray,
+    is_settled: np.ndarray,
 ) -> np.ndarray:
-    """Which items are filed under these colours though their photos show another."""
-    unseen = (misses == 0) & encoded.features["has_photo"]
-    reader = trained.spec.photo_encoder
-    if not (unseen.any() and reader and trained.spec.has_default_photo_encoder):
-        return np.zeros_like(unseen)
-    from goeswith.features.describing.captions import Sight
-
-    belief = Sight(reader, encoded.features["photo"][unseen]).belief("color")
-    unseen[unseen] = belief[:, colors].sum(1) < SEEN
-    return unseen
-
-
-def _with_traits(named: Named, encoded: EncodedCatalog) -> list[np.ndarray]:
-    return [
-        np.isin(encoded.embeddings.slot, own) if trait == "slot" else _has(encoded, trait, own)
-        for trait, own in named.items()
-    ]
+    """From the moved template, within each slot. What is known to have it all is there."""
+    remoteness, encoded = (~is_settled).astype(np.float32), view.encoded
+    for slot in set(move.traits.get("slot", range(OTHER))) if move.encoder else ():
+        rows = view.shown_of(encoded.rows_of[slot])
+        rows = rows[~is_settled[rows]]
+        rows = rows[best_first(-shortfall[rows], MEASURED)]
+        own = {trait: missed[rows] for trait, missed in misses.items()}
+        remoteness[rows] = move.remoteness(widened(encoded.features["photo"][rows]), own)
+    return remoteness
 
 
-def _with_words(phrase: str, trained: TrainedModel, view: View) -> list[np.ndarray]:
+class _Search(NamedTuple):
+    tests: list[np.ndarray]
+    is_known: bool  # No word had to be sought by its meaning.
+
+
+def _with_words(phrase: str, trained: TrainedModel, view: View) -> _Search:
     """For each of its other words, the items that have it; or else those that look as it means."""
-    found = [browsing.by_words(view, word) for word in other_words(phrase)[: browsing.MOST_WORDS]]
-    if any(rows is None for rows in found):
+    found = [
+        browsing.by_words(view, word)  # Which takes `skinny`, where nothing says so, for any jeans.
+        if browsing.is_written(view, word) or "kind" not in named_in(word)
+        else None
+        for word in other_words(phrase)[: browsing.MOST_WORDS]
+    ]
+    if not (is_known := all(rows is not None for rows in found)):
         found.append(browsing.by_meaning(trained, view, phrase))
     every = np.arange(len(view.encoded.catalog))
-    return [np.isin(every, rows) for rows in found if rows is not None and len(rows)]
+    return _Search([np.isin(every, r) for r in found if r is not None and len(r)], is_known)

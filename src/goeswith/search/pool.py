@@ -143,8 +143,7 @@ class Pool:
         if liking := self.terms.liking:
             allowed &= ~liking.is_excluded[rows]
             if slot == self.terms.liked_slot:
-                shortfall = liking.shortfall[rows]
-                allowed &= shortfall == shortfall[allowed].min(initial=np.inf)
+                allowed = liking.nearest(rows, allowed)
         if not allowed.any():
             return []
         rough = self.terms.rough if self.terms.rough and self.terms.rough.serves(slot) else None

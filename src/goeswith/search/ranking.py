@@ -108,7 +108,7 @@ class Ranker:
         """With a liking, weighed so that no other merit makes up for a wrong kind or colour."""
         slots = [slot for slot in liking.slots or range(OTHER) if len(self.reference(slot))]
         reach = max((np.ptp(self.reference_scores(query, slot)) for slot in slots), default=0)
-        return replace(query, liking=replace(liking, shortfall=liking.shortfall * (reach or 1)))
+        return replace(query, liking=replace(liking, weight=float(reach or 1)))
 
     def has_own_partners(self, row: int) -> bool:
         """Whether any partner is pinned to it, or was decided on."""
@@ -137,7 +137,7 @@ class Ranker:
         """The shares that are the same whatever an item is matched with."""
         shares = {OCCASION: query.wish.scores(self.offsets[rows])} if query.wish else {}
         if query.liking:
-            shares[LIKE] = -query.liking.shortfall[rows]
+            shares[LIKE] = -query.liking.weight * query.liking.shortfall[rows]
         is_boosted = query.pins is not None and self.steering.boosts
         return shares | ({BOOST: self.steering.lifts[rows]} if is_boosted else {})
 
@@ -260,8 +260,7 @@ class Ranker:
                 lifts = self.steering.lifts[rows]
                 found = np.union1d(found, np.flatnonzero(allowed & (lifts > np.median(lifts))))
             if query.liking:
-                shortfall = np.where(allowed, query.liking.shortfall[rows], np.inf)
-                found = np.union1d(found, np.flatnonzero(allowed & (shortfall == shortfall.min())))
+                found = np.union1d(found, np.flatnonzero(query.liking.nearest(rows, allowed)))
             rows = rows[np.sort(found)]
         else:
             rows = rows[allowed]

@@ -1,4 +1,4 @@
-"""Drawing what would go with a query."""
+"""A query's template, and drawing it."""
 
 import numpy as np
 from PIL import Image
@@ -9,11 +9,12 @@ from goeswith.search.ideas import ideas
 from goeswith.search.ordering import spread
 from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker
+from goeswith.sketcher.drawing import drawn
 from goeswith.sketcher.examples import Examples
-from goeswith.sketcher.imagining import imagined
-from goeswith.sketcher.painting import side_by_side
+from goeswith.sketcher.moving import Move
+from goeswith.sketcher.template import Template
 
-CATALOGUE_SAMPLE = 128
+SLOT_SAMPLE = 500
 
 
 def sketch(
@@ -23,18 +24,15 @@ def sketch(
     drawers = np.flatnonzero(ranker.scoring.drawable[query.slots, slot])
     if len(drawers) and count == 1 and not (query.liking or query.wish or where or seed):
         return _own_template(ranker, query, int(drawers[0]), slot)
-    found = ideas(ranker, query, slot, count, where)
-    encoded, spec = ranker.encoded, ranker.trained.spec
-    sample = spread(ranker.view.rows(), CATALOGUE_SAMPLE)
-    catalogue = Examples.of(sample, encoded.codes, encoded.features, spec)
-    wanted = query.liking.wanted if query.liking else {}
-    wished = {trait: codes[0] for trait, codes in wanted.items()}
-    names, pictures = [idea.named() for idea in found], []
-    for at, idea in enumerate(found):
-        named = wished | {"slot": idea.slot, "kind": idea.kind, "color": idea.color}
-        own_seed = seed + names[:at].count(names[at])
-        pictures.append(imagined(named, idea.matches, catalogue, own_seed, spec.aspect, wanted))
-    return side_by_side(pictures)
+    return drawn(template(ranker, query, slot, count, where), seed, ranker.trained.spec.aspect)
+
+
+def template(ranker: Ranker, query: Query, slot: int, count: int, where: Where) -> Template:
+    labels, matches = ideas(ranker, query, slot, count, where)
+    encoded = ranker.encoded
+    rows = spread(ranker.view.shown_of(encoded.rows_of[slot]), SLOT_SAMPLE)
+    sample = Examples.of(rows, encoded.codes, encoded.features, ranker.trained.spec)
+    return Template.of(slot, labels, matches, sample, query.liking.move if query.liking else Move())
 
 
 def _own_template(ranker: Ranker, query: Query, at: int, slot: int) -> Image.Image:
@@ -43,5 +41,5 @@ def _own_template(ranker: Ranker, query: Query, at: int, slot: int) -> Image.Ima
         features = query.new_item(at).features
     else:
         features = ranker.encoded.features_of([query.rows[at]], trained)
-    drawn = trained.network.sketch(query.embeddings.take([at]), features, slot)
-    return picture(drawn[0], trained.spec.aspect)
+    output = trained.network.sketch(query.embeddings.take([at]), features, slot)
+    return picture(output[0], trained.spec.aspect)

@@ -27,8 +27,10 @@ class View:
         return all(map(self.shows, rule.columns)) and not (self.is_public and rule.names_items)
 
     def rows(self) -> np.ndarray:
-        catalog = self.encoded.catalog
-        return np.flatnonzero(catalog.published) if self.is_public else np.arange(len(catalog))
+        return self.shown_of(np.arange(len(self.encoded.catalog)))
+
+    def shown_of(self, rows: np.ndarray) -> np.ndarray:
+        return rows[self.encoded.catalog.published[rows]] if self.is_public else rows
 
     def named(self, reference: str) -> list[int]:
         catalog = self.encoded.catalog

@@ -1,7 +1,8 @@
-"""The garments that a sketch takes after."""
+"""The garments that a template takes after."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from goeswith.catalog.values import COLORS
 from goeswith.features.describing import word_net
 from goeswith.features.describing.captions import Sight
 from goeswith.features.spec import FeatureSpec
+from goeswith.sketcher import space
 
 PHOTO_WIDTH = 768
 Arrays = Mapping[str, np.ndarray]
@@ -28,6 +30,16 @@ class Examples:
         if spec.has_default_photo_encoder and features["photo"].size:
             photos[:] = features["photo"][rows]
         return cls({trait: own[rows] for trait, own in codes.items()}, photos)
+
+    @cached_property
+    def has_photo(self) -> np.ndarray:
+        return np.asarray(self.photos.any(1))
+
+    @cached_property
+    def departures(self) -> np.ndarray:
+        """How each photo differs from what is typical of its description."""
+        typical = sum(space.typical(trait)[self.codes[trait]] for trait in space.TRAITS)
+        return (space.places_of(self.photos) - typical) * self.has_photo[:, None]
 
     def settled(self, slot: int, texts: Sequence[str], spec: FeatureSpec) -> "Examples":
         """A sketch must show something, so the likeliest stands for an unknown kind or colour."""

@@ -13,9 +13,11 @@ from goeswith.features.style import codes_of
 from goeswith.models.base import Model
 from goeswith.models.embeddings import widened
 from goeswith.readers.photos import encode
+from goeswith.sketcher.drawing import drawn
 from goeswith.sketcher.examples import Examples
-from goeswith.sketcher.imagining import imagined
+from goeswith.sketcher.moving import Move
 from goeswith.sketcher.painting import side_by_side
+from goeswith.sketcher.template import Template
 from goeswith.training.checkpoint import TrainingLog
 from goeswith.training.preparation import Prepared
 
@@ -46,8 +48,8 @@ def pictured_slots(model: Model, data: Prepared) -> list[int]:
 def _own(model: Model, data: Prepared, pairs: np.ndarray) -> Iterator[Image.Image]:
     for query, partner in pairs:
         own = {name: array[[query]] for name, array in data.features.items()}
-        drawn = model.sketch(model.encode(own), own, int(data.catalog.slots[partner]))[0]
-        yield picture(drawn, 1, drawn.shape[-1])
+        output = model.sketch(model.encode(own), own, int(data.catalog.slots[partner]))[0]
+        yield picture(output, 1, output.shape[-1])
 
 
 def _by_the_sketcher(model: Model, data: Prepared, pairs: np.ndarray) -> Iterator[Image.Image]:
@@ -57,15 +59,13 @@ def _by_the_sketcher(model: Model, data: Prepared, pairs: np.ndarray) -> Iterato
     sample = np.append(sample[:: len(sample) // SAMPLE + 1], pairs[:, 1])
     queries, candidates = (model.encode(data.features, rows) for rows in (pairs[:, 0], sample))
     table = widened(queries.query) @ widened(candidates.candidate).T
-    catalogue = Examples.of(sample, codes, data.features, data.spec)
     for scores, slot in zip(table, slots[pairs[:, 1]].tolist(), strict=True):
         rows = sample[np.argsort(-scores)]
         rows = rows[slots[rows] == slot]
         texts = [data.catalog.texts[row] for row in rows]
         matches = Examples.of(rows, codes, data.features, data.spec).settled(slot, texts, data.spec)
-        kind, color = (int(matches.codes[trait][0]) for trait in ("kind", "color"))
-        named = {"slot": slot, "kind": kind, "color": color % len(COLORS)}
-        yield imagined(named, matches, catalogue, 0, 1)
+        label = int(matches.codes["kind"][0]), int(matches.codes["color"][0]) % len(COLORS)
+        yield drawn(Template.of(slot, [label], matches, matches, Move()), 0, 1)
 
 
 def curves(history: TrainingLog) -> bytes:

@@ -6,6 +6,7 @@ import numpy as np
 
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.kinds import KIND_NUMBERS, KINDS
+from goeswith.catalog.lookup import Column
 from goeswith.catalog.slots import SLOTS, slot_named
 from goeswith.catalog.words import words
 from goeswith.features.describing import word_net
@@ -54,7 +55,7 @@ def by_words(view: View, text: str) -> np.ndarray | None:
     None if a word is neither in the catalogue nor understood, or several find nothing together.
     """
     encoded, is_shown = view.encoded, view.encoded.catalog.published | (not view.is_public)
-    columns = [encoded.columns[name] for name in SEARCHED if name in encoded.catalog.columns]
+    columns = _searched(encoded)
     found, written = encoded.described & is_shown, is_shown.copy()
     asked = list(filter(None, map(words, text.split())))[:MOST_WORDS]
     for parts in asked:
@@ -79,9 +80,12 @@ def by_words(view: View, text: str) -> np.ndarray | None:
 
 
 def is_written(view: View, word: str) -> bool:
-    encoded = view.encoded
-    columns = [encoded.columns[name] for name in SEARCHED if name in encoded.catalog.columns]
-    return any(column.has_start(word)[view.rows()].any() for column in columns)
+    shown = view.rows()
+    return any(column.has_start(word)[shown].any() for column in _searched(view.encoded))
+
+
+def _searched(encoded: EncodedCatalog) -> list[Column]:
+    return [encoded.columns[name] for name in SEARCHED if name in encoded.catalog.columns]
 
 
 def _meant(encoded: EncodedCatalog, word: str, is_whole: bool) -> np.ndarray | None:

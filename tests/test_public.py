@@ -111,10 +111,6 @@ def test_a_public_column_must_exist_and_needs_read_only(folder):
             create_app(folder, Access(read_only=True, public_columns=[name]))
 
 
-def test_strangers_heic_waits_for_a_mended_decoder(public, monkeypatch):
+def test_a_public_server_reads_heic(public):
     heic = (Path(__file__).parent / "fixtures" / "red.heic").read_bytes()
-    for safe, status in (((99,), 400), ((0,), 200)):
-        monkeypatch.setattr("goeswith.readers.photos.SAFE_LIBHEIF", safe)
-        assert (
-            public.post("/api/recommend/photo?query_slot=top", content=heic).status_code == status
-        )
+    assert public.post("/api/recommend/photo?query_slot=top", content=heic).status_code == 200

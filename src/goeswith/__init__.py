@@ -1,5 +1,6 @@
 """What goes with this? Sketches, ranks and explains partners for clothes."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
     from goeswith.api.teaching import teach
     from goeswith.api.training import train
     from goeswith.errors import InputError
+
+# These libraries report to their makers unless told otherwise before they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "Capsule",

@@ -1,12 +1,26 @@
 """Writing files so that a crash or a second process never leaves half of one."""
 
 import os
+import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from goeswith.errors import InputError
+
+T = TypeVar("T")
+PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # Seconds.
+
+
+def patiently(action: Callable[[], T]) -> T:
+    """Windows refuses to replace a file while another process reads it, and the reverse."""
+    for pause in PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
 
 
 @contextmanager
@@ -16,7 +30,7 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         yield draft
-        draft.replace(path)
+        patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)
 

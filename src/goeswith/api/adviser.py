@@ -233,7 +233,13 @@ class Adviser:
         }
 
     def worth(
-        self, items: Ids = (), *, images: Photos = (), texts: Texts = (), where: Texts = ()
+        self,
+        items: Ids = (),
+        *,
+        images: Photos = (),
+        texts: Texts = (),
+        where: Texts = (),
+        size: Texts = (),
     ) -> Worth:
         """Tell how many good looks one garment would add, and the likest item in the catalogue.
 
@@ -242,10 +248,11 @@ class Adviser:
             images: New photos, as paths, bytes or Pillow images.
             texts: Garments in words.
             where: Filters on the rest of the looks.
+            size: Sizes, in one of which the rest must be in stock.
         """
         from goeswith.search.buying import good_looks, likest
 
-        ranker, terms = self.ranker, querying.terms(self.ranker, where, (), (), None)
+        ranker, terms = self.ranker, querying.terms(self.ranker, where, size, (), None)
         if len(query := self.query(items, images, texts)) > 1:
             raise InputError("ask about one garment at a time; --query-slot picks one of a photo's")
         result: Worth = {"item": self.items_in(query)[0], "count": 0, "looks": [], "alike": None}

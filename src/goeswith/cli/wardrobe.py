@@ -59,12 +59,13 @@ def worth(
     images: options.Images = None,
     texts: options.Texts = None,
     where: options.Where = None,
+    size: options.Size = None,
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Tell how many good looks a garment would add, and the likest thing that you own."""
     stylist, query = asked(folder, ids, images, texts, query_slot)
-    found = stylist.worth(query, where=where or [])
+    found = stylist.worth(query, where=where or [], size=size or [])
     if as_json:
         print_json(found)
         return

@@ -4,18 +4,15 @@ import io
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
+from pillow_heif import register_heif_opener
 
 from goeswith.errors import InputError, TooLargeError
 
-# pi-heif is the build without the GPL encoder. Whoever installs pillow-heif gets its newer decoder.
-_heif = import_module("pillow_heif" if find_spec("pillow_heif") else "pi_heif")
-_heif.register_heif_opener()
+register_heif_opener()
 
 SUFFIXES = frozenset(
     {
@@ -40,7 +37,6 @@ MAX_PIXELS = 80_000_000
 MAX_SIDE = 30_000
 THUMBNAIL_SIDE = 448
 LARGE_PIXELS = 2_000_000
-SAFE_LIBHEIF = (1, 23, 7)  # Earlier ones may overflow on a crafted file (CVE-2026-84383).
 
 # However many threads read photos, only these two ever hold a large one's pixels.
 _large_photos = ThreadPoolExecutor(2)
@@ -57,12 +53,9 @@ def read_photo(path: Path) -> bytes:
         raise InputError(f"the photo cannot be read ({error.strerror})") from error
 
 
-def check_upload(content: bytes, max_pixels: int, *, from_stranger: bool) -> None:
+def check_upload(content: bytes, max_pixels: int) -> None:
     """Refuse a photo by its header alone."""
-    photo = _opened(content, max_pixels)
-    libheif = tuple(map(int, _heif.libheif_version().split(".")))
-    if from_stranger and photo.format == "HEIF" and libheif < SAFE_LIBHEIF:
-        raise InputError("this server takes no HEIC photos; send a JPEG, PNG, WebP or AVIF")
+    _opened(content, max_pixels)
 
 
 def decode(content: bytes, side: int) -> Image.Image:

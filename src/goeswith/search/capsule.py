@@ -29,7 +29,7 @@ def capsule(ranker: Ranker, given: Query, terms: Terms, size: int, shown: int) -
         raise InputError(f"{len(given)} pieces must come, which is more than {size}; ask for more")
     is_cold = given.wish is not None and given.wish.needs_coat and OUTERWEAR not in given.slots
     pool = Pool(ranker, given, CORE + [OUTERWEAR] * is_cold, terms, DEPTH)
-    places, rows = {}, np.array(pool.pieces.rows)
+    places, rows = {}, np.array(pool.pieces.rows, np.int64)
     for slot, own in pool.places.items():  # Two colours of one product are one piece to pack.
         distinct = [own[at] for at in ranker.distinct(rows[own], len(own))]
         places[slot] = [at for at, its in enumerate(given.slots) if its == slot] + distinct

@@ -12,7 +12,7 @@ import numpy as np
 
 from goeswith import layout
 from goeswith.errors import DamagedError, InputError
-from goeswith.files import flush, write_atomically
+from goeswith.files import flush, patiently, write_atomically
 from goeswith.store.migrations import FORMAT_VERSION, migrate
 
 MANIFEST = "manifest.json"
@@ -26,7 +26,7 @@ def current(folder: Path) -> str:
             "make one with `goeswith train` or `goeswith index`"
         )
     try:
-        return (folder / layout.POINTER).read_text(errors="replace").strip()
+        return patiently((folder / layout.POINTER).read_bytes).decode(errors="replace").strip()
     except FileNotFoundError:
         raise InputError(
             f"{folder}: it holds no finished model; "

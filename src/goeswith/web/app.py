@@ -37,7 +37,7 @@ LONGEST_WARM_UP = 15  # Seconds.
 
 def create_app(folder: Path, access: Access) -> FastAPI:
     live = Live(folder, access)
-    lanes, teaching = Lanes(access.read_only), Teaching(live)
+    lanes, teaching = Lanes(), Teaching(live)
     styling = Styling(live, lanes)
 
     @asynccontextmanager

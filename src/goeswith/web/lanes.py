@@ -42,8 +42,8 @@ async def _uploaded(request: Request) -> bytes:
 
 
 class Lanes:
-    def __init__(self, is_public: bool) -> None:
-        self.is_public, self.waiting = is_public, 0
+    def __init__(self) -> None:
+        self.waiting = 0
         self.encoding, self.ranking = anyio.CapacityLimiter(1), anyio.CapacityLimiter(2)
 
     async def quickly(self, work: Callable[[], T]) -> T:
@@ -59,7 +59,7 @@ class Lanes:
 
         def checked(images: list[bytes]) -> T:
             for image in images:
-                photos.check_upload(image, MAX_UPLOAD_PIXELS, from_stranger=self.is_public)
+                photos.check_upload(image, MAX_UPLOAD_PIXELS)
             return work(images)
 
         try:

@@ -87,7 +87,7 @@ def sketch(stylist: Stylist, query: Encoded, asked: schemas.SketchQuery) -> Resp
 
 def worth(stylist: Stylist, query: Encoded, asked: schemas.Filtered) -> Response:
     """Count the good looks that one garment is in, and name the likest item."""
-    return JSONResponse(stylist.worth(query, where=asked.where))
+    return JSONResponse(stylist.worth(query, where=asked.where, size=asked.size))
 
 
 def picture(stylist: Stylist, query: Encoded, asked: schemas.Asked) -> Response:

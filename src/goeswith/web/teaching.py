@@ -1,5 +1,7 @@
 """Teaching in a process of its own, so that the app goes on answering."""
 
+import logging
+import re
 import subprocess
 import sys
 import threading
@@ -8,6 +10,7 @@ from typing_extensions import TypedDict
 
 from goeswith.web.live import Live
 
+log = logging.getLogger(__name__)
 ERROR = "error: "
 
 
@@ -51,12 +54,21 @@ class Teaching:
             self._process.terminate()
 
     def _wait(self, process: "subprocess.Popen[str]") -> None:
-        said = process.communicate()[1].strip().rpartition("\n")[2]
+        said = process.communicate()[1].strip()
         self.live.refresh()
         if process.returncode:
-            cause = said.removeprefix(ERROR) if said.startswith(ERROR) else "it was stopped"
-            self.progress = Progress(state="failed", message=cause)
+            log.warning("Teaching failed:\n%s", said)
+            self.progress = Progress(state="failed", message=_cause(process.returncode, said))
         else:
             self.progress = Progress(
                 state="done", message=self.live.stylist.trained.facts.get("verdict", "")
             )
+
+
+def _cause(status: int, said: str) -> str:
+    if status < 0:
+        return f"it was stopped by signal {-status}, as happens when memory runs out"
+    # Our own message, or else the line of a traceback that names the exception.
+    found = re.findall(rf"^(?:{ERROR}(.*)|([\w.]*(?:Error|Exception)\b.*))", said, re.MULTILINE)
+    last = said.rpartition("\n")[2] or f"it ended with status {status}"
+    return "".join(found[-1]) if found else last

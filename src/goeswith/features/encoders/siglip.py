@@ -21,7 +21,7 @@ GRAPH_VERSION = 2  # Raise it with any change to int8_graph.py: built graphs are
 # Transformers leaves these out of config.json where they are SigLIP's own.
 _USUAL = {"num_hidden_layers": 12, "num_attention_heads": 12, "layer_norm_eps": 1e-6}
 
-onnxruntime.disable_telemetry_events()
+onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores ORT_DISABLE_TELEMETRY.
 
 
 class Int8Photos:

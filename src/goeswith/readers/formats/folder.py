@@ -24,7 +24,9 @@ def read_folder(folder: Path) -> Table:
             if not name.startswith(".") and Path(name).suffix.lower() in SUFFIXES:
                 path = Path(parent, name).relative_to(folder)
                 slot = next(filter(None, map(slot_named, reversed(path.parts[:-1]))), "")
-                cells = {"id": path.as_posix(), "image": str(path), "slot": slot}
+                # A name that is not UTF-8 has bytes that no page or URL can hold.
+                item_id = os.fsencode(path.as_posix()).decode(errors="backslashreplace")
+                cells = {"id": item_id, "image": str(path), "slot": slot}
                 rows.append((0, cells | wearer_in(" ".join(path.parts[:-1]))._asdict()))
     if not rows:
         raise InputError(f"{folder}: there are no photos in it; give a folder of photos or a table")

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 import goeswith
-from goeswith import Catalog, Outfits, Stylist, add, index, teach, train
+from goeswith import Catalog, Outfits, Stylist, add, backup, index, remove, teach, train
 from goeswith.api.adviser import Adviser
+from goeswith.api.editor import Editor
 
 INTRODUCTION = """# Python reference
 
@@ -30,6 +31,7 @@ RESULTS = (
     "Capsule",
     "Worth",
     "Coverage",
+    "Change",
     "Evaluation",
     "ItemEmbeddings",
 )
@@ -42,7 +44,7 @@ def entry(function: Callable[..., Any]) -> str:
     summary, _, arguments = inspect.getdoc(function).partition("\n\nArgs:")
     meanings = dict(re.findall(r"^    (\w+): (.*(?:\n {8}.*)*)", arguments, re.MULTILINE))
     rows = [f"| `{each.name}` | {' '.join(meanings[each.name].split())} |" for each in parameters]
-    name = function.__qualname__.replace("Adviser", "Stylist")
+    name = function.__qualname__.replace("Adviser", "Stylist").replace("Editor", "Stylist")
     call = f"{name}{bare} -> {type_name(signature.return_annotation)}"
     table = ["\n".join(["| parameter | meaning |", "| --- | --- |", *rows])] if rows else []
     return "\n\n".join([f"## `{name}`", f"```python\n{call}\n```", summary, *table])
@@ -60,10 +62,12 @@ def result(name: str) -> str:
 
 
 def reference() -> str:
-    names = dict.fromkeys(["load", "save", *vars(Adviser), *vars(Stylist)])
+    names = dict.fromkeys(["load", "save", *vars(Adviser), *vars(Editor), *vars(Stylist)])
     methods = [getattr(Stylist, name) for name in names if not name.startswith("_")]
     documented = [each for each in methods if callable(each) and each.__doc__]
-    entries = map(entry, [Catalog.read, Outfits.read, train, index, teach, add, *documented])
+    entries = map(
+        entry, [Catalog.read, Outfits.read, train, index, teach, add, remove, backup, *documented]
+    )
     results = [
         "| type | keys (? may be absent) | notes |",
         "| --- | --- | --- |",

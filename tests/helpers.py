@@ -14,6 +14,8 @@ from PIL import Image
 
 from goeswith import index
 from goeswith.demo.sample import COLORS, KINDS, PALETTE
+from goeswith.userdata import kinds
+from goeswith.userdata.user_data import UserData
 
 MARKUP = '<img src=x onerror="window.hacked=1"><b>bold</b> shirt'
 
@@ -61,11 +63,11 @@ def tiny_encoders(folder):
     import transformers
 
     torch.manual_seed(0)
-    kinds = " ".join([*KINDS, *(kind for partners in KINDS.values() for kind in partners)])
+    names = " ".join([*KINDS, *(kind for partners in KINDS.values() for kind in partners)])
     words = [
         "[PAD]",
         "[UNK]",
-        *dict.fromkeys([*PALETTE, *COLORS, *kinds.replace("-", " ").split()]),
+        *dict.fromkeys([*PALETTE, *COLORS, *names.replace("-", " ").split()]),
     ]
     tokenizer = tokenizers.Tokenizer(
         tokenizers.models.WordLevel({w: n for n, w in enumerate(words)}, "[UNK]")
@@ -141,6 +143,17 @@ def scores(stylist, query="007", **options):
 
 def weights(stylist):
     return stylist.trained.files["weights.safetensors"]
+
+
+def records(folder, *names):
+    """All that the user made, with its times, or these kinds of it."""
+    database = UserData(folder).database
+    made = names or ("correction", "decision", "page", "opinion", "look", "garment")
+    return [(name, record) for name in made for record in database.all(kinds.KINDS[name])]
+
+
+def values(folder, name):
+    return [record.value for _, record in records(folder, name)]
 
 
 def client(address, **options):

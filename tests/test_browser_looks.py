@@ -1,12 +1,24 @@
 """The app in headless Chromium: the builder, saved looks, Today, capsules, garments and the review."""
 
+import re
+
 import pytest
-from helpers import MARKUP, figure, ids, photo, read_rows, shop_rows, wait_for
+from helpers import (
+    MARKUP,
+    figure,
+    find,
+    ids,
+    photo,
+    read_rows,
+    records,
+    shop_rows,
+    values,
+    wait_for,
+)
 from PIL import Image
 from playwright.sync_api import expect
 
 from goeswith import Stylist, index
-from goeswith.store.user_data import UserData
 
 EACH_HAND = pytest.mark.parametrize("hand", ["touch", "keyboard"], indirect=True)
 
@@ -34,7 +46,7 @@ def pictures(page):
 
 def saved_look(model, name=""):
     look = ids(Stylist.load(model).outfit("007")[0]["items"])
-    return look, UserData(model).saved.add(look, name)
+    return look, Stylist.load(model).save_look(look, name)[0]
 
 
 @EACH_HAND
@@ -61,7 +73,7 @@ def test_a_change_to_one_piece_changes_nothing_else(page, hand, model):
         expect(piece(page, "accessory")).to_have_count(count + 1)
     hand(button(page, "Save look"))
     expect(page.get_by_role("status")).to_have_text("Saved.")
-    [look] = UserData(model).saved.all().values()
+    [look] = values(model, "look")
     assert (look["name"], len(look["items"])) == ("Friday", page.locator(".piece").count())
 
 
@@ -77,7 +89,7 @@ def test_the_picker_opens_once_and_ends_with_its_page(page):
 
 @EACH_HAND
 def test_editing_changes_that_look_and_numbers_stay(page, hand, model):
-    UserData(model).saved.add(["red dress", "red bag"], "")
+    Stylist.load(model).save_look(["red dress", "red bag"], "")
     look, key = saved_look(model)
     hand(page.get_by_role("link", name="Saved looks"))
     page.on("dialog", lambda question: question.accept())
@@ -88,7 +100,7 @@ def test_editing_changes_that_look_and_numbers_stay(page, hand, model):
     expect(piece(page, "shoes")).to_have_count(0)
     hand(button(page, "Save changes"))
     expect(page.get_by_role("article", name="Look 2")).to_be_visible()
-    looks = UserData(model).saved.all()
+    looks = {each["id"]: each for each in values(model, "look")}
     assert (list(looks), len(looks[key]["items"])) == ([key], len(look) - 1)
     with page.expect_download() as download:
         hand(page.get_by_role("link", name="Download as outfits"))
@@ -119,7 +131,7 @@ def test_a_look_that_was_changed_underneath_opens_with_that_piece_marked(
     page.get_by_role("dialog", name="Bottoms").locator(".bare").first.click()
     button(page, "Save changes").click()
     expect(page.get_by_role("article", name="Friday")).to_be_visible()
-    assert set(look) - set(UserData(model).saved.all()[key]["items"]) == {bottom}
+    assert set(look) - set(find(values(model, "look"), key)["items"]) == {bottom}
 
 
 def test_saved_looks_mark_what_is_sold_out_or_retired(page, model):
@@ -158,7 +170,7 @@ def test_today_gives_three_looks_and_a_no_is_replaced_alone(page, hand, model):
     page.reload()
     expect(looks).to_have_count(3)
     assert before[1] not in pictures(page)
-    assert [liked for _, liked in UserData(model).opinions()] == [True, False]
+    assert [each["liked"] for each in values(model, "opinion")] == [True, False]
     hand(button(page, "Weekend"))
     page.get_by_label("Occasion or weather").fill("zzqx")
     page.keyboard.press("Enter")
@@ -167,7 +179,7 @@ def test_today_gives_three_looks_and_a_no_is_replaced_alone(page, hand, model):
 
 
 def test_one_button_teaches_and_the_app_takes_it_up(page, model):
-    UserData(model).saved.add(["007", "red bag"], "")
+    Stylist.load(model).save_look(["007", "red bag"], "")
     page.get_by_role("link", name="Saved looks").click()
     button(page, "Teach it my taste").click()
     expect(button(page, "Learning")).to_be_disabled()
@@ -223,10 +235,56 @@ def test_review_a_product_in_single_steps(page, hand, model):
     expect(button(bottom, "Approve")).to_have_attribute("aria-pressed", "true")
     hand(button(page, "Approve look"))
     expect(page.get_by_role("heading", level=1)).not_to_have_text(MARKUP)
-    decided = UserData(model).decisions()["007"]
+    decided = {each["partner"]: each["approved"] for each in values(model, "decision")}
     look = Stylist.load(model).outfit("007")[0]["items"]
     assert list(decided.values()).count(False) == 2
     assert {each for each in decided if decided[each]} == set(ids(look)) - {"007"}
+
+
+def test_replace_can_search_and_approve_look_can_be_undone(page, model):
+    page.goto("/#/review?id=007")
+    expect(piece(page, "shoes")).to_be_visible()
+    before = page.locator(".sheet .piece .title").all_text_contents()
+    button(piece(page, "bottom"), "Replace").click()
+    page.get_by_role("dialog").get_by_role("searchbox").fill("SUM")
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog .bare")).to_have_count(1)
+    page.locator("dialog .bare").click()
+    expect(piece(page, "bottom")).to_contain_text("@SUM(A1) jeans")
+    replaced = records(model)
+    after = page.locator(".sheet .look .title").all_text_contents()
+    assert after == [before[0], "@SUM(A1) jeans", *before[2:]]
+    button(page, "Approve look").click()
+    expect(page.get_by_role("heading", level=1)).not_to_have_text(MARKUP)
+    page.locator("#undo").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+    assert records(model) == replaced
+    button(page, "Undo that").click()
+    expect(page.locator(".sheet .piece .title")).to_have_text(before)
+    assert records(model) == []
+
+
+def test_saving_again_changes_the_new_look_and_never_the_original(page, model):
+    def saved():
+        return [(each["name"], len(each["items"])) for each in values(model, "look")]
+
+    def rename_and_save(name):
+        page.get_by_label("Name of the look").fill(name)
+        button(page, "Save changes").click()
+        expect(page.get_by_role("article", name=name)).to_be_visible()
+
+    page.goto("/#/look?item=007&item=red bag")
+    button(page, "Save look").click()
+    expect(button(page, "Save changes")).to_be_visible()
+    rename_and_save("First")
+    assert saved() == [("First", 2)]
+    page.get_by_role("link", name="Edit").click()
+    for notice in ("Saved.", "That look is saved already."):
+        button(page, "Save as a new look").click()
+        expect(page.get_by_role("status")).to_have_text(notice)
+        expect(page).not_to_have_url(re.compile(values(model, "look")[0]["id"]))
+    rename_and_save("Second")
+    assert saved() == [("First", 2), ("Second", 2)]
 
 
 def test_a_late_answer_does_not_write_into_the_next_page(page):

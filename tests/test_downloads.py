@@ -6,15 +6,17 @@ import threading
 import time
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from ipaddress import ip_address
 
 import httpx
 import pytest
 from helpers import photo
 
-from goeswith import Catalog, InputError
+from goeswith import Catalog, InputError, Stylist, index
 from goeswith.cache import digest
 from goeswith.readers import downloads, hosts
 from goeswith.readers.photo_set import read_photos
+from goeswith.shop.widget import served_page
 
 OWN = ["127.0.0.1"]
 STAMPS = {"/etag": ("ETag", "If-None-Match"), "/dated": ("Last-Modified", "If-Modified-Since")}
@@ -187,3 +189,20 @@ def test_a_socks_proxy_is_accepted_and_an_unknown_kind_explained(host, monkeypat
     monkeypatch.setenv("ALL_PROXY", f"socks4://127.0.0.1:{host.server_port}")
     with pytest.raises(InputError, match="ALL_PROXY"):
         host.read("a")
+
+
+def test_the_widget_gives_away_no_private_address(host, offline, tmp_path, monkeypatch):
+    def card(address, **options):
+        rows = [{"id": "tee", "title": "tee"}, {"id": "a", "title": "skirt", "image": address}]
+        index(rows, tmp_path / "shop", source=offline, **options).decide("tee", "a")
+        looks = Stylist.load(tmp_path / "shop").product_looks
+        return served_page(looks, "tee")["looks"]["tee"][0]["image"]
+
+    address, ours = f"http://photos.example:{host.server_port}/a?key=1", "api/thumbnail?id=a"
+    assert card(address) == ""  # Its name leads to a private address.
+    assert card(address, photo_hosts="photos.example") == ours
+    assert card(address) == ours
+    monkeypatch.setattr(hosts, "is_public", lambda found: bool(ip_address(found)))
+    assert card(address) == address
+    for private in ("me:secret@photos.example", "nas.local", "nas"):
+        assert card(address.replace("photos.example", private)) == ours

@@ -9,10 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import as_options, photo
+from helpers import as_options, photo, records
 
 from goeswith import InputError, Stylist, index, train
-from goeswith.store.user_data import UserData
 from goeswith.training.objective import Objective
 
 # Runs the command, and dies with no clean-up at the nth call of a function.
@@ -144,13 +143,13 @@ def test_out_never_writes_into_another_folder(command, cli, shop, write, tmp_pat
 
 
 def test_what_the_user_made_outlives_new_versions(shop, model, tiny):
-    UserData(model).saved.add(["007", "red bag"], "Friday")
-    UserData(model).correct("card", {"slot": "accessory"})
-    before = {path.name: path.read_bytes() for path in (model / "user").glob("*.json")}
+    Stylist.load(model).save_look(["007", "red bag"], "Friday")
+    Stylist.load(model).correct("card", "accessory")
+    before = records(model)
     held = Stylist.load(model)
     train(shop / "items.csv", shop / "outfits.csv", model, settings=tiny)
     index(shop / "items.csv", model, source=model)
-    assert {path.name: path.read_bytes() for path in (model / "user").glob("*.json")} == before
+    assert (records(model), len(before)) == (before, 2)
     assert len(list((model / "versions").iterdir())) == 2
     assert held.sketch("007").height == 384  # Its own version is gone by now.
 
@@ -180,8 +179,8 @@ def test_a_damaged_folder_gets_a_clear_message(cli, model, file, harm):
 
 def test_a_newer_format_asks_for_an_upgrade(model):
     path = version(model) / "config.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 3}))
-    with pytest.raises(InputError, match=r"format version 3.*upgrade"):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 4}))
+    with pytest.raises(InputError, match=r"format version 4.*upgrade"):
         Stylist.load(model)
 
 

@@ -3,10 +3,9 @@
 import json
 
 import pytest
-from helpers import ids, read_rows, write_rows
+from helpers import ids, read_rows, records, write_rows
 
 from goeswith import InputError, Stylist, index
-from goeswith.store.user_data import UserData
 
 LINES = {"man": "men", "woman": "women", "boy": "boys", "girl": "girls"}
 ROWS = [
@@ -152,7 +151,7 @@ def test_a_correction_mends_any_field_for_good(cli, folder):
 def test_a_bad_correction_changes_nothing(folder, fields, message):
     with pytest.raises(InputError, match=message):
         Stylist.load(folder).correct("dress", fields=fields)
-    assert UserData(folder).corrections() == {}
+    assert records(folder) == []
 
 
 def test_corrections_follow_a_product_that_gains_an_option(stylist, tmp_path):

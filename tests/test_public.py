@@ -4,10 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import client, ids, serving, shop_rows
+from helpers import client, ids, photo, serving, shop_rows
 
-from goeswith import InputError, train
-from goeswith.store.user_data import UserData
+from goeswith import InputError, Stylist, add, train
 from goeswith.web.app import create_app
 from goeswith.web.guard import Access
 
@@ -32,8 +31,8 @@ def folder(shop, tiny, tmp_path_factory):
     (folder / "rules.toml").write_text(RULES)
     model = folder / "model"
     train(rows, shop / "outfits.csv", model, rules=folder / "rules.toml", settings=tiny)
-    UserData(model).saved.add(["007", "draft"], "With the secret jeans")
-    UserData(model).saved.add(["007", "red dress"], "Friday")
+    Stylist.load(model).save_look(["007", "draft"], "With the secret jeans")
+    Stylist.load(model).save_look(["007", "red dress"], "Friday")
     return model
 
 
@@ -77,10 +76,9 @@ def test_an_unpublished_product_is_like_one_that_does_not_exist(public, path):
 
 
 def test_no_list_or_count_tells_of_an_unpublished_product(public, shop):
-    for path in ("catalog", "looks", "looks.csv", "items?q=secret&where=in_stock=any"):
+    for path in ("catalog", "items?q=secret&where=in_stock=any"):
         text = public.get(f"/api/{path}").text.lower()
         assert not [word for word in ("draft", "secret", "puce") if word in text]
-    assert [look["name"] for look in public.get("/api/looks").json()["looks"]] == ["Friday"]
     counts = public.get("/api/catalog").json()["slots"].values()
     assert public.get("/api/health").json()["items"] == sum(counts) == len(shop_rows(shop))
 
@@ -114,3 +112,28 @@ def test_a_public_column_must_exist_and_needs_read_only(folder):
 def test_a_public_server_reads_heic(public):
     heic = (Path(__file__).parent / "fixtures" / "red.heic").read_bytes()
     assert public.post("/api/recommend/photo?query_slot=top", content=heic).status_code == 200
+
+
+@pytest.mark.parametrize("path", ["looks", "looks.csv", "opinions", "undo"])
+def test_what_the_user_saved_is_not_for_the_public(public, path):
+    answer = public.get(f"/api/{path}")
+    assert (answer.status_code, "Friday" in answer.text) == (403, False)
+
+
+def test_an_added_garment_is_never_public(model, tmp_path):
+    [item] = add(model, photo(), "bottom")
+    own = Stylist.load(model)
+    own.correct(item, fields={"title": "Secret jeans"})
+    assert "not published" in own.decide("007", approve=item)["notes"][0]
+    assert item in ids(own.outfit("007")[0]["items"])
+    own.export(tmp_path / "site", format="widget")
+    assert not [path for path in tmp_path.glob("site/*/*") if b"added-" in path.read_bytes()]
+    for read_only in (False, True):
+        with serving(model, read_only=read_only) as address, client(address) as api:
+            assert item not in api.get("/api/widget?product=007").text
+            assert api.get(f"/api/widget?product={item}").status_code == 404
+            paths = ["items?q=secret", "items?limit=500", "recommend?item=007", "outfit?item=007"]
+            paths += [f"item?id={item}", "capsule?item=007&pieces=50", "worth?text=secret jeans"]
+            told = ["Secret" in api.get(f"/api/{path}").text for path in paths]
+            assert not any(told) if read_only else all(told[:5])
+            assert api.get(f"/api/thumbnail?id={item}").status_code == (404 if read_only else 200)

@@ -6,6 +6,8 @@ After rebuilding the starter, pin it anew:
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,9 +15,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers import client, lacking, serving
 from PIL import Image, ImageDraw, ImageFilter
 
-from goeswith import InputError, Stylist, hardware, index
+from goeswith import InputError, Stylist, add, hardware, index, teach
 from goeswith.demo.drawing import draw_garment
 from goeswith.demo.sample import PALETTE
 
@@ -104,12 +107,23 @@ def format_1_answers():
     return {key: by_id(stylist.recommend(**q, slot="bottom", k=50)) for key, q in queries.items()}
 
 
-def run(part):
+def whole_run(folder):
+    """All that runs an encoder or a library that could report, and then a connection of our own."""
+    starter_answers(folder)
+    index(folder, folder / "model").like(["red t-shirt.png", "blue jeans.png"])
+    add(folder / "model", somebody())
+    teach(folder / "model").export(folder / "looks.parquet")
+    with serving(folder / "model") as address:
+        client(address).get("/api/items?q=something for a sailor").raise_for_status()
+    return address.rpartition(":")[2]
+
+
+def run(part, *before, **changes):
     """In a process of its own, since the other tests are kept from the hub."""
-    settings = os.environ | json.loads(os.environ["HUB_BEFORE_TESTS"])
+    settings = os.environ | json.loads(os.environ["HUB_BEFORE_TESTS"]) | changes
     environment = {name: value for name, value in settings.items() if value is not None}
     done = subprocess.run(
-        [sys.executable, __file__, part], env=environment, capture_output=True, check=False
+        [*before, sys.executable, __file__, part], env=environment, capture_output=True, check=False
     )
     if done.returncode == NO_DOWNLOAD:
         pytest.skip("the real encoders are not here, and cannot be downloaded")
@@ -155,12 +169,33 @@ def test_format_1_answers_photos_and_texts_as_it_did():
         assert found[key] == pytest.approx(scores, abs=0.2 if key == "photo" else 0.01)
 
 
+def test_with_the_encoders_cached_nothing_leaves_the_machine(found, tmp_path):
+    if not shutil.which("strace"):  # Python's own hooks would miss a compiled library's sockets.
+        lacking("strace")
+    (home := tmp_path / "home").mkdir()
+    hub = json.loads(os.environ["HUB_BEFORE_TESTS"])["HF_HOME"]
+    cached = hub or Path(os.environ.get("XDG_CACHE_HOME", "~/.cache"), "huggingface").expanduser()
+    # ONNX Runtime keeps quiet by itself where it takes the machine for a build server.
+    unset = [name for name in os.environ if re.search("TELEMETRY|^XDG_|^CI$|^GITHUB_", name)]
+    port = run(
+        "whole",
+        *("strace", "-f", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmsg,sendmmsg"),
+        *("-o", tmp_path / "calls"),
+        **dict.fromkeys(unset) | {"HOME": str(home), "HF_HOME": str(cached)},
+    )
+    reached = re.findall(r"sin6?_port=htons\((\d+)\)", (tmp_path / "calls").read_text())
+    assert set(reached) == {port}
+    assert [
+        path for path in home.rglob("*") if path.is_file() and "matplotlib" not in str(path)
+    ] == []
+
+
 if __name__ == "__main__":
     hardware.has_bfloat16 = lambda _: False  # The answers were pinned in float32.
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            is_old = sys.argv[1:] == ["format-1"]
-            answers = format_1_answers() if is_old else starter_answers(Path(scratch))
+            parts = {"format-1": lambda _: format_1_answers(), "whole": whole_run}
+            answers = parts.get(sys.argv[-1], starter_answers)(Path(scratch))
     except InputError as error:
         if "could not be downloaded" in str(error):
             sys.exit(NO_DOWNLOAD)

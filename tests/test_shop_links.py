@@ -3,11 +3,12 @@
 import json
 
 import pytest
-from helpers import LINKS, PRODUCTS, read_rows, shopify_rows, write_rows
+from helpers import LINKS, PRODUCTS, read_rows, shopify_rows, values, write_rows
 from hypothesis import given
 from hypothesis import strategies as st
 
 from goeswith import InputError, Stylist, index, train
+from goeswith.userdata.kinds import EXPORT
 
 WORDS_ONLY = {"photo_encoder": "none", "text_encoder": "none", "epochs": 1}
 LINE_OF = {handle: line for handle, _, line, *_ in PRODUCTS}
@@ -123,9 +124,10 @@ def test_our_links_are_not_learned_from(exported, tmp_path):
 def test_a_record_that_was_held_in_memory_is_saved_with_its_model(offline, tmp_path):
     shop = index(shopify_rows(), source=offline)
     shop.export(tmp_path / "links.csv", format="shopify")
+    held = shop.user.values(EXPORT)
     shop.save(tmp_path / "shop")
-    assert Stylist.load(tmp_path / "shop").user.exports() == shop.user.exports()
-    assert "tee" in shop.user.exports().record
+    assert values(tmp_path / "shop", "export") == held
+    assert "tee" in [each["product"] for each in held]
 
 
 WOO = """ID,Type,SKU,Name,Published,In stock?,Regular price,Parent,Cross-sells,Attribute 1 name,Attribute 1 value(s)
@@ -234,3 +236,14 @@ def test_a_budget_or_a_no_to_one_colour_beats_a_pin(exported, write, tmp_path):
     links = exported(shopify_rows())["tee"]
     assert (links[0], "jeans" in links) == ("blazer", False)
     assert "blazer" not in exported(shopify_rows(), budget=100)["tee"]
+
+
+def test_an_export_that_has_lost_its_column_of_links_is_refused(exported, caplog):
+    bare = [{name: cell for name, cell in row.items() if name != LINKS} for row in shopify_rows()]
+    assert exported(bare)  # A shop that has never had links has no such column.
+    assert "no column of complementary products" in caplog.text
+    assert exported(imported({"tee": ["mug"]}))["tee"][0] == "mug"
+    for _ in range(3):
+        with pytest.raises(InputError, match=r"would erase.*column of complementary products"):
+            exported(bare)
+    assert exported(imported({"tee": ["mug"]}))["tee"][0] == "mug"

@@ -1,10 +1,9 @@
 """Pins, boosts, exclusions, decisions, budgets and sizes."""
 
-import json
 from itertools import product
 
 import pytest
-from helpers import client, handles, ids, read_rows, serving, shopify_rows
+from helpers import client, handles, ids, read_rows, records, serving, shopify_rows
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -274,7 +273,7 @@ def test_decisions_act_at_once_everywhere_and_can_be_undone(plain, ruled, tmp_pa
     shop.decide(best["id"], undo=SHIRT)
     shop.decide(SHIRT, undo=worst["id"])
     assert shop.recommend(SHIRT) == plain.recommend(SHIRT)
-    assert json.loads((shop.folder / "user/decisions.json").read_text()) == {}
+    assert records(shop.folder) == []
 
 
 def test_a_decision_waits_for_an_item_that_is_gone(ruled):
@@ -350,4 +349,4 @@ def test_an_approval_that_could_not_hold_is_refused(ruled):
             shop.decide("tee", approve=partner)
     with pytest.raises(InputError, match="once"):
         shop.decide("tee", approve="chinos", reject="chinos")
-    assert shop.user.decisions() == {}
+    assert records(shop.folder) == []

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import TITLES, client, ids, of_titles, photo, serving, shop_rows, shopify_rows
+from helpers import TITLES, client, ids, of_titles, photo, serving, shop_rows, shopify_rows, values
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -82,8 +82,8 @@ def test_a_no_is_not_offered_again_even_with_another_hat(offline, tmp_path, star
         )
         stylist.like([*worn(look), "straw sun hat"], False)
     assert all(a != b for a, b in combinations(cores, 2))
-    for pieces, _ in stylist.user.opinions():
-        stylist.like(pieces, None)
+    for opinion in values(tmp_path, "opinion"):
+        stylist.like(opinion["items"], None)
     assert cores[0] <= worn(stylist.outfit(start)[0])
 
 
@@ -186,7 +186,7 @@ def turned_photo():
 def test_an_added_garment_has_no_metadata_and_outlives_everything(model, shop, tiny, tmp_path):
     [item] = add(model, turned_photo())
     assert add(model, [turned_photo()]) == [item]
-    [kept] = (model / "user/garments").iterdir()
+    [kept] = (model / "userdata/garments").iterdir()
     assert (Image.open(kept).size, b"Secret" in kept.read_bytes()) == ((40, 60), False)
     Stylist.load(model).correct(item, "top")
     Stylist.load(model).like([item, "red bag"])
@@ -223,7 +223,7 @@ def test_teaching_learns_from_yes_and_no_and_forgets_what_was_taken_back(offline
     )
     before.like(yes)
     before.like(no, False)
-    key = before.user.saved.add(["evening gown", "snow boots"], "")
+    key, _ = before.save_look(["evening gown", "snow boots"], "")
     pairs = [yes, ["evening gown", "snow boots"], no[:2]]
     taught = teach(tmp_path)
     gains = [
@@ -232,7 +232,7 @@ def test_teaching_learns_from_yes_and_no_and_forgets_what_was_taken_back(offline
     ]
     assert min(gains[:2]) > 0.1 > -0.1 > gains[2]
     assert taught.items() == before.items()
-    before.user.saved.delete(key)
+    before.delete_look(key)
     assert teach(tmp_path).trained.history.looks == [yes]
 
 
@@ -250,6 +250,7 @@ def test_a_released_folder_can_be_taught(tmp_path):
 
 def test_saved_looks_keep_their_names_and_numbers(offline, tmp_path):
     of_titles(TITLES, offline, tmp_path)
+    shutil.rmtree(tmp_path / "userdata")
     (tmp_path / "user").mkdir()
     released = {f"look-{n}": {"name": "", "items": TITLES[n : n + 2]} for n in range(3)}
     (tmp_path / "user/looks.json").write_text(json.dumps(released))
@@ -266,7 +267,7 @@ def test_saved_looks_keep_their_names_and_numbers(offline, tmp_path):
 
 
 def test_a_read_only_server_changes_nothing_and_tells_of_nothing_gone(model, shop):
-    Stylist.load(model).user.saved.add(["007", "red bag"], "")
+    Stylist.load(model).save_look(["007", "red bag"], "")
     index([row for row in shop_rows(shop) if row["id"] != "007"], model, source=model)
     with serving(model, read_only=True) as address:
         api, look = client(address), {"items": ["red dress", "red bag"]}
@@ -354,3 +355,21 @@ def test_a_colour_family_finds_its_shades(offline):
         for color in ("Charcoal", "slate grey", "Red")
     ]
     assert ids(index(rows, source=offline).items("color_family=grey")) == ["Charcoal", "slate grey"]
+
+
+def test_a_capsule_of_nothing_is_empty(offline, tmp_path):
+    of_titles(TITLES, offline, tmp_path)
+    with serving(tmp_path) as address:
+        found = client(address).get("/api/capsule?where=title=nothing").json()
+    assert (found["pieces"], found["count"]) == ([], 0)
+
+
+def test_a_purchase_is_worth_only_the_looks_in_your_size(offline, tmp_path):
+    index(shopify_rows(), tmp_path, source=offline)
+    with serving(tmp_path) as address:
+        every, own = (
+            client(address).get(f"/api/worth?item=tee{size}").json()
+            for size in ("", "&size=S&size=38")
+        )
+    assert 0 < own["count"] < every["count"]
+    assert all(worn(look).isdisjoint({"chinos:beige", "loafers:brown"}) for look in own["looks"])

@@ -126,18 +126,6 @@ def test_from_a_static_export(folder, visit, tmp_path):
     assert not list(static.glob("photos/*"))
 
 
-def test_the_shops_own_photo_is_shown_where_it_has_an_address(offline):
-    from goeswith.shop.widget import served_page
-
-    shop = index([r for r in shopify_rows() if r["Handle"] in ("tee", "skirt")], source=offline)
-    for address, shown in (
-        ("https://shop.example/a.jpg",) * 2,
-        ("https://me:secret@nas/a.jpg", ""),
-    ):
-        shop.encoded.catalog.columns["image"] = [address] * 2
-        assert served_page(shop.product_looks, "tee")["looks"]["tee:black"][0]["image"] == shown
-
-
 @contextmanager
 def running(*command, **options):
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)

@@ -139,7 +139,9 @@ def test_an_upload_leaves_nothing_on_disk(model):
 def test_an_outfit_is_added_as_its_pieces_with_no_face(model):
     added = goeswith.add(model, figure())
     assert [item["slot"] for item in Stylist.load(model).items() if item["id"] in added] == WORN
-    assert [has_skin(p.read_bytes()) for p in (model / "user/garments").iterdir()] == [False] * 3
+    assert [has_skin(p.read_bytes()) for p in (model / "userdata/garments").iterdir()] == [
+        False
+    ] * 3
 
 
 def test_a_lookbook_teaches_and_stays_out_of_the_catalogue(cli, sample, tiny, write, tmp_path):

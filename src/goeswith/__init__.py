@@ -5,11 +5,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from goeswith.api.adding import add
+    from goeswith.api.adding import add, remove
+    from goeswith.api.backup import backup
     from goeswith.api.indexing import index
     from goeswith.api.inputs import Catalog, Outfits
     from goeswith.api.results import (
         Capsule,
+        Change,
         Coverage,
         Description,
         Evaluation,
@@ -35,6 +37,7 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 __all__ = [
     "Capsule",
     "Catalog",
+    "Change",
     "Coverage",
     "Description",
     "Evaluation",
@@ -51,7 +54,9 @@ __all__ = [
     "Verdict",
     "Worth",
     "add",
+    "backup",
     "index",
+    "remove",
     "teach",
     "train",
 ]
@@ -60,6 +65,7 @@ __version__ = "0.2.0"
 _HOMES = {
     "Capsule": "api.results",
     "Catalog": "api.inputs",
+    "Change": "api.results",
     "Coverage": "api.results",
     "Description": "api.results",
     "Evaluation": "api.results",
@@ -76,7 +82,9 @@ _HOMES = {
     "Verdict": "api.results",
     "Worth": "api.results",
     "add": "api.adding",
+    "backup": "api.backup",
     "index": "api.indexing",
+    "remove": "api.adding",
     "teach": "api.teaching",
     "train": "api.training",
 }

@@ -38,6 +38,9 @@ class Cache:
     def put(self, key: str, content: bytes) -> None:
         write_atomically(self._path(key), content + _checksum(content), durable=False)
 
+    def discard(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
     def _path(self, key: str) -> Path:
         return self.folder.joinpath(key[-2:], key)
 

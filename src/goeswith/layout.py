@@ -7,7 +7,7 @@ from goeswith.errors import InputError
 MARKER = ".goeswith"
 POINTER = "current"
 VERSIONS = "versions"
-USER = "user"
+USER_DATA = "userdata"
 LOCK = ".lock"
 TRAINING_LOCK = ".training"
 RULES = "rules.toml"

@@ -27,6 +27,7 @@ from goeswith.search.query import Query
 from goeswith.search.ranking import Ranker
 from goeswith.search.reasons import Explainer
 from goeswith.search.results import Swap
+from goeswith.search.reviewed import approved_look, led_by
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -145,6 +146,9 @@ class Adviser:
         if not querying.are_garments(ranker, query):
             return []
         looks = complete(ranker, ranker.steered(query), terms, count)
+        is_plain = len(query) == 1 and not (query.wish or terms.liking or terms.without)
+        if is_plain and (approved := approved_look(ranker, query.rows[0], terms)):
+            looks = led_by(approved, looks)[:count]
         lacks_shoes = looks and SHOES not in (*looks[0].pieces.slots, *terms.without)
         if (
             lacks_shoes

@@ -2,17 +2,17 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from goeswith import hardware
-from goeswith.api.adding import with_its_garments
 from goeswith.api.building import Build, loaded
+from goeswith.api.garments import with_its_garments
 from goeswith.api.inputs import Catalog, Tabular
 from goeswith.api.stylist import Stylist
 from goeswith.catalog.items import ItemTable
 from goeswith.errors import ConflictError, InputError
 from goeswith.features.describing.described import describe
+from goeswith.readers.photo_set import check
 from goeswith.store import contents
 from goeswith.training.trained import STARTER
 
@@ -50,14 +50,14 @@ def index(
 
 
 def _index(build: Build, given: ItemTable, photo_hosts: str | Sequence[str]) -> Stylist:
-    parent = build.source.trained if build.source else contents.starter()
-    trained = replace(parent, spec=replace(parent.spec))  # Its encoders may yet be pinned.
-    catalog, photo_set = build.with_photos(build.corrected(given), photo_hosts)
+    catalog, photo_set = build.with_photos(build.with_garments(given), photo_hosts)
+    check(catalog, photo_set)
+    trained = build.inherited(build.source.trained if build.source else contents.starter())
     described = describe(trained.spec, catalog, photo_set, build.known_photos(trained.spec))
     features = described.features(trained.spec, trained.history)
-    stylist = build.encode(trained, described.catalog, photo_set, features)
-    # One that was added meanwhile is not in it yet.
-    return with_its_garments(build.publish(stylist, may_follow_index=True))
+    model = build.encode(trained, described.catalog, photo_set, features)
+    # One that was added or removed meanwhile is not in step yet.
+    return Stylist.of(with_its_garments(build.publish(model, may_follow_index=True)))
 
 
 def _refuse_to_replace_training(build: Build) -> None:

@@ -1,8 +1,7 @@
 """The types of results, as `goeswith` exports them."""
 
-from typing import TypedDict
-
 import numpy as np
+from typing_extensions import TypedDict
 
 from goeswith.evaluation.results import Evaluation
 from goeswith.search.results import (
@@ -21,6 +20,7 @@ from goeswith.search.results import (
 
 __all__ = [
     "Capsule",
+    "Change",
     "Coverage",
     "Description",
     "Evaluation",
@@ -34,6 +34,14 @@ __all__ = [
     "Verdict",
     "Worth",
 ]
+
+
+class Change(TypedDict):
+    """`Stylist.undo` takes `action`, which is None if nothing changed. `notes` name conflicts."""
+
+    action: int | None
+    label: str
+    notes: list[str]
 
 
 class ItemEmbeddings(TypedDict):

@@ -7,6 +7,7 @@ from pathlib import Path
 from goeswith.api.arguments import as_path
 from goeswith.api.building import Build, stored_photos
 from goeswith.api.inputs import Outfits
+from goeswith.api.open_model import OpenModel
 from goeswith.api.stylist import Stylist
 from goeswith.api.training import NOTHING, finished, settings_for, workspace_of
 from goeswith.catalog.items import ItemTable
@@ -40,18 +41,21 @@ def teach(folder: str | Path) -> Stylist:
 
 
 def _teach(folder: Path) -> Stylist:
-    current = Stylist.load(folder)
+    current = OpenModel.open(folder)
     old, catalog, build = current.trained, current.encoded.catalog, Build(folder, current)
-    looks = list(zip(old.history.looks, old.history.splits, strict=True))
-    earlier = looks[: len(looks) - old.facts.get("approved", 0)]  # The user's may have changed.
-    given = [Outfit([Piece(0, each) for each in look], split) for look, split in earlier]
+    lookbook = Lookbook.stored_in(old)
+    known = lookbook.after(catalog)
+    looks = ((known.rows_of_look(look), split) for look, split in old.history.given)
+    given = [
+        Outfit([Piece(0, known.ids[row]) for row in rows], split)
+        for rows, split in looks
+        if rows[1:]
+    ]
     taught = build.teaching(Outfits(given, "your looks"), catalog)
     if not taught.approved:
         raise InputError("there is nothing to learn from yet; save a look, or say yes to one")
-    started_from = STARTER if old.is_starter else old.facts["started_from"]
+    started_from = old.facts["started_from"] or (STARTER if old.is_starter else "")
     parent, chosen = _start(old, started_from)
-    build.corrected(catalog)
-    lookbook = Lookbook.stored_in(old)
     photo_set = lookbook.photos_after(stored_photos(current.encoded))
     if lookbook.cut_outs:
         worn = lookbook.after(ItemTable({"id": []}))
@@ -66,12 +70,14 @@ def _teach(folder: Path) -> Stylist:
     with workspace_of(folder) as workspace:
         trained = fit(old.name, chosen, data, rules, old.facts["seed"], workspace, False, parent)
         trained.facts["catalog"] = folder.name if old.is_starter else old.facts["catalog"]
-        return build.publish(finished(build, trained, data, parent, started_from, lookbook))
+        trained.history.given = old.history.given  # Also those that could not be learned today.
+        model = finished(build, trained, data, parent, started_from, lookbook)
+        return Stylist.of(build.publish(model))
 
 
 def _start(old: TrainedModel, started_from: str) -> tuple[TrainedModel | None, Settings]:
     """Where the last training began, so that teaching twice is the same as teaching once."""
-    if started_from == STARTER and old.general:
+    if started_from == STARTER:
         starter, own = (
             contents.starter(),
             _encoders_of(old.spec) if old.is_starter else old.settings,
@@ -79,7 +85,7 @@ def _start(old: TrainedModel, started_from: str) -> tuple[TrainedModel | None, S
         return starter, settings_for(old.name, starter, own)
     if not started_from:
         return None, settings_for(old.name, None, old.settings)
-    # That was another folder, or an earlier release's starter, so it goes on from where it is.
+    # That model is not at hand, so it goes on from where it is.
     parent = replace(old, facts=old.facts | {"is_starter": False})
     return parent, settings_for(old.name, parent, {})
 

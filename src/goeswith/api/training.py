@@ -14,11 +14,14 @@ from filelock import FileLock, Timeout
 from goeswith import hardware, layout
 from goeswith.api.arguments import as_mapping, as_path, as_text, as_whole_number
 from goeswith.api.building import Build, loaded
+from goeswith.api.garments import with_its_garments
 from goeswith.api.inputs import Catalog, Outfits, Tabular
+from goeswith.api.open_model import OpenModel
 from goeswith.api.stylist import Stylist
 from goeswith.errors import ConflictError, InputError
 from goeswith.models.registry import DEFAULT_MODEL, entry
 from goeswith.models.settings import Settings
+from goeswith.readers.photo_set import check
 from goeswith.rules.rule_file import Rules
 from goeswith.store import contents
 from goeswith.training import building_on, look_scale
@@ -69,12 +72,15 @@ def train(
     started_from = "" if start_from == NOTHING else as_path("start_from", start_from).name
     build = Build(out, loaded("start_from", start_from) if started_from else None, rules)
     parent = build.source.trained if build.source else contents.starter() if started_from else None
-    if parent and parent.is_starter and not parent.general:  # That of an earlier release.
+    if parent and parent.is_starter:  # A folder that `index` made stands for today's starter.
         parent = contents.starter()
     chosen = settings_for(as_text("model", model), parent, as_mapping("settings", settings))
     if outfits is not None and not isinstance(outfits, Outfits):
         outfits = Outfits.read(outfits)
-    items = build.corrected(catalog if isinstance(catalog, Catalog) else Catalog.read(catalog))
+    items = build.with_garments(catalog if isinstance(catalog, Catalog) else Catalog.read(catalog))
+    if outfits and not (outfits.photos or build.earlier):
+        matched(items, outfits)  # Outfits of another catalogue fail before any photo is fetched.
+    items, photo_set = build.with_photos(items, photo_hosts)
     taught = build.teaching(Outfits(file="your looks") if outfits is None else outfits, items)
     if outfits is None and not taught:
         raise InputError("give outfits to learn from (--outfits), or save some looks in the app")
@@ -82,7 +88,7 @@ def train(
         taught = replace(taught, least_to_split=building_on.FEW_OUTFITS)
     lookbook, taught = Lookbook.of(taught)
     items = matched(lookbook.after(items), taught).first(len(items))
-    items, photo_set = build.with_photos(items, photo_hosts)
+    check(items, photo_set)
     items, photo_set = lookbook.after(items), lookbook.photos_after(photo_set)
     inherited = parent.spec if parent and not parent.is_starter else None
     data = prepare(items, photo_set, taught, chosen, inherited, build.known_photos)
@@ -91,12 +97,13 @@ def train(
         data = prepare(items, photo_set, taught, chosen, inherited, build.known_photos, described)
     with workspace_of(build.folder) as workspace:
         trained = fit(model, chosen, data, rules, seed, workspace, resume, parent)
-        stylist = finished(build, trained, data, parent, started_from, lookbook)
+        made = finished(build, trained, data, parent, started_from, lookbook)
         try:
-            return build.publish(stylist)
+            return Stylist.of(with_its_garments(build.publish(made)))
         except ConflictError as error:
             aside = Path(tempfile.mkdtemp(prefix=layout.SET_ASIDE, dir=build.folder))
-            stylist.save(aside)
+            made.user = build.inheritance.user
+            Stylist.of(made).save(aside)
             raise ConflictError(
                 f"{error}. The trained model is in {aside}; put it to use with "
                 f"`goeswith index CATALOG --from {aside} --out {build.folder}`"
@@ -110,16 +117,16 @@ def finished(
     parent: TrainedModel | None,
     origin: str,
     lookbook: Lookbook,
-) -> Stylist:
+) -> OpenModel:
     """Encode the catalogue, and note what real outfits score and how the starter compares."""
     trained.facts["started_from"] = origin
     trained.files |= lookbook.files()
     own = len(data.catalog) - len(lookbook.cut_outs)
     features = {name: values[:own] for name, values in data.features.items()}
-    stylist = build.encode(
+    model = build.encode(
         trained, data.catalog.first(own), data.photo_set.take(list(range(own))), features
     )
-    embeddings = stylist.encoded.embeddings
+    embeddings = model.encoded.embeddings
     if lookbook.cut_outs:
         embeddings = trained.encode(data.features | trained.style_of(data.catalog, data.features))
     looks = look_scale.held_out(data.outfit_rows)
@@ -131,7 +138,7 @@ def finished(
     if trained.general:
         trained.facts["verdict"] = building_on.against_starter(trained, embeddings, data)
         log.info("%s", trained.facts["verdict"])
-    return stylist
+    return model
 
 
 def settings_for(model: str, parent: TrainedModel | None, changes: Mapping[str, Any]) -> Settings:

@@ -1,32 +1,41 @@
 """The user's corrections. They beat the shop's cells, and outlive any catalogue."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
+from dataclasses import replace
+from difflib import get_close_matches
 from statistics import fmean
 
 from goeswith.catalog import values
-from goeswith.catalog.items import COLUMNS, FIELDS, GUESSED, UNSURE, ItemTable
+from goeswith.catalog.items import (
+    COLUMNS,
+    FIELDS,
+    GUESSED,
+    LIST_SEPARATOR,
+    UNSURE,
+    Cells,
+    ItemTable,
+)
 from goeswith.catalog.kinds import KIND_NUMBERS, KINDS
 from goeswith.catalog.slots import SLOTS, slot_number
 from goeswith.catalog.wearers import UNISEX, age_cell, gender_cell
 from goeswith.errors import InputError
 
-Corrections = dict[str, dict[str, str]]  # Cells by item and field.
 FIXED = ("id", "image", GUESSED)
-MAX_VALUE = 1000
+MAX_VALUE, MAX_NAME = 1000, 100
+SLIP = 0.8  # A new column whose name is this like one of ours is taken for a typing error.
+_STRUCTURAL = {"slot", "kind"}  # Other guesses rest on these.
 
 
 def as_cells(fields: Mapping[str, str], columns: Collection[str]) -> dict[str, str]:
-    """What the user typed, in the form that a catalogue keeps."""
-    offered = [
-        name for name in dict.fromkeys([*FIELDS, *columns, "published"]) if name not in FIXED
-    ]
-    cells: dict[str, str] = {}
+    """What the user typed, in the form that a catalogue keeps. A new name makes a new column."""
+    ours, cells = sorted({*COLUMNS, "published"}.difference(FIXED)), dict[str, str]()
     for name, typed in fields.items():
-        if name in FIXED or (name not in offered and name not in COLUMNS):
-            raise InputError(f"{name!r} is no field to correct; use one of {', '.join(offered)}")
+        if name in FIXED or not 0 < len(name) <= MAX_NAME:
+            raise InputError(f"{name!r} is no field to correct; use one of {', '.join(ours)}")
+        if name not in (*columns, *ours) and (near := get_close_matches(name, ours, 1, SLIP)):
+            raise InputError(f"{name!r} is no field to correct; did you mean {near[0]!r}?")
         try:
-            cells |= _read(name, typed.strip())
+            cells |= read_cell(name, typed.strip())
         except InputError as error:
             raise InputError(f"{name}: {error}") from error
     if (kind := KIND_NUMBERS.get(cells.get("kind", ""))) is not None:
@@ -34,7 +43,7 @@ def as_cells(fields: Mapping[str, str], columns: Collection[str]) -> dict[str, s
     return cells
 
 
-def _read(name: str, typed: str) -> dict[str, str]:
+def read_cell(name: str, typed: str) -> dict[str, str]:
     if len(typed) > MAX_VALUE:
         raise InputError(f"a value has at most {MAX_VALUE:,} characters")
     match name:
@@ -57,32 +66,93 @@ def _read(name: str, typed: str) -> dict[str, str]:
     return {name: typed}
 
 
-def merged(*several: Corrections) -> Corrections:
-    """The later ones win, field by field."""
-    corrections: Corrections = {}
-    for each in several:
-        for item_id, cells in each.items():
-            corrections[item_id] = corrections.get(item_id, {}) | cells
-    return corrections
-
-
-def corrected(catalog: ItemTable, corrections: Corrections) -> ItemTable:
-    if not (changes := _by_row(catalog, corrections)):
+def corrected(catalog: ItemTable, corrections: Cells) -> ItemTable:
+    """With these cells, as stated ones. It remembers what they took the place of."""
+    if not corrections:
         return catalog
+    changes = {catalog.row_of[each]: cells for each, cells in corrections.items()}
     marks = {name: catalog.is_guessed(name) for name in (*FIELDS, UNSURE)}
     for row, cells in changes.items():
         for name in marks.keys() & cells:
             marks[name][row] = False
         marks[UNSURE][row] &= "slot" not in cells
-    return _changed(catalog, changes).with_guessed(**marks)
+    after = _changed(catalog, changes).with_guessed(**marks)
+    return _remembering(replace(after, corrections=catalog.corrections | corrections), catalog)
 
 
-def guessed_anew(catalog: ItemTable, corrections: Corrections) -> ItemTable:
+def recorrected(catalog: ItemTable, corrections: Cells) -> ItemTable:
+    """A described catalogue with these corrections, in place of those that it holds."""
+    held = catalog.corrections
+    differing = [each for each in held | corrections if held.get(each) != corrections.get(each)]
+    if not differing:
+        return catalog
+    fresh = {each: corrections[each] for each in differing if each in corrections}
+    plain = _withdrawn(catalog, {each: fresh.get(each, {}).keys() for each in differing})
+    after = corrected(_guessed_anew(plain, fresh), fresh)
+    return _remembering(replace(after, uncorrected=plain.uncorrected), plain)
+
+
+def with_uncorrected(catalog: ItemTable, plain: ItemTable, rows: Collection[int]) -> ItemTable:
+    """`plain` has these rows as they are described with no correction."""
+    ids = {catalog.ids[row] for row in rows}
+    kept = {each: cells for each, cells in catalog.uncorrected.items() if each not in ids}
+    return _remembering(replace(catalog, uncorrected=kept), plain, ids)
+
+
+def stated_cell(catalog: ItemTable, row: int, name: str) -> str | None:
+    """What the shop says, under any correction: empty for a guess, and None if unknown."""
+    item_id = catalog.ids[row]
+    cells = catalog.item(row) | (plain := catalog.uncorrected.get(item_id, {}))
+    if name in catalog.corrections.get(item_id, ()) and name not in plain:
+        return None
+    return "" if name in cells.get(GUESSED, "").split(LIST_SEPARATOR) else cells.get(name, "")
+
+
+def _remembering(
+    after: ItemTable, before: ItemTable, ids: Collection[str] | None = None
+) -> ItemTable:
+    """With the cells of `before` that corrections have changed. What it knows already stands."""
+    uncorrected = dict(after.uncorrected)
+    for item_id in after.corrections.keys() & (after.corrections if ids is None else ids):
+        row, earlier = after.row_of[item_id], before.corrections.get(item_id, {})
+        changed = (n for n in FIELDS if before.column(n)[row] != after.column(n)[row])
+        names = {*changed, *after.corrections[item_id], GUESSED}.difference(earlier)
+        cells = {name: before.column(name)[row] for name in sorted(names)}
+        uncorrected[item_id] = cells | uncorrected.get(item_id, {})
+    return replace(after, uncorrected=uncorrected)
+
+
+def _withdrawn(catalog: ItemTable, kept: Mapping[str, Collection[str]]) -> ItemTable:
+    """With no corrections of these items but those of the fields that are `kept`."""
+    corrections, uncorrected, changes = dict(catalog.corrections), dict(catalog.uncorrected), {}
+    for item_id in kept.keys() & catalog.corrections:
+        row, plain = catalog.row_of[item_id], uncorrected.get(item_id, {})
+        gone = corrections[item_id].keys() - kept[item_id]
+        back = (plain.keys() if gone & _STRUCTURAL else gone & plain.keys()) - {GUESSED}
+        marked = {*back, *[UNSURE] * ("slot" in back)}
+        now, then = catalog.column(GUESSED)[row], plain.get(GUESSED, "")
+        marks = (
+            name
+            for name in (*FIELDS, UNSURE)
+            if name in (then if name in marked else now).split(LIST_SEPARATOR)
+        )
+        changes[row] = {name: plain[name] for name in back} | {GUESSED: LIST_SEPARATOR.join(marks)}
+        corrections[item_id] = {
+            name: cell for name, cell in corrections[item_id].items() if name not in gone | back
+        }
+        if not kept[item_id]:
+            del corrections[item_id]
+            uncorrected.pop(item_id, None)
+    return replace(_changed(catalog, changes), corrections=corrections, uncorrected=uncorrected)
+
+
+def _guessed_anew(catalog: ItemTable, corrections: Cells) -> ItemTable:
     """Guesses that rested on a wrong slot or kind give way to what is usual for the right one."""
+    by_row = {catalog.row_of[each]: cells for each, cells in corrections.items()}
     changes = {
         row: _usual(cells)
-        for row, cells in _by_row(catalog, corrections).items()
-        if any(cells[name] != catalog.column(name)[row] for name in cells.keys() & {"slot", "kind"})
+        for row, cells in by_row.items()
+        if any(cells[name] != catalog.column(name)[row] for name in cells.keys() & _STRUCTURAL)
     }
     if not changes:
         return catalog
@@ -106,15 +176,6 @@ def _usual(cells: Mapping[str, str]) -> dict[str, str]:
         "warmth": f"{fmean(kind.warmth for kind in kinds):.2f}",
         "formality": f"{fmean(kind.formality for kind in kinds):.2f}",
     }
-
-
-def _by_row(catalog: ItemTable, corrections: Corrections) -> dict[int, dict[str, str]]:
-    changes: dict[int, dict[str, str]] = defaultdict(dict)
-    # An item's own id is longer than one that it inherits from, and so comes later.
-    for item_id, rows in sorted(catalog.heirs(corrections).items()):
-        for row in rows:
-            changes[row] |= corrections[item_id]
-    return changes
 
 
 def _changed(catalog: ItemTable, changes: Mapping[int, Mapping[str, str]]) -> ItemTable:

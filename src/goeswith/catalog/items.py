@@ -1,12 +1,13 @@
 """A catalogue: one item a row, every cell text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from goeswith.catalog.identity import Identity
 from goeswith.catalog.listing import Listings
 from goeswith.catalog.problems import Problem
 from goeswith.catalog.sizes import is_letter_size
@@ -21,12 +22,15 @@ FIELDS = (
     *("warmth", "formality"),
 )
 COLUMNS = {"id", "image", "cohort", "price", "in_stock", "sizes", "url", *FIELDS, *DESCRIPTIVE}
+PRODUCT_FIELDS = ("slot", "kind", "gender", "age")  # All colours of a product share these.
+PLATFORM_IDS = "platform_ids"  # What the shop's own database calls an item's variants.
 GUESSED = "guessed"  # Lists the fields that nobody stated.
 UNSURE = "unsure"  # Stands among them where an item is `other` only for want of evidence.
 LIST_SEPARATOR = "|"
 MAX_TEXT = 400
 PART = 8192
 MOST_LISTED = 10
+Cells = dict[str, dict[str, str]]  # By id and column.
 
 
 @dataclass
@@ -38,6 +42,11 @@ class ItemTable:
     photos_outside: int = 0  # How many photo paths leave the table's folder.
     notes: list[str] = field(default_factory=list)  # How the file was read.
     listings: Listings | None = None  # Of a shop's export that its platform can import again.
+    identity: Identity = field(default_factory=Identity)
+    corrections: Cells = field(default_factory=dict)  # Those that `columns` hold.
+    uncorrected: Cells = field(default_factory=dict)  # What they took the place of.
+    added: list[str] = field(default_factory=list)  # The ids of the user's own garments.
+    private_photos: list[str] = field(default_factory=list)  # Ids whose address is not published.
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -85,22 +94,35 @@ class ItemTable:
             return readings[len(parts)]
         return [self.row(parts[max(readings)] if parts else cell)]
 
-    def heirs(self, ids: Iterable[str]) -> dict[str, list[int]]:
-        """Each id's item, or else the items of its product that have taken its place.
+    def named_now_or_before(self, reference: str) -> list[int]:
+        """For a file that the user wrote, which may be older than a new name or option."""
+        if found := self.named(reference):
+            return found
+        ids = self.identity.former_names.get(reference, ())
+        return [self.row_of[each] for each in ids if each in self.row_of] or self.heirs(reference)
 
-        An id grows when its product gains an option, and shrinks when a colour proves to be a size.
+    def heirs(self, key: str) -> list[int]:
+        """The item with this key, or else the items that have taken its place, the nearest first.
+
+        A key grows when its product gains an option, and shrinks when a colour proves to be a size.
         """
-        found = {each: [self.row_of[each]] if each in self.row_of else [] for each in ids}
-        lost = {each for each, rows in found.items() if not rows and "handle" in self.columns}
-        for row, item_id in enumerate(self.ids if lost else ()):
-            while item_id := item_id.rpartition(":")[0]:
-                if item_id in lost:
-                    found[item_id].append(row)
-        for each in lost:
-            shorter, _, size = each.rpartition(":")
-            if is_letter_size(size) and shorter in self.row_of:
-                found[each] = [self.row_of[shorter]]
-        return found
+        if key in self.row_of_key:
+            return [self.row_of_key[key]]
+        shorter, _, size = key.rpartition(":")
+        nearest = self.identity.successors.get(key) or (shorter if is_letter_size(size) else "")
+        first = [self.row_of_key[nearest]] if nearest in self.row_of_key else []
+        return list(dict.fromkeys(first + self._rows_by_stem.get(key, [])))
+
+    def product_heirs(self, key: str) -> list[int]:
+        """The items of the product with this key, or else those that have taken its place."""
+        if key in self._rows_by_product_key:
+            return self._rows_by_product_key[key]
+        ids = self.identity.former_products.get(key, ())
+        return [self.row_of[each] for each in ids if each in self.row_of] or self.heirs(key)
+
+    def rows_of_look(self, keys: Iterable[str]) -> list[int]:
+        """Those of its pieces that are here."""
+        return list(dict.fromkeys(row for key in keys for row in self.heirs(key)[:1]))
 
     def with_columns(self, **columns: list[str]) -> "ItemTable":
         return replace(self, columns=self.columns | columns)
@@ -109,7 +131,17 @@ class ItemTable:
         names = dict.fromkeys([*self.columns, *other.columns])
         numbers = self.row_numbers + [0] * len(other) * bool(self.row_numbers)
         columns = {name: self.column(name) + other.column(name) for name in names}
-        return replace(self, columns=columns, row_numbers=numbers)
+        return replace(self, columns=columns, row_numbers=numbers, added=self.added + other.added)
+
+    def without(self, ids: Collection[str]) -> "ItemTable":
+        kept = [row for row, each in enumerate(self.ids) if each not in ids]
+        added = [each for each in self.added if each not in ids]
+        corrections, uncorrected = (
+            {each: own for each, own in cells.items() if each not in ids}
+            for cells in (self.corrections, self.uncorrected)
+        )
+        rest = replace(self, columns=self.take(kept).columns, row_numbers=[], added=added)
+        return replace(rest, corrections=corrections, uncorrected=uncorrected)
 
     def as_stated(self) -> "ItemTable":
         """Without its guesses."""
@@ -206,6 +238,60 @@ class ItemTable:
         for row, product in enumerate(self.products):
             rows[product].append(row)
         return dict(rows)
+
+    def colors_of(self, row: int) -> list[int]:
+        """All items of its product."""
+        return self.rows_by_product[self.products[row]]
+
+    @cached_property
+    def keys(self) -> list[str]:
+        changed = self.identity.keys
+        return [changed.get(each, each) for each in self.ids] if changed else self.ids
+
+    @cached_property
+    def row_of_key(self) -> dict[str, int]:
+        return (
+            {key: row for row, key in enumerate(self.keys)} if self.identity.keys else self.row_of
+        )
+
+    @cached_property
+    def product_keys(self) -> list[str]:
+        changed, pairs = (
+            self.identity.product_keys,
+            zip(self.column("handle"), self.keys, strict=True),
+        )
+        return [changed.get(handle, handle) or key for handle, key in pairs]
+
+    @cached_property
+    def _rows_by_product_key(self) -> dict[str, list[int]]:
+        return {self.product_keys[rows[0]]: rows for rows in self.rows_by_product.values()}
+
+    @cached_property
+    def _rows_by_stem(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, key in enumerate(self.keys if "handle" in self.columns else ()):
+            while key := key.rpartition(":")[0]:
+                rows[key].append(row)
+        return dict(rows)
+
+    def mask(self, ids: Iterable[str]) -> np.ndarray:
+        found = np.zeros(len(self), bool)
+        found[[self.row_of[each] for each in ids if each in self.row_of]] = True
+        return found
+
+    @cached_property
+    def public(self) -> np.ndarray:
+        """What a shop's customers may see. A garment that the user added is theirs alone."""
+        return self.published & ~self.mask(self.added)
+
+    @cached_property
+    def public_addresses(self) -> list[str]:
+        """Each photo's URL, where customers may be given that."""
+        hidden = set(self.private_photos)
+        return [
+            "" if i in hidden else url
+            for i, url in zip(self.ids, self.column("image"), strict=True)
+        ]
 
     @cached_property
     def published(self) -> np.ndarray:

@@ -20,8 +20,9 @@ class Listings:
     platform: str
     products: dict[str, Listing]  # By handle.
     shows_links: bool = True  # Otherwise the shop may have links that its file left out.
+    has_link_column: bool = True  # Shopify's export has none until the shop uses links.
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Listings":
         products = {handle: Listing(*own) for handle, own in stored["products"].items()}
-        return cls(stored["platform"], products, stored["shows_links"])
+        return cls(stored["platform"], products, stored["shows_links"], stored["has_link_column"])

@@ -9,6 +9,7 @@ import numpy as np
 
 from goeswith.cache import digest
 from goeswith.catalog import values
+from goeswith.catalog.identity import Identity
 from goeswith.catalog.items import ItemTable, factorize
 from goeswith.catalog.words import words
 from goeswith.errors import InputError
@@ -89,18 +90,17 @@ class Columns(dict[str, Column]):
         self,
         cells: dict[str, list[str]],
         derived: Mapping[str, Callable[[], list[str]]] | None = None,
+        identity: Identity | None = None,
     ) -> None:
-        self.cells, self.derived = cells, derived or {}
+        self.cells, self.derived, self.identity = cells, derived or {}, identity or Identity()
 
     @cached_property
     def catalog(self) -> ItemTable:
-        return ItemTable(self.cells)
+        return ItemTable(self.cells, identity=self.identity)
 
     def rows_named(self, references: Sequence[str]) -> list[int]:
         """Every item of these ids, handles or SKUs, in their order."""
-        found = {each: self.catalog.named(each) for each in references}
-        heirs = self.catalog.heirs(each for each, rows in found.items() if not rows and ":" in each)
-        return [row for each, rows in found.items() for row in rows or heirs.get(each, [])]
+        return [row for each in references for row in self.catalog.named_now_or_before(each)]
 
     def named(self, references: Sequence[str]) -> np.ndarray:
         found = np.zeros(len(self.catalog), bool)

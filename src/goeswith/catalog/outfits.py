@@ -1,7 +1,6 @@
 """Styled outfits as a file gives them, and matching them to a catalogue."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
@@ -37,7 +36,7 @@ class OutfitList:
     notes: list[str] = field(default_factory=list)
     photos: list[str] = field(default_factory=list)  # Each of a worn outfit, yet to be looked at.
     least_to_split: int = 0  # Fewer outfits than this are all for training.
-    # What the user decided, by id. None of it is held out.
+    # What the user decided, by key. None of it is held out.
     approved: list[list[str]] = field(default_factory=list)
     rejected: list[list[str]] = field(default_factory=list)
 
@@ -46,7 +45,7 @@ class OutfitList:
 
     def match(self, catalog: ItemTable) -> tuple[OutfitRows, list[Problem]]:
         """The outfits as catalogue rows, split where the file gives no split."""
-        finder = _Finder(catalog, (p.reference for outfit in self.outfits for p in outfit.pieces))
+        finder = _Finder(catalog)
         looks, splits, origins, problems = [], [], [], list(self.problems)
         for number, outfit in enumerate(self.outfits):
             found = [finder.rows(piece) for piece in outfit.pieces]
@@ -78,14 +77,13 @@ class OutfitList:
 
 def _present(looks: list[list[str]], catalog: ItemTable) -> list[list[int]]:
     """Those of which two pieces or more are in the catalogue."""
-    heirs = catalog.heirs(each for look in looks for each in look)
-    found = (sorted({row for each in look for row in heirs[each][:1]}) for look in looks)
+    found = (sorted(catalog.rows_of_look(look)) for look in looks)
     return [list(rows) for rows in dict.fromkeys(map(tuple, found)) if len(rows) > 1]
 
 
 class _Finder:
-    def __init__(self, catalog: ItemTable, references: Iterable[str]) -> None:
-        self.catalog, self.heirs = catalog, catalog.heirs(references)
+    def __init__(self, catalog: ItemTable) -> None:
+        self.catalog = catalog
         self.by_title: dict[str, list[int]] = defaultdict(list)
         for row, title in enumerate(catalog.column("title")):
             self.by_title[fold(title)].append(row)
@@ -98,8 +96,7 @@ class _Finder:
         ):
             if reference in self.catalog.row_of:
                 return [self.catalog.row_of[reference]]
-        rows = self.catalog.named(piece.reference) or self.heirs[piece.reference]
-        return rows or self._named(fold(piece.name))
+        return self.catalog.named_now_or_before(piece.reference) or self._named(fold(piece.name))
 
     def _named(self, name: str) -> list[int]:
         """Shopify names a line `Title - Option / Option`."""

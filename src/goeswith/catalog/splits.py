@@ -22,7 +22,8 @@ class OutfitRows:
     splits: list[str]
     catalog_size: int
     rejected: list[list[int]] = field(default_factory=list)  # Pieces that the user said no to.
-    approved: int = 0  # So many of the last looks are the user's own.
+    # The looks and splits as they were given, before the user's own verdicts.
+    given: list[tuple[list[int], str]] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.looks)
@@ -39,13 +40,14 @@ class OutfitRows:
             if not pairs or pairs.isdisjoint(map(frozenset, combinations(look, 2)))
         ]
         looks, splits = [self.looks[at] for at in kept], [self.splits[at] for at in kept]
-        return replace(self, looks=looks, splits=splits)
+        given = list(zip(self.looks, self.splits, strict=True))
+        return replace(self, looks=looks, splits=splits, given=given)
 
     def with_approved(self, approved: list[list[int]]) -> "OutfitRows":
         known = set(map(tuple, self.looks)) if approved else set()  # As in saved looks' download.
         new = [look for look in approved if tuple(look) not in known]
         splits = self.splits + ["train"] * len(new)
-        return replace(self, looks=self.looks + new, splits=splits, approved=len(new))
+        return replace(self, looks=self.looks + new, splits=splits)
 
     def rejected_pairs(self) -> tuple[np.ndarray, np.ndarray]:
         """Both ways round, less those that were styled; and each one's share of the blame."""

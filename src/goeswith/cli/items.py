@@ -8,7 +8,8 @@ from typer import Option
 
 import goeswith
 from goeswith.cli import options
-from goeswith.cli.output import print_json, print_table, shortened
+from goeswith.cli.output import print_json, print_table, printable, shortened
+from goeswith.errors import InputError
 
 if TYPE_CHECKING:
     from goeswith.catalog.items import ItemTable
@@ -41,6 +42,7 @@ def _as_row(item: "goeswith.Description") -> list[str]:
         "unsure": item["unsure"],
         "sold out": not item["in_stock"],
         "unpublished": not item["published"],
+        f"corrected: {' '.join(item['corrections'])}": bool(item["corrections"]),
     }
     state = ", ".join(name for name, holds in states.items() if holds)
     return [item["id"], shortened(item["title"]), *fields, cells["price"], state]
@@ -48,15 +50,28 @@ def _as_row(item: "goeswith.Description") -> list[str]:
 
 def correct(
     folder: options.Folder,
-    item: Annotated[str, Option(metavar="ID", help="The item to mend.")],
+    ids: Annotated[
+        list[str], Option("--item", metavar="ID", help="An item to mend. Repeat for several.")
+    ],
     slot: Annotated[str | None, Option("--slot", metavar="SLOT", help="Its right slot.")] = None,
     fields: Annotated[
-        options.Many, Option("--set", metavar="FIELD=VALUE", help="Any field, as in gender=men.")
+        options.Many,
+        Option("--set", metavar="FIELD=VALUE", help="Any field or new column, as in gender=men."),
+    ] = None,
+    withdraw: Annotated[
+        options.Many, Option(metavar="FIELD", help="Take back a field's correction, or `all`.")
     ] = None,
 ) -> None:
-    """Mend an item's slot or any other field, for good."""
-    goeswith.Stylist.load(folder).correct(item, slot, options.assignments(fields, "--set"))
-    log.info("Corrected. It holds after every later index or training into %s.", folder)
+    """Mend items' slots or any other fields, or take corrections back."""
+    stylist, cells = goeswith.Stylist.load(folder), options.assignments(fields, "--set")
+    if not withdraw:
+        change = stylist.correct(ids, slot, cells)
+        log.info("%s. It holds after every later index or training.", printable(change["label"]))
+    elif cells or slot:
+        raise InputError("--withdraw cannot stand beside --slot or --set; run one after the other")
+    else:
+        change = stylist.withdraw(ids, [] if "all" in map(str.lower, withdraw) else withdraw)
+        log.info("%s.", printable(change["label"]))
 
 
 def log_summary(catalog: "ItemTable", folder: Path) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from goeswith import __version__, hardware
-from goeswith.cli import asking, building, items, research, rules, shop, wardrobe
+from goeswith.cli import asking, building, items, research, rules, shop, user_data, wardrobe
 from goeswith.errors import InputError
 
 app = typer.Typer(
@@ -29,7 +29,8 @@ for command in (
         asking.score,
         shop.export,
     ),
-    *(wardrobe.capsule, wardrobe.worth, wardrobe.add, wardrobe.teach),
+    *(wardrobe.capsule, wardrobe.worth, wardrobe.add, wardrobe.remove, wardrobe.teach),
+    *(user_data.undo, user_data.backup),
     *(shop.serve, research.evaluate, research.benchmark, building.models),
 ):
     app.command()(command)

@@ -92,6 +92,17 @@ def add(
     _print_items(view.item(view.row(each)) for each in ids)
 
 
+def remove(
+    folder: options.Folder,
+    ids: Annotated[
+        list[str], Option("--item", metavar="ID", help="An added garment. Repeat for several.")
+    ],
+) -> None:
+    """Delete an added garment and its photo, for good."""
+    goeswith.remove(folder, ids)
+    log.info("Removed.")
+
+
 def teach(folder: options.Folder) -> None:
     """Learn from the looks that were saved, liked and rejected in the app."""
     goeswith.teach(folder)

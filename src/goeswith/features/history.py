@@ -1,5 +1,6 @@
 """What the outfits say of an item: how often it was styled, and in what company."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,32 +14,45 @@ DENSE_UP_TO = 500
 
 @dataclass
 class ItemHistory:
-    """The outfits that a model was given, by id, so that they outlive any catalogue."""
+    """The outfits that a model learned, by key, so that they outlive any catalogue."""
 
     looks: list[list[str]] = field(default_factory=list)
     splits: list[str] = field(default_factory=list)
-    styled_ids: list[str] = field(default_factory=list)  # The rows of `company`.
+    styled_keys: list[str] = field(default_factory=list)  # The rows of `company`.
     company: np.ndarray = field(default_factory=lambda: np.zeros((0, COMPANY_WIDTH), np.float16))
+    # The outfits of the last `train` and their splits, whole, whatever is away or rejected since.
+    given: list[tuple[list[str], str]] = field(default_factory=list)
 
     @classmethod
     def of(cls, catalog: ItemTable, outfit_rows: OutfitRows, with_company: bool) -> "ItemHistory":
-        looks = [[catalog.ids[row] for row in look] for look in outfit_rows.looks]
+        keys = catalog.keys
+        looks = [[keys[row] for row in look] for look in outfit_rows.looks]
+        given = [([keys[row] for row in look], split) for look, split in outfit_rows.given]
         if not with_company or not len(outfit_rows.pairs("train")):
-            return cls(looks, outfit_rows.splits)
+            return cls(looks, outfit_rows.splits, given=given)
         rows, company = _company(outfit_rows)
-        return cls(looks, outfit_rows.splits, [catalog.ids[row] for row in rows], company)
+        return cls(looks, outfit_rows.splits, [keys[row] for row in rows], company, given)
+
+    def under(self, keys: Mapping[str, str]) -> "ItemHistory":
+        """With the keys that another model folder has for its items."""
+
+        def renamed(look: list[str]) -> list[str]:
+            return [keys.get(key, key) for key in look]
+
+        given = [(renamed(look), split) for look, split in self.given]
+        looks = list(map(renamed, self.looks))
+        return ItemHistory(looks, self.splits, renamed(self.styled_keys), self.company, given)
 
     def rows_in(self, catalog: ItemTable) -> OutfitRows:
         """The outfits over this catalogue, less the items that it lacks."""
-        heirs = catalog.heirs(each for look in self.looks for each in look)
-        looks = [[heirs[each][0] for each in look if heirs[each]] for look in self.looks]
+        looks = list(map(catalog.rows_of_look, self.looks))
         kept = [at for at, look in enumerate(looks) if look]
         return OutfitRows(
             [looks[at] for at in kept], [self.splits[at] for at in kept], len(catalog)
         )
 
     def features(self, catalog: ItemTable) -> dict[str, np.ndarray]:
-        rows = np.array([catalog.row_of.get(each, -1) for each in self.styled_ids], np.int64)
+        rows = np.array([catalog.row_of_key.get(key, -1) for key in self.styled_keys], np.int64)
         company = np.zeros((len(catalog), COMPANY_WIDTH), np.float16)
         company[rows[rows >= 0]] = self.company[rows >= 0]
         return {"styled": self.rows_in(catalog).counts.astype(np.float32), "company": company}

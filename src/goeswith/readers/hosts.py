@@ -10,6 +10,11 @@ import httpx
 from goeswith.errors import InputError
 
 _NAT64 = ip_network("64:ff9b::/96")
+_PRIVATE_NAMES = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
+
+
+class PrivateAddressError(InputError):
+    """A host is private, and the user has not named it."""
 
 
 def is_public(address: str) -> bool:
@@ -29,6 +34,11 @@ class PhotoHosts:
     def names(self, url: httpx.URL) -> bool:
         port = url.port or {"http": 80, "https": 443}.get(url.scheme)
         return bool({(url.host, None), (url.host, port)} & self.allowed)
+
+    def keeps_private(self, url: httpx.URL) -> bool:
+        """Whether an address must stay off a shop's pages, by the look of it."""
+        is_local = url.host.endswith(_PRIVATE_NAMES) or not {".", ":"}.intersection(url.host)
+        return is_local or bool(url.userinfo) or self.names(url)
 
     def check_as_written(self, url: httpx.URL) -> None:
         """Refuse what is plainly private, without asking any resolver."""
@@ -81,7 +91,7 @@ def _host_and_port(given: str) -> tuple[str, int | None]:
 
 
 def _refusal(url: httpx.URL) -> InputError:
-    return InputError(
+    return PrivateAddressError(
         f"{url.host} is a private address, so it is not fetched; "
         f"if your photos are there, add --photo-host {url.host}"
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ class PhotoSet:
     sources: list[str | bytes]
     digests: list[str]
     thumbnails: list[bytes]
+    private: list[int] = field(default_factory=list)  # The rows whose URL is not for the public.
 
     @classmethod
     def of_uploads(cls, uploads: list[bytes]) -> "PhotoSet":
@@ -65,20 +66,24 @@ class Photo(NamedTuple):
     thumbnail: bytes = b""
 
 
-def with_photos(
-    catalog: ItemTable,
-    photo_hosts: Sequence[str] = (),
-    last_good: Callable[[int], Photo | None] = lambda row: None,
-) -> tuple[ItemTable, PhotoSet]:
+def thumbnail_cache() -> Cache:
+    return Cache(f"thumbnails {photos.THUMBNAIL_SIDE}")
+
+
+def with_photos(catalog: ItemTable, photo_hosts: Sequence[str] = ()) -> tuple[ItemTable, PhotoSet]:
     """Read the photos and report every problem, before the long work starts."""
-    photo_set, problems = read_photos(catalog, photo_hosts, last_good=last_good)
+    photo_set, problems = read_photos(catalog, photo_hosts)
     catalog = replace(catalog, problems=catalog.problems + problems)
+    check(catalog, photo_set)
+    return catalog, photo_set
+
+
+def check(catalog: ItemTable, photo_set: PhotoSet) -> None:
     report(catalog.problems, catalog.notes)
     if not any(photo_set.digests) and not any(catalog.texts):
         raise InputError(
             f"{catalog.file}: no item has a usable photo or any text; add an image or title column"
         )
-    return catalog, photo_set
 
 
 def read_photos(
@@ -94,11 +99,14 @@ def read_photos(
     outcomes = _read_all(distinct, photo_hosts, download) if distinct or photo_hosts else {}
     photo_set, problems = PhotoSet(list(sources), [], []), []
     for row, source in enumerate(sources):
-        photo, failure = outcomes.get(source, (None, ""))
+        photo, failure, is_private = outcomes.get(source, (None, "", False))
         if failure:
             photo = last_good(row) or photo
             kept = " (its last good photo is kept)" if photo else ""
             problems.append(catalog.problem(row, f"{source}: {failure}{kept}"))
+        # An address that failed may be private too, so the photo that was kept stands in for it.
+        if is_url(source) and (is_private or (failure and photo)):
+            photo_set.private.append(row)
         if (failure or not source) and not photo and not catalog.has_text(row):
             message = "it has neither a photo nor text, so it is left out of results; add one"
             problems.append(catalog.problem(row, message))
@@ -109,12 +117,15 @@ def read_photos(
 
 def _read_all(
     sources: list[str], photo_hosts: Sequence[str], download: bool
-) -> dict[str, tuple[Photo | None, str]]:
-    """Each source's photo and what went wrong. A failed URL may still have an earlier copy."""
-    from goeswith.readers.downloads import Downloader, parsed
-    from goeswith.readers.hosts import PhotoHosts
+) -> dict[str, tuple[Photo | None, str, bool]]:
+    """Each source's photo, what went wrong, and whether it is a private URL.
 
-    hosts, thumbnails = PhotoHosts(photo_hosts), Cache(f"thumbnails {photos.THUMBNAIL_SIDE}")
+    A failed URL may still have an earlier copy.
+    """
+    from goeswith.readers.downloads import Downloader, parsed
+    from goeswith.readers.hosts import PhotoHosts, PrivateAddressError
+
+    hosts, thumbnails = PhotoHosts(photo_hosts), thumbnail_cache()
     downloader = Downloader(hosts) if download and any(map(is_url, sources)) else None
 
     def as_photo(content: bytes) -> Photo:
@@ -122,17 +133,20 @@ def _read_all(
             thumbnails.put(key, small := photos.thumbnail(content))
         return Photo(key, small)
 
-    def read(source: str) -> tuple[Photo | None, str]:
+    def read(source: str) -> tuple[Photo | None, str, bool]:
+        is_private = True
         try:
             if not is_url(source):
-                return as_photo(photos.read_photo(Path(source))), ""
+                return as_photo(photos.read_photo(Path(source))), "", False
+            is_private = hosts.keeps_private(parsed(source))
             if downloader:
-                return as_photo(downloader.fetch(source)), ""
+                return as_photo(downloader.fetch(source)), "", is_private
             hosts.check_as_written(parsed(source))
         except InputError as error:
             copy = downloader.last_copy(source) if downloader else None
-            return as_photo(copy) if copy else None, str(error)
-        return None, ""
+            is_private |= isinstance(error, PrivateAddressError)
+            return as_photo(copy) if copy else None, str(error), is_private
+        return None, "", is_private
 
     pool = ThreadPoolExecutor(WORKERS)
     try:

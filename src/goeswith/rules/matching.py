@@ -101,7 +101,7 @@ def _passes(condition: Condition, columns: Columns) -> np.ndarray:
     if test == "is":
         return column.equals(values)
     if condition.column in ("id", "handle"):  # `linen-shirt` must not name `linen-shirt-long` too.
-        has = columns.named(values) | column.has(v for v in values if not columns.catalog.named(v))
+        has = columns.named(values) | column.has(v for v in values if not columns.rows_named([v]))
     else:
         has = column.has(values)
     return ~has if test == "not" else has

@@ -24,6 +24,11 @@ class Side:
     slot: str
     conditions: tuple[Condition, ...] = ()
 
+    @property
+    def references(self) -> list[str]:
+        """The ids, handles and SKUs that it names."""
+        return [value for each in self.conditions if each.test == "names" for value in each.values]
+
     def __str__(self) -> str:
         slot = "any item" if self.slot == ANY_SLOT else self.slot
         return f"{slot} ({', '.join(map(str, self.conditions))})" if self.conditions else slot
@@ -48,6 +53,10 @@ class Rule:
     @property
     def sides(self) -> tuple[Side, ...]:
         return (self.first, self.second) if self.second else (self.first,)
+
+    @property
+    def references(self) -> list[str]:
+        return [each for side in self.sides for each in side.references]
 
     @property
     def names_items(self) -> bool:

@@ -54,7 +54,7 @@ def by_words(view: View, text: str) -> np.ndarray | None:
 
     None if a word is neither in the catalogue nor understood, or several find nothing together.
     """
-    encoded, is_shown = view.encoded, view.encoded.catalog.published | (not view.is_public)
+    encoded, is_shown = view.encoded, view.encoded.catalog.public | (not view.is_public)
     columns = _searched(encoded)
     found, written = encoded.described & is_shown, is_shown.copy()
     asked = list(filter(None, map(words, text.split())))[:MOST_WORDS]

@@ -49,4 +49,5 @@ def description_of(view: View, row: int) -> Description:
         "image_url": cell("image"),
         "guessed": [name for name in listed(GUESSED) if name != UNSURE],
         "unsure": UNSURE in listed(GUESSED),
+        "corrections": dict(encoded.catalog.corrections.get(cell("id"), {})),
     }

@@ -2,8 +2,8 @@
 
 import operator
 import re
-from collections.abc import Sequence
 from difflib import get_close_matches
+from enum import Enum
 
 import numpy as np
 
@@ -23,28 +23,34 @@ _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operato
 _AVAILABILITY = ("in_stock", "published")
 _LISTS = dict.fromkeys(("tags", "category", "color", "material", "pattern"), ",;|")
 _LISTS |= dict.fromkeys(("sizes", "skus", GUESSED), LIST_SEPARATOR)
-Where = tuple[str | Sizes, ...]
 MOST_COMPARED = 2000
 
 
-def passing(view: View, where: Sequence[str | Sizes], hidden_too: bool = False) -> np.ndarray:
+class Audience(Enum):
+    CUSTOMERS = "customers"  # As a filter, it keeps out the garments that the user added.
+
+
+Where = tuple[str | Sizes | Audience, ...]
+
+
+def passing(view: View, where: Where, hidden_too: bool = False) -> np.ndarray:
     """Out-of-stock and unpublished items fail, unless a filter speaks of that column."""
     columns, parsed = view.encoded.columns, [_parse(e, view) for e in where if isinstance(e, str)]
     fitting = [each.fits(view.encoded) for each in where if isinstance(each, Sizes)]
     spoken_of = _AVAILABILITY if hidden_too else {name for name, _, _ in parsed}
     parsed += [(name, "=", "true") for name in _AVAILABILITY if name not in spoken_of]
-    everything = np.ones(len(view.encoded.catalog), bool)
-    return np.logical_and.reduce(
-        [everything, *fitting, *(_test(columns, *each) for each in parsed)]
-    )
+    is_for_customers, catalog = view.is_public or Audience.CUSTOMERS in where, view.encoded.catalog
+    shown = ~catalog.mask(catalog.added if is_for_customers else ())
+    return np.logical_and.reduce([shown, *fitting, *(_test(columns, *each) for each in parsed)])
 
 
-def remarks(view: View, where: Sequence[str | Sizes]) -> list[str]:
+def remarks(view: View, where: Where) -> list[str]:
     """The values that no item has. A slip there would change nothing, or hide everything."""
     columns, rows, found = view.encoded.columns, view.rows(), []
     for each in where:
         if isinstance(each, Sizes):
             found += each.remarks(view)
+        if not isinstance(each, str):
             continue
         name, sign, text = _parse(each, view)
         if sign in _COMPARE or name in _AVAILABILITY:

@@ -8,7 +8,7 @@ from goeswith.search.query import NOT_IN_CATALOG, Query
 from goeswith.search.ranking import Ranker
 from goeswith.search.results import Item
 from goeswith.search.view import as_item
-from goeswith.store.saved_looks import SavedLooks
+from goeswith.userdata.saved_looks import Gone, SavedLooks
 
 
 class Troubled(Item):
@@ -24,20 +24,21 @@ def is_usable(ranker: Ranker, item_id: str) -> bool:
 
 def gone(ranker: Ranker, saved: SavedLooks, item_ids: list[str]) -> list[Troubled]:
     """As they last were. The public is told nothing of them."""
-    remembered = {} if ranker.view.is_public else saved.gone(item_ids)
-    found: list[Troubled] = []
-    for item_id in item_ids:
-        cells = remembered.get(item_id, {"id": item_id, "slot": SLOTS[OTHER], "title": item_id})
-        item = as_item(cells, item_id in remembered and bool(saved.picture(item_id)))
-        found.append({**item, "trouble": "It is no longer in the catalogue."})
-    return found
+    is_told = item_ids and not ranker.view.is_public
+    known = saved.gone_by_id(ranker.encoded.catalog) if is_told else {}
+    return [as_troubled(saved, known.get(each) or Gone.unknown(each)) for each in item_ids]
+
+
+def as_troubled(saved: SavedLooks, piece: Gone) -> Troubled:
+    item = as_item(piece.cells, bool(saved.picture(piece)))
+    return {**item, "trouble": "It is no longer in the catalogue."}
 
 
 def sorted_out(
     ranker: Ranker, look: Query, troubled: list[Troubled]
 ) -> tuple[Query, list[Troubled]]:
     """The pieces that can be worn together, and the others. A corrected one is blamed first."""
-    ids, corrections = ranker.encoded.catalog.ids, ranker.encoded.corrections
+    ids, corrections = ranker.encoded.catalog.ids, ranker.encoded.catalog.corrections
     troubled, kept = list(troubled), list[int]()
     is_corrected = [
         row != NOT_IN_CATALOG and "slot" in corrections.get(ids[row], ()) for row in look.rows

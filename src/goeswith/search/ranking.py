@@ -1,6 +1,7 @@
 """Ranking a slot for a query: exactly where the slot is small, from a shortlist where not."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
@@ -18,11 +19,11 @@ from goeswith.search.filters import Where, passing, remarks
 from goeswith.search.liking import Liking
 from goeswith.search.ordering import best_first, spread
 from goeswith.search.query import NOT_IN_CATALOG, Query
-from goeswith.search.steering import Decided, Steering
+from goeswith.search.steering import Steering
 from goeswith.search.view import View
-from goeswith.store.user_data import UserData
 from goeswith.training.look_scale import LookScale, held_out, measure
 from goeswith.training.trained import TrainedModel
+from goeswith.userdata.verdicts import Verdicts
 
 EXACT_WITH_TEMPLATES = 4000  # Each pixel template's distance reads a whole code map.
 PERCENTILE_SAMPLE = 2000
@@ -53,7 +54,7 @@ class Ranker:
         pairs = [rule for rule in hard_rules if rule.kind == "never" and rule.second]
         self.hard = RuleSides.of(pairs, encoded.columns)
         self.steering = Steering(encoded, self.scoring, hard_rules)
-        self.decided = Decided(encoded, UserData(None))  # Replaced whole whenever the user decides.
+        self.decided = Verdicts(encoded.catalog)
         self.soft = RuleSides.of(trained.soft_rules.soft, encoded.columns)
         self.exact_up_to = (
             EXACT_WITH_TEMPLATES if self.scoring.template_weight else approximate.EXACT_UP_TO
@@ -86,6 +87,12 @@ class Ranker:
         pairs = np.random.default_rng(0).integers(size, size=(200, 2)).tolist()
         looks = held_out(outfits) or (outfits.looks if len(outfits) > 2 else pairs)
         return measure(self.scoring, self.encoded.embeddings, looks)
+
+    def deciding(self, decided: Verdicts) -> "Ranker":
+        """With other verdicts. The two share all that they have prepared."""
+        other = copy(self)
+        other.decided = decided
+        return other
 
     def query(self, rows: Sequence[int]) -> Query:
         rows = list(rows)
@@ -238,8 +245,7 @@ class Ranker:
 
     def distinct(self, rows: np.ndarray, count: int) -> list[int]:
         """The first `count` places that repeat no earlier one's product, and have no twin there."""
-        handles, twins = self.encoded.catalog.column("handle"), self.encoded.features.get(TWINS)
-        groups = rows if twins is None else twins[rows]
+        handles, groups = self.encoded.catalog.column("handle"), self.encoded.features[TWINS][rows]
         seen: set[object] = set()
         kept: list[int] = []
         for at, (row, group) in enumerate(zip(rows.tolist(), groups.tolist(), strict=True)):

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 
 class Item(TypedDict):
-    """An item. A key is left out where the catalogue has no value, or it is `published`."""
+    """A key is left out where it has no value, where it is `published`, or was not `added`."""
 
     id: str
     slot: str
@@ -16,6 +16,7 @@ class Item(TypedDict):
     price: NotRequired[float]
     in_stock: NotRequired[bool]
     published: NotRequired[bool]
+    added: NotRequired[bool]
     handle: NotRequired[str]
     skus: NotRequired[list[str]]
     details: NotRequired[dict[str, str]]
@@ -25,7 +26,7 @@ class Description(TypedDict):
     """An item as it was understood. `guessed` names the fields that nobody stated.
 
     `warmth` and `formality` run from 0 to 1, `sizes` are those in stock, and `unsure` marks an item
-    that is `other` only because nothing told its slot.
+    that is `other` only because nothing told its slot. `corrections` are the user's.
     """
 
     id: str
@@ -48,6 +49,7 @@ class Description(TypedDict):
     image_url: str
     guessed: list[str]
     unsure: bool
+    corrections: dict[str, str]
 
 
 class Score(TypedDict):

@@ -1,19 +1,16 @@
-"""What the shop asked for without training: pins, boosts, exclusions and review decisions."""
+"""What the shop asked for without training: pins, boosts and exclusions."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from itertools import chain
 
 import numpy as np
 
 from goeswith.catalog.lookup import Columns
-from goeswith.catalog.slots import EXTRAS
 from goeswith.models.embeddings import Scoring
 from goeswith.rules.matching import meets
 from goeswith.rules.rule import Rule, Side
 from goeswith.store.encoded import EncodedCatalog
-from goeswith.store.user_data import UserData, under_todays_ids
 
 SPREAD_SAMPLE = 200
 
@@ -66,7 +63,7 @@ class Steering:
         found = []
         for rule in self.rules:
             for side in rule.sides:
-                unknown = [r for r in _references(side) if not self.encoded.columns.rows_named([r])]
+                unknown = [r for r in side.references if not self.encoded.columns.rows_named([r])]
                 found += [f"line {rule.line}: there is no item {each!r}" for each in unknown]
                 if not unknown and not self.met(side).any():
                     found.append(f"line {rule.line}: no item matches this rule")
@@ -88,47 +85,5 @@ class Steering:
 
     def _groups(self, side: Side) -> list[np.ndarray]:
         """Named partners keep their order. The score orders those that one name or test gives."""
-        named = [self.encoded.columns.rows_named([each]) for each in _references(side)]
+        named = [self.encoded.columns.rows_named([each]) for each in side.references]
         return [np.array(rows, np.int64) for rows in named] or [np.flatnonzero(self.met(side))]
-
-
-def _references(side: Side) -> list[str]:
-    return [value for each in side.conditions if each.test == "names" for value in each.values]
-
-
-class Decided:
-    """The user's decisions and opinions over a catalogue's rows. A rejection holds both ways."""
-
-    def __init__(self, encoded: EncodedCatalog, user: UserData) -> None:
-        disliked = [look for look, is_liked in user.opinions() if not is_liked]
-        heirs, slots = encoded.catalog.heirs(chain(*disliked)), encoded.embeddings.slot
-        self.disliked = {
-            frozenset(row for each in look for row in heirs[each][:1]) for look in disliked
-        }
-        self.disliked_cores = {
-            frozenset(row for row in look if slots[row] not in EXTRAS) for look in self.disliked
-        }
-        self.approved: dict[int, list[int]] = {}
-        self.rejected: dict[int, list[int]] = {}
-        row_of = encoded.catalog.row_of
-        for item_id, own in under_todays_ids(user.decisions(), encoded.catalog).items():
-            for partner_id in (each for each in own if item_id in row_of and each in row_of):
-                row, partner = row_of[item_id], row_of[partner_id]
-                if own[partner_id]:
-                    self.approved.setdefault(row, []).append(partner)
-                else:
-                    self.rejected.setdefault(row, []).append(partner)
-                    self.rejected.setdefault(partner, []).append(row)
-
-    def differences(self, other: "Decided") -> set[int]:
-        """The rows about which the two disagree."""
-        tables = (self.approved, other.approved), (self.rejected, other.rejected)
-        rows = {row for a, b in tables for row in a.keys() | b.keys() if a.get(row) != b.get(row)}
-        return rows.union(*self.disliked ^ other.disliked)
-
-    def among(self, rows: Sequence[int]) -> np.ndarray:
-        """(rows, rows): which two were rejected together."""
-        table, place = np.zeros((len(rows), len(rows)), bool), {r: n for n, r in enumerate(rows)}
-        for row in place.keys() & self.rejected.keys():
-            table[place[row], [place[r] for r in self.rejected[row] if r in place]] = True
-        return table

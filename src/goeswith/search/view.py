@@ -17,6 +17,7 @@ class View:
         """With `public_columns`, even none, all else but the customer-facing ones is hidden."""
         self.encoded, self.is_public = encoded, public_columns is not None
         self.details = [name for name in public_columns or () if name != "published"]
+        self._added = set(encoded.catalog.added)
         self.shown = CUSTOMER_FACING.union(self.details)
 
     def shows(self, column: str) -> bool:
@@ -30,11 +31,11 @@ class View:
         return self.shown_of(np.arange(len(self.encoded.catalog)))
 
     def shown_of(self, rows: np.ndarray) -> np.ndarray:
-        return rows[self.encoded.catalog.published[rows]] if self.is_public else rows
+        return rows[self.encoded.catalog.public[rows]] if self.is_public else rows
 
     def named(self, reference: str) -> list[int]:
         catalog = self.encoded.catalog
-        return [r for r in catalog.named(reference) if not self.is_public or catalog.published[r]]
+        return [r for r in catalog.named(reference) if not self.is_public or catalog.public[r]]
 
     def has(self, reference: str) -> bool:
         return len(self.named(reference)) == 1
@@ -45,6 +46,8 @@ class View:
     def item(self, row: int) -> Item:
         cells = self.encoded.catalog.item(row)
         item = as_item(cells, bool(self.encoded.features["has_photo"][row]))
+        if cells["id"] in self._added:
+            item["added"] = True
         if self.details:
             item["details"] = {name: cells[name] for name in self.details if name in cells}
         return item

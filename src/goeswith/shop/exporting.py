@@ -12,7 +12,7 @@ from goeswith.shop.links import MOST_LINKS, PLATFORMS, write_links
 from goeswith.shop.look_table import write_looks
 from goeswith.shop.product_looks import ProductLooks
 from goeswith.shop.widget import write_static
-from goeswith.store.user_data import UserData
+from goeswith.userdata.user_data import UserData
 
 FORMATS = ("matches", "looks", *PLATFORMS, "widget")
 MATCHES, LOOKS, MOST_LOOKS = 10, 3, 50
@@ -26,7 +26,8 @@ def export(
     most = MOST_LINKS if format in PLATFORMS else {"looks": MOST_LOOKS, "widget": 1}.get(format)
     if count and most and count > most:
         raise InputError(f"k is {count}; the format {format} takes at most {most}")
-    looks = ProductLooks(ranker, terms)
+    user.database.check()  # Or what the user rejected or retired would be published.
+    looks = ProductLooks(ranker, terms, is_for_customers=format not in ("matches", "looks"))
     if format == "matches":
         if terms.budget is not None:
             raise InputError("a budget is for whole looks; add --format looks, or filter by price")

@@ -19,7 +19,7 @@ from goeswith.readers.cleaning import is_garbled
 from goeswith.readers.writing import as_text, without_guard, written_header
 from goeswith.shop.coverage import Suggested
 from goeswith.shop.product_looks import ProductLooks
-from goeswith.store.user_data import UserData
+from goeswith.userdata.user_data import UserData
 
 log = logging.getLogger(__name__)
 MOST_LINKS = 10  # Shopify takes no more.
@@ -48,7 +48,10 @@ def _woocommerce_line(listing: Listing, links: list[str]) -> list[str]:
 
 PLATFORMS = {
     SHOPIFY: Platform(
-        "Shopify", ["Handle", "Title", _COMPLEMENTARY], _shopify_line, "the CSV export"
+        "Shopify",
+        ["Handle", "Title", _COMPLEMENTARY],
+        _shopify_line,
+        "the CSV export with its column of complementary products, even if that is empty",
     ),
     WOOCOMMERCE: Platform(
         "WooCommerce", ["ID", "Cross-sells"], _woocommerce_line, "an export with ID and Cross-sells"
@@ -68,7 +71,10 @@ def write_links(
         lambda p: written_header(p) == platform.header,
     )
     live_links = {handle: listing.links for handle, listing in listings.products.items()}
-    imported, names = user.exports().imported(live_links, live_links), looks.catalog.products
+    imported, names = (
+        user.exports(looks.catalog).imported(live_links, live_links),
+        looks.catalog.products,
+    )
     # WooCommerce does not sell what has no price.
     prices = looks.catalog.column("price")
     unsold = {row for row, price in enumerate(prices) if not price} if any(prices) else set()
@@ -97,7 +103,7 @@ def write_links(
     with replacing(path) as draft:
         with draft.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows([platform.header, *lines])
-        user.note_export(imported, written)  # No file may exist without its record.
+        user.note_export(looks.catalog, imported, written)  # No file exists without its record.
     _report(unwritable, "Left out, since the title is empty or garbled, or reads as a formula")
     _report(stale, "No partner is left for these, so remove their earlier links in the shop")
     return suggested
@@ -114,6 +120,11 @@ def _listings(catalog: ItemTable, name: str) -> Listings:
         raise InputError(
             "this catalogue does not show the links that the shop has, which an import would "
             f"erase; index {platform.whole_export}"
+        )
+    if not listings.has_link_column:
+        log.warning(
+            "The export had no column of complementary products, so none are kept. "
+            "If the shop has any, do not import this file: index an export with every column."
         )
     return listings
 

@@ -1,7 +1,9 @@
 """The look that a product's page shows. The widget, the review and the exports all ask here."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +11,13 @@ import numpy as np
 from goeswith.catalog.slots import OTHER
 from goeswith.rules.matching import RuleSides
 from goeswith.search.completing import complete
+from goeswith.search.filters import Audience
 from goeswith.search.looks import POOR, RatedLook
 from goeswith.search.pool import Terms
 from goeswith.search.ranking import Ranker
+from goeswith.search.reviewed import GONE, Fitted, fitted, led_by, name_of, rated, refilled
 from goeswith.search.rough import Rough
+from goeswith.userdata.verdicts import Page, Verdicts
 
 MOST_SHOWN = 6
 LOOKS_BEHIND_LINKS = 4  # And so the most links of one slot, but for pins.
@@ -26,22 +31,27 @@ class PageLook(NamedTuple):
 
 class ProductLooks:
     def __init__(
-        self, ranker: Ranker, terms: Terms | None = None, rough: Rough | None = None
+        self, ranker: Ranker, terms: Terms | None = None, is_for_customers: bool = True
     ) -> None:
-        self.ranker, self.catalog, self.rough = (
-            ranker,
-            ranker.encoded.catalog,
-            rough or Rough(ranker),
-        )
-        self.terms = replace(terms or Terms(), may_be_partial=True, rough=self.rough)
-        self.decided = ranker.decided  # New decisions need a new one of these.
+        self.ranker, self.catalog, self.rough = ranker, ranker.encoded.catalog, Rough(ranker)
+        terms = terms or Terms()
+        where = (*terms.where, *[Audience.CUSTOMERS] * is_for_customers)
+        self.terms = replace(terms, where=where, may_be_partial=True, rough=self.rough)
+        self.listed = self.catalog.public if is_for_customers else self.catalog.published
+        self.decided = ranker.decided
         self.on_sale = ranker.passing_anywhere(self.terms.where)
         self.is_wearable = ranker.encoded.described & (ranker.encoded.embeddings.slot != OTHER)
         self.shown = lru_cache(MOST_REMEMBERED)(self._shown)
 
+    def deciding(self, decided: Verdicts) -> "ProductLooks":
+        other = copy(self)
+        other.ranker, other.decided = self.ranker.deciding(decided), decided
+        other.shown = lru_cache(MOST_REMEMBERED)(other._shown)
+        return other
+
     def colors(self, rows: list[int]) -> list[int]:
         """The published ones among a product's items, those on sale first."""
-        published = (row for row in rows if self.catalog.published[row])
+        published = (row for row in rows if self.listed[row])
         return sorted(published, key=lambda row: not self.on_sale[row])
 
     def products(self) -> dict[str, list[int]]:
@@ -50,6 +60,46 @@ class ProductLooks:
         return {name: rows for name, rows in found if rows}
 
     def looks(self, row: int, count: int) -> list[RatedLook]:
+        """The one that the review left comes first, and an approved one stands alone."""
+        if not (page := self.decided.pages.get(row)):
+            return self._made(row, count)
+        first = rated(self.ranker, row, self.shown(row).partners)
+        others = [] if page.is_approved or count == 1 else self._made(row, count)
+        return led_by(first, others)[:count] if first else []
+
+    def is_approved(self, row: int) -> bool:
+        if page := self.decided.pages.get(row):
+            return page.is_approved
+        partners = self.shown(row).partners if row in self.decided.approved else []
+        return bool(partners) and set(partners) <= set(self.decided.approved[row])
+
+    def conflicts(self, row: int) -> list[str]:
+        """What has happened to an approved look since it was approved."""
+        if not ((page := self.decided.pages.get(row)) and page.is_approved):
+            return []
+        found, ranker = self._fitted(row, page), self.ranker
+        said = [
+            f"{name_of(ranker, piece)} has left this look: it {why}."
+            for piece, why in found.left_out
+        ]
+        for first, second in combinations(found.partners, 2):
+            if self.decided.rejected.get(first, {}).get(second, page.age) > page.age:
+                pair = f"{name_of(ranker, first)} with {name_of(ranker, second)}"
+                said.append(f"You rejected {pair} after you approved this look, which has both.")
+        return said
+
+    def _fitted(self, row: int, page: Page) -> Fitted:
+        """In a look that is not yet approved, pins come before the pieces that merely stayed."""
+        if page.is_approved:
+            return fitted(self.ranker, row, page.pieces, self.terms, True)
+        approved, own = set(self.decided.approved.get(row, ())), set(chain(*page.pieces))
+        first = [colors for colors in page.pieces if approved.intersection(colors)]
+        pins = [[each] for each in self.pinned(row) if each not in approved & own]
+        rest = [colors for colors in page.pieces if colors not in first]
+        found = fitted(self.ranker, row, [*first, *pins, *rest], self.terms, False)
+        return Fitted(found.partners, [e for e in found.left_out if e[0] in own or e[0] == GONE])
+
+    def _made(self, row: int, count: int) -> list[RatedLook]:
         """Those that are good, or that a pin asked for, and have some other piece."""
         if not self.is_wearable[row]:
             return []
@@ -77,22 +127,24 @@ class ProductLooks:
         return self.ranker.pinned(query, LOOKS_BEHIND_LINKS, self.terms.where)
 
     def partners(self, colors: list[int]) -> list[int]:
-        """For a product in any colour: what is pinned to it, and then the pieces of its looks."""
-        looks = next(filter(None, (self.looks(row, LOOKS_BEHIND_LINKS) for row in colors)), [])
-        worn = [row for look in looks for row in look.pieces.rows]
-        pinned = [partner for row in colors for partner in self._shown_pins(row, worn)]
-        return [
-            row
-            for row in self._distinct(colors[0], pinned + worn)
-            if not self._is_barred(colors, row)
-        ]
+        """For a product in any colour: its approved look, or else its pins and its looks."""
+        pages = self.decided.pages
+        if approved := [row for row in colors if row in pages and pages[row].is_approved]:
+            rows = [partner for row in approved for partner in self.shown(row).partners]
+            rows = list({self.catalog.products[row]: row for row in rows}.values())
+        else:
+            looks = next(filter(None, (self.looks(row, LOOKS_BEHIND_LINKS) for row in colors)), [])
+            worn = [row for look in looks for row in look.pieces.rows]
+            pinned = [partner for row in colors for partner in self._shown_pins(row, worn)]
+            rows = self._distinct(colors[0], pinned + worn)
+        return [row for row in rows if not self._is_barred(colors, row)]
 
     def _is_barred(self, colors: list[int], partner: int) -> bool:
         """A link cannot name a colour, so a no to one of them holds, unless another is approved."""
         decided, hard = self.decided, self._rules_by_id
         if not (decided.rejected or hard.rules):
             return False
-        theirs = self.catalog.rows_by_product[self.catalog.products[partner]]
+        theirs = self.catalog.colors_of(partner)
         approved, rejected = (
             any(each in theirs for row in colors for each in table.get(row, ()))
             for table in (decided.approved, decided.rejected)
@@ -110,13 +162,23 @@ class ProductLooks:
         return [each for each in self.pinned(row) if self.terms.budget is None or each in worn]
 
     def _shown(self, row: int) -> PageLook:
-        looks = self.looks(row, 1)
-        worn = looks[0].pieces.rows if looks else []
+        if page := self.decided.pages.get(row):
+            found = self._fitted(row, page)
+            partners = (
+                found.partners
+                if page.is_approved
+                else refilled(self.ranker, row, found, self.terms)
+            )
+            look = rated(self.ranker, row, partners)
+            return PageLook(partners, look.score if look else None)
+        looks = self._made(row, 1)
+        worn = looks[0].pieces.rows[1:] if looks else []
         pinned = self._shown_pins(row, worn)
-        # Of a pinned product's colours, the one that the look has.
-        pinned.sort(key=lambda partner: partner not in worn)
-        partners = self._distinct(row, pinned + worn)[:MOST_SHOWN]
-        return PageLook(partners, looks[0].score if looks else None)
+        if others := [[each] for each in pinned if each not in worn]:  # Where there is room.
+            pieces = [*([each] for each in worn), *others]
+            worn = fitted(self.ranker, row, pieces, self.terms, False).partners
+        partners = self._distinct(row, [each for each in pinned if each in worn] + worn)
+        return PageLook(partners[:MOST_SHOWN], looks[0].score if looks else None)
 
     def _distinct(self, own: int, rows: list[int]) -> list[int]:
         products = self.catalog.products

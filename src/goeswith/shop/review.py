@@ -4,6 +4,7 @@ import re
 import time
 from collections import defaultdict
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -15,11 +16,17 @@ from goeswith.shop.product_looks import ProductLooks
 
 SECONDS_A_REQUEST = 1.0  # For making looks. A large catalogue takes several requests.
 _ABOUT_A_FIELD = re.compile(r"(gender|age|title|color|category): |.* is not a slot")
-NO_LOOK, IN_DOUBT, OPEN, APPROVED = STATES = ("no_look", "in_doubt", "open", "approved")
+CHANGED, NO_LOOK, IN_DOUBT, OPEN, APPROVED = STATES = (
+    "changed",
+    "no_look",
+    "in_doubt",
+    "open",
+    "approved",
+)
 
 
 class Entry(TypedDict):
-    """`state` is no_look, in_doubt, open or approved."""
+    """`state` is changed (since its look was approved), no_look, in_doubt, open or approved."""
 
     item: Item
     state: str
@@ -37,15 +44,26 @@ class Partner(Item):
     approved: bool
 
 
+class Rejected(Item):
+    """One card stands for a product whose colours are all rejected."""
+
+    all_colors: bool
+
+
 class Sheet(TypedDict):
-    """One item under review. `colors` are its product's items."""
+    """One item under review. `colors` are its product's items.
+
+    `conflicts` tell what has happened to its look since that was approved.
+    """
 
     item: Item
     colors: list[Item]
     doubts: list[str]
+    approved: bool
+    conflicts: list[str]
     score: float | None
     partners: list[Partner]
-    rejected: list[Item]
+    rejected: list[Rejected]
 
 
 class Review:
@@ -54,11 +72,17 @@ class Review:
     def __init__(self, looks: ProductLooks) -> None:
         self.looks, self.catalog, self.view = looks, looks.catalog, looks.ranker.view
         self.partners: dict[int, list[int]] = {}  # Of each row whose look was made.
+        self.changed: dict[int, bool] = {}  # Of each row whose reviewed look was checked.
 
     def follow(self, looks: ProductLooks) -> None:
         """Take up new decisions, and forget the looks that they may change."""
         changed = looks.decided.differences(self.looks.decided)
-        self.looks, known = looks, list(self.partners.items())
+        self.looks, known, pages = looks, list(self.partners.items()), looks.decided.pages
+        self.changed = {
+            row: own
+            for row, own in list(self.changed.items())
+            if row in pages and changed.isdisjoint(chain([row], *pages[row].pieces))
+        }
         self.partners = {
             row: own
             for row, own in known
@@ -84,15 +108,25 @@ class Review:
     def sheet(self, row: int) -> Sheet:
         shown, decided, item = self.looks.shown(row), self.looks.decided, self.view.item
         approved = decided.approved.get(row, [])
-        colors = self.catalog.rows_by_product[self.catalog.products[row]]
+        colors = self.catalog.colors_of(row)
         return {
             "item": item(row),
             "colors": list(map(item, self.looks.colors(colors))),
             "doubts": self.doubts.get(row, []),
+            "approved": self.looks.is_approved(row),
+            "conflicts": self.looks.conflicts(row),
             "score": None if shown.score is None else round(shown.score, 1),
             "partners": [{**item(each), "approved": each in approved} for each in shown.partners],
-            "rejected": list(map(item, dict.fromkeys(decided.rejected.get(row, [])))),
+            "rejected": self._rejected(row),
         }
+
+    def _rejected(self, row: int) -> list[Rejected]:
+        rejected, found = self.looks.decided.rejected.get(row, {}), dict[object, Rejected]()
+        for each in reversed(rejected):
+            is_all = all(color in rejected for color in self.catalog.colors_of(each))
+            key = self.catalog.products[each] if is_all else each
+            found.setdefault(key, {**self.view.item(each), "all_colors": is_all})
+        return list(found.values())
 
     @cached_property
     def products(self) -> list[list[int]]:
@@ -104,7 +138,7 @@ class Review:
 
     @cached_property
     def doubts(self) -> dict[int, list[str]]:
-        catalog, encoded, found = self.catalog, self.view.encoded, defaultdict(list)
+        catalog, found = self.catalog, defaultdict(list)
         for row in np.flatnonzero(catalog.is_guessed(UNSURE)).tolist():
             found[row].append("Nothing tells what kind of garment this is, so it is in no look.")
         is_open = catalog.is_guessed("slot") & self.looks.is_wearable
@@ -114,7 +148,7 @@ class Review:
             for row in rows[~is_told].tolist():
                 found[row].append("Its words do not settle its slot, so that is a guess.")
         for problem in catalog.problems:
-            is_standing = problem.id in catalog.row_of and problem.id not in encoded.corrections
+            is_standing = problem.id in catalog.row_of and problem.id not in catalog.corrections
             if is_standing and _ABOUT_A_FIELD.match(problem.message):
                 found[catalog.row_of[problem.id]].append(problem.message)
         return dict(found)
@@ -122,9 +156,17 @@ class Review:
     def _state(self, colors: list[int]) -> tuple[int, str]:
         """The colour to open, and why."""
         lead, partners = colors[0], self.partners.get(colors[0])
+        if changed := [row for row in colors if self._has_changed(row)]:
+            return changed[0], CHANGED
         if partners == [] and self.looks.is_wearable[lead]:
             return lead, NO_LOOK
         if doubted := [row for row in colors if row in self.doubts]:
             return doubted[0], IN_DOUBT
-        approved = self.looks.decided.approved.get(lead, [])
-        return lead, APPROVED if partners and set(partners) <= set(approved) else OPEN
+        if unapproved := [row for row in colors if not self.looks.is_approved(row)]:
+            return unapproved[0], OPEN
+        return lead, APPROVED
+
+    def _has_changed(self, row: int) -> bool:
+        if row in self.looks.decided.pages and row not in self.changed:
+            self.changed[row] = bool(self.looks.conflicts(row))
+        return self.changed.get(row, False)

@@ -1,7 +1,6 @@
 """What the widget shows, from a server or from files. `widget.js` is its other half."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -21,7 +20,6 @@ from goeswith.shop.product_looks import ProductLooks
 SCRIPT = Path(__file__).with_name("widget.js")
 FILES = 4093  # The most that a static export spreads its products over.
 _PAGES = {SHOPIFY: "/products/{}", WOOCOMMERCE: "/?post_type=product&p={}"}
-_PUBLIC_URL = re.compile(r"https?://[^/@]+(/|$)", re.IGNORECASE)  # With no password in it.
 
 
 class Card(TypedDict):
@@ -58,7 +56,7 @@ def served_page(looks: ProductLooks, reference: str) -> ProductPage:
     named = looks.colors(catalog.named(reference))
     if len({catalog.products[row] for row in named}) != 1:
         catalog.only(reference, named)
-    colors = looks.colors(catalog.rows_by_product[catalog.products[named[0]]])
+    colors = looks.colors(catalog.colors_of(named[0]))
 
     def thumbnail(row: int) -> str:
         return f"api/thumbnail?id={quote(catalog.ids[row], safe='')}"
@@ -131,7 +129,7 @@ def _choice(cells: dict[str, str]) -> Choice:
 
 def _card(looks: ProductLooks, row: int, thumbnail: Callable[[int], str]) -> Card:
     catalog, item = looks.catalog, looks.ranker.view.item(row)
-    handle, image = catalog.products[row], catalog.column("image")[row]
+    handle, image = catalog.products[row], catalog.public_addresses[row]
     page = _PAGES[catalog.listings.platform].format(quote(handle)) if catalog.listings else ""
     photos = looks.ranker.encoded.digests[catalog.rows_by_product[handle]].tolist()
     # Colours that share a photo cannot all be the one in it.
@@ -142,7 +140,7 @@ def _card(looks: ProductLooks, row: int, thumbnail: Callable[[int], str]) -> Car
         "title": item["title"],
         "color": item.get("color", "") * is_told_apart,
         "url": catalog.column("url")[row] or page,
-        "image": image if _PUBLIC_URL.match(image) else thumbnail(row) if item["has_photo"] else "",
+        "image": image or (thumbnail(row) if item["has_photo"] else ""),
     }
     if "price" in item:
         card["price"] = item["price"]

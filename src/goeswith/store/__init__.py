@@ -1,1 +1,1 @@
-"""The model folder: versions, migrations, the user's data, and publishing."""
+"""The model folder: its versions, and publishing a new one."""

@@ -22,10 +22,6 @@ Where a source states no licence, judge for yourself whether you may use these w
 were chosen on these sources' validation questions and on those of ETRI's Fashion-How, which \
 nothing was trained on. The weights of warmth, formality and pattern are model-chosen. A model \
 that builds on the starter must not be used to report figures on these sources."""
-MANGO_NOTE = (
-    "It started from weights that were learned from MANGO's outfits (UPC Datathon 2023), a release "
-    "that states no licence. It must not be used to report figures on MANGO's data."
-)
 
 
 def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:
@@ -57,7 +53,9 @@ def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:
         "repeats the taste of its training outfits. `config.json` holds every setting.",
     ]
     if facts.get(STARTER):
-        notes.append(STARTER_NOTE if trained.general else MANGO_NOTE)
+        notes.append(STARTER_NOTE)
+    if facts.get("note"):
+        notes.append(facts["note"])
     if facts.get("synthetic"):
         notes.append("Its data is synthetic: the garments and outfits were drawn by a program.")
     return (

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from goeswith.catalog.identity import Identity
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.listing import Listings
 from goeswith.catalog.problems import Problem
@@ -15,16 +16,17 @@ from goeswith.catalog.slots import SLOTS
 from goeswith.errors import DamagedError, InputError
 from goeswith.features.history import ItemHistory
 from goeswith.features.spec import FeatureSpec
+from goeswith.migrations import FORMAT_VERSION
 from goeswith.models.embeddings import Embeddings, Scoring
 from goeswith.readers.writing import without_guard, write_csv
 from goeswith.store import versions
 from goeswith.store.card import model_card
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
-from goeswith.store.migrations import FORMAT_VERSION
 from goeswith.training.trained import GENERAL, STARTER, WEIGHTS, TrainedModel
 
 CONFIG, ITEMS, OUTFITS = "config.json", "items.json", "outfits.json"
 CARD, PROBLEMS = "README.md", "problems.csv"
+_OF_ITEMS = ("columns", "corrections", "uncorrected", "added", "private_photos")
 STARTER_FOLDER = Path(__file__).parent.parent / STARTER
 
 
@@ -38,12 +40,10 @@ class Version:
 def as_files(trained: TrainedModel, encoded: EncodedCatalog) -> dict[str, bytes | np.ndarray]:
     problems, history = io.StringIO(), trained.history
     write_csv(problems, ("file", "row", "id", "problem"), map(astuple, encoded.catalog.problems))
-    outfits = {"looks": history.looks, "splits": history.splits, "styled_ids": history.styled_ids}
-    listings = encoded.catalog.listings and vars(encoded.catalog.listings)
-    items = {
-        "columns": encoded.catalog.columns,
-        "corrections": encoded.corrections,
-        "listings": listings,
+    outfits = {name: getattr(history, name) for name in ("looks", "splits", "styled_keys", "given")}
+    items = {name: getattr(encoded.catalog, name) for name in _OF_ITEMS} | {
+        "identity": vars(encoded.catalog.identity),
+        "listings": encoded.catalog.listings and vars(encoded.catalog.listings),
     }
     texts = {
         CONFIG: config_text(trained),
@@ -104,11 +104,14 @@ def load_version(folder: Path, name: str) -> Version:
         for file, row, *rest in lines
     ]
     trained = _trained(files, ItemHistory(**outfits, company=arrays["outfits/company"]), folder)
-    listings = Listings.from_dict(items["listings"]) if items.get("listings") else None
-    catalog, photos = (
-        ItemTable(items["columns"], str(folder), [], problems, listings=listings),
-        group("photos"),
+    catalog = ItemTable(
+        file=str(folder),
+        problems=problems,
+        listings=items["listings"] and Listings.from_dict(items["listings"]),
+        identity=Identity(**items["identity"]),
+        **{name: items[name] for name in _OF_ITEMS},
     )
+    photos = group("photos")
     encoded = EncodedCatalog(
         catalog,
         trained.history.rows_in(catalog),
@@ -116,7 +119,6 @@ def load_version(folder: Path, name: str) -> Version:
         group("features"),
         photos.pop("digests"),
         Thumbnails(**photos),
-        items["corrections"],
         {int(slot): index for slot, index in group("search").items()},
     )
     return Version(name, trained, encoded)

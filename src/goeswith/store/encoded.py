@@ -8,8 +8,8 @@ import numpy as np
 from safetensors.numpy import load, save
 
 from goeswith.cache import Cache, digest
-from goeswith.catalog.corrections import Corrections, corrected, guessed_anew, merged
-from goeswith.catalog.items import FIELDS, ItemTable
+from goeswith.catalog.corrections import recorrected
+from goeswith.catalog.items import FIELDS, Cells, ItemTable
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.splits import OutfitRows
@@ -44,7 +44,6 @@ class EncodedCatalog:
     features: dict[str, np.ndarray]  # Without pixels, which the thumbnails give again.
     digests: np.ndarray
     thumbnails: Thumbnails
-    corrections: Corrections = field(default_factory=dict)
     search_indexes: dict[int, np.ndarray] = field(default_factory=dict)  # By slot, serialised.
 
     @cached_property
@@ -52,7 +51,7 @@ class EncodedCatalog:
         def families() -> list[str]:
             return [(*COLORS, "")[code] for code in self.codes["color"].tolist()]
 
-        return Columns(self.catalog.columns, {FAMILY: families})
+        return Columns(self.catalog.columns, {FAMILY: families}, self.catalog.identity)
 
     @cached_property
     def codes(self) -> dict[str, np.ndarray]:
@@ -80,11 +79,12 @@ class EncodedCatalog:
             )
         return features
 
-    def corrected(self, corrections: Corrections, trained: TrainedModel) -> "EncodedCatalog":
-        """With these cells changed. An item's vectors depend on its slot and its description."""
-        catalog = corrected(guessed_anew(self.catalog, corrections), corrections)
-        encoded = replace(self, catalog=catalog, corrections=merged(self.corrections, corrections))
-        named = {row for own in catalog.heirs(corrections).values() for row in own}
+    def corrected(self, corrections: Cells, trained: TrainedModel) -> "EncodedCatalog":
+        """With these corrections and no others. Vectors depend on an item's description."""
+        if (catalog := recorrected(self.catalog, corrections)) is self.catalog:
+            return self
+        encoded = replace(self, catalog=catalog)
+        named = {catalog.row_of[each] for each in self.catalog.corrections | corrections}
         if rows := [row for row in sorted(named) if _differs(catalog, self.catalog, row)]:
             features = self.features_of(rows, trained)
             items = catalog.take(rows)
@@ -97,7 +97,9 @@ class EncodedCatalog:
             for name, array in arrays.items():
                 array[rows] = fresh[name]
             encoded.embeddings = Embeddings(**arrays)
-            moved = {*self.embeddings.slot[rows].tolist(), *fresh["slot"].tolist()}
+            # An index only makes a shortlist, so it serves for as long as its slot has those items.
+            slots = np.stack([self.embeddings.slot[rows], fresh["slot"]])
+            moved = slots[:, slots[0] != slots[1]].ravel().tolist()
             encoded.search_indexes = {
                 s: i for s, i in self.search_indexes.items() if s not in moved
             }

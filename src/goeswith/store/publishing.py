@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -17,7 +17,6 @@ from goeswith.rules.rule_file import Rules
 from goeswith.store import contents, versions
 from goeswith.store.contents import Version
 from goeswith.store.encoded import EncodedCatalog
-from goeswith.store.user_data import UserData
 from goeswith.training.trained import WEIGHTS, TrainedModel
 
 log = logging.getLogger(__name__)
@@ -38,8 +37,10 @@ class Destination:
         encoded: EncodedCatalog,
         given: Rules | None,
         carried: Rules | None,
+        store_user_data: Callable[[], None],
         *,
         may_follow_index: bool = False,
+        keep_earlier: bool = True,
     ) -> tuple[str, Rules | None]:
         """Write a version, check that it opens, and only then make it current.
 
@@ -62,15 +63,14 @@ class Destination:
             try:
                 versions.write(folder, name, contents.as_files(trained, encoded))
                 _check(contents.load_version(folder, name))
-                if self.held:
-                    UserData(folder).saved.remember(self.held.encoded, encoded.catalog)
+                store_user_data()
                 with _changing_rules(folder, rules if rules is not own else None):
                     write_atomically(folder / layout.POINTER, name)
             except BaseException:
                 if versions.current_or_none(folder) != name:
                     shutil.rmtree(folder / layout.VERSIONS / name, ignore_errors=True)
                 raise
-            versions.remove_all_but(folder, name, previous)
+            versions.remove_all_but(folder, name, previous if keep_earlier else None)
         if given and rules and (kept := len(rules.rules) - len(given.rules)):
             log.info(
                 "Kept %d earlier hard rules; `goeswith rules apply` replaces them.",

@@ -13,7 +13,8 @@ import numpy as np
 from goeswith import layout
 from goeswith.errors import DamagedError, InputError
 from goeswith.files import flush, patiently, write_atomically
-from goeswith.store.migrations import FORMAT_VERSION, migrate
+from goeswith.migrations import FORMAT_VERSION
+from goeswith.migrations.versions import migrate
 
 MANIFEST = "manifest.json"
 CHECKSUM_UP_TO = 32_000_000  # Larger files are mapped, not read, so only their size is checked.

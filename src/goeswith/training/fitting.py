@@ -74,7 +74,7 @@ def build_trainer(
         network.take_over(seen)
     else:
         network.prepare(seen)
-    soft = RuleSides.of(rules.soft, Columns(catalog.columns))
+    soft = RuleSides.of(rules.soft, Columns(catalog.columns, identity=catalog.identity))
     inputs = TrainingData(
         features,
         sampler,
@@ -146,6 +146,7 @@ def fit(
         "rules": Path(rules.file).name if teacher else "",
         "started_from": "",
         STARTER: bool(parent and parent.facts[STARTER]),
+        "note": parent.facts.get("note", "") if parent else "",  # On the data behind its weights.
     }
     trained = TrainedModel(
         name, settings.model_dump(), data.spec, model.scoring(), facts, files, data.history
@@ -179,7 +180,6 @@ def _facts(data: Prepared, history: TrainingLog) -> dict[str, Any]:
         "catalog": Path(data.catalog.file).name,
         "items": len(data.catalog),
         "outfits": dict(Counter(data.outfit_rows.splits)),
-        "approved": data.outfit_rows.approved,
         "epochs": len(history.epochs),
         "best_epoch": history.best_epoch,
         "stopped": history.stopped,

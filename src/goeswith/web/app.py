@@ -15,12 +15,13 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 
 from goeswith import __version__
-from goeswith.errors import InputError, NotFoundError, TooLargeError
+from goeswith.errors import ConflictError, InputError, NotFoundError, TooLargeError
 from goeswith.pages.rendering import render
-from goeswith.web import catalogue, looks, shop, wardrobe
+from goeswith.web import catalogue, looks, shop, undo, wardrobe
 from goeswith.web.guard import Access, Guard, cookie_name, refusal
 from goeswith.web.lanes import Lanes
 from goeswith.web.live import Live
+from goeswith.web.parameters import UNDO_HEADER
 from goeswith.web.styling import Styling
 from goeswith.web.teaching import Teaching
 
@@ -57,7 +58,7 @@ def create_app(folder: Path, access: Access) -> FastAPI:
         title="goeswith", version=__version__, docs_url=None, redoc_url=None, lifespan=watching
     )
     app.state.live, app.state.lanes, app.state.teaching = live, lanes, teaching
-    for routes in (styling, catalogue, looks, wardrobe, shop):
+    for routes in (styling, catalogue, looks, wardrobe, shop, undo):
         app.include_router(routes.router)
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
@@ -67,6 +68,7 @@ def create_app(folder: Path, access: Access) -> FastAPI:
         CORSMiddleware,
         allow_origins=access.origins,
         allow_methods=["GET", "POST", "PUT", "DELETE"],
+        expose_headers=[UNDO_HEADER],
         allow_headers=["Authorization", "Content-Type"],
     )
     for kind in (InputError, RequestValidationError, ClientDisconnect, OSError):
@@ -100,5 +102,5 @@ def _explain(request: Request, error: Exception) -> Response:
         return refusal(422, "; ".join(causes))
     if isinstance(error, OSError):
         return refusal(507, f"the model folder cannot be written: {error.strerror}")
-    statuses: dict[type, int] = {NotFoundError: 404, TooLargeError: 413}
+    statuses: dict[type, int] = {NotFoundError: 404, ConflictError: 409, TooLargeError: 413}
     return refusal(statuses.get(type(error), 400), str(error))

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
+import anyio
 import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 
-from goeswith.api.results import Description, Item
-from goeswith.catalog.corrections import as_cells
+from goeswith.api.results import Change, Description, Item
 from goeswith.catalog.slots import slot_number
 from goeswith.errors import NotFoundError
 from goeswith.features.worn import splitting
@@ -15,7 +15,7 @@ from goeswith.search.descriptions import description_of
 from goeswith.search.filters import passing
 from goeswith.search.hiding import hidden
 from goeswith.web import schemas
-from goeswith.web.parameters import WRITES, Id, Json, Model, Turns, live_of
+from goeswith.web.parameters import WRITES, Id, Json, Model, Turns, live_of, offer_undo
 
 router = APIRouter(prefix="/api")
 
@@ -23,10 +23,13 @@ router = APIRouter(prefix="/api")
 @router.get(
     "/health", tags=["catalogue"], summary="The model in use, and whether its folder still loads."
 )
-async def health(request: Request) -> Json:
-    live = live_of(request)
+def health(live: Model) -> Json:
+    problems = list(
+        dict.fromkeys(filter(None, [live.problem, *live.stylist.user.database.damage()]))
+    )
     return {
-        "status": "stale" if live.problem else "ok",
+        "status": "stale" if live.problem else "damaged" if problems else "ok",
+        "problems": [] if live.read_only else problems,
         "model": live.stylist.trained.name,
         "version": live.version,
         "items": len(live.stylist.ranker.view.rows()),
@@ -80,8 +83,11 @@ def item(live: Model, id: Id) -> Item:
 async def thumbnail(request: Request, id: Id) -> Response:
     live = live_of(request)
     view = live.stylist.ranker.view
-    if not (view.is_public or view.has(id)) and (remembered := live.user.saved.picture(id)):
-        return Response(remembered, media_type="image/jpeg")
+    if not (view.is_public or view.has(id)):
+        saved, catalog = live.stylist.user.saved, view.encoded.catalog
+        gone = await anyio.to_thread.run_sync(saved.gone_by_id, catalog)
+        if remembered := saved.picture(gone.get(id)):
+            return Response(remembered, media_type="image/jpeg")
     encoded, row = view.encoded, view.row(id)
     if not encoded.features["has_photo"][row]:
         raise NotFoundError(f"the item {id!r} has no photo")
@@ -92,8 +98,9 @@ async def thumbnail(request: Request, id: Id) -> Response:
 
 
 @router.put("/slot", tags=["yours"], summary="Correct an item's slot.", dependencies=WRITES)
-def correct(live: Model, correction: schemas.Correction) -> Item:
-    return describe(live, schemas.Fields(id=correction.id, fields={"slot": correction.slot}))
+def correct(live: Model, correction: schemas.Correction, response: Response) -> Item:
+    fields = schemas.Fields(id=correction.id, fields={"slot": correction.slot})
+    return describe(live, fields, response)
 
 
 @router.get(
@@ -105,9 +112,17 @@ def description(live: Model, id: Id) -> Description:
 
 
 @router.put("/description", tags=["yours"], summary="Correct any fields.", dependencies=WRITES)
-def describe(live: Model, correction: schemas.Fields) -> Item:
-    catalog = live.stylist.encoded.catalog
-    item_id = catalog.ids[catalog.row(correction.id)]
-    live.user.correct(item_id, as_cells(correction.fields, catalog.columns))
-    live.refresh()
+def describe(live: Model, correction: schemas.Fields, response: Response) -> Item:
+    with live.changing() as stylist:
+        item_id = item(live, correction.id)["id"]
+        offer_undo(response, stylist.correct(item_id, fields=correction.fields))
     return item(live, item_id)
+
+
+@router.delete("/description", tags=["yours"], summary="Withdraw corrections.", dependencies=WRITES)
+def withdraw(
+    live: Model, asked: Annotated[schemas.Withdrawal, Query()], response: Response
+) -> Change:
+    with live.changing() as stylist:
+        offer_undo(response, change := stylist.withdraw(asked.id, asked.field))
+    return change

@@ -1,101 +1,89 @@
 """Routes for the user's looks: those that were saved, and those that got a yes or a no."""
 
 import io
+from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 
-from goeswith.errors import InputError
 from goeswith.readers.writing import write_csv
 from goeswith.search import mending
+from goeswith.userdata.kinds import OPINION
+from goeswith.userdata.saved_looks import Gone
 from goeswith.web import schemas
-from goeswith.web.live import Live
-from goeswith.web.parameters import WRITES, Json, Model
+from goeswith.web.parameters import WRITES, Json, Model, offer_undo
 
-router = APIRouter(prefix="/api", tags=["yours"])
-
-
-def _saved_looks(live: Live) -> dict[str, Json]:
-    """The public is not shown a look with a hidden piece, which even its name could give away."""
-    saved, view = live.user.saved.all(), live.stylist.ranker.view
-    catalog = view.encoded.catalog
-    heirs = catalog.heirs(each for look in saved.values() for each in look["items"])
-    for look in saved.values():
-        look["items"] = [catalog.ids[heirs[i][0]] if heirs[i] else i for i in look["items"]]
-    shown = (
-        k for k, look in saved.items() if not view.is_public or all(map(view.has, look["items"]))
-    )
-    return {key: saved[key] for key in shown}
-
-
-def _ids(live: Live, look: schemas.NewLook) -> list[str]:
-    catalog = live.stylist.encoded.catalog
-    ids = list(dict.fromkeys(catalog.ids[catalog.row(each)] for each in look.items))
-    if len(ids) < 2:
-        raise InputError("a look needs two different items or more")
-    return ids
+# All of this is private, so a public server does not even list it.
+router = APIRouter(prefix="/api", tags=["yours"], dependencies=WRITES)
 
 
 @router.get("/looks", summary="Saved looks, newest first.")
-def looks(live: Model) -> Json:
-    ranker, saved = live.stylist.ranker, _saved_looks(live)
-    view = ranker.view
-    lost = {each for look in saved.values() for each in look["items"] if not view.has(each)}
-    gone = {piece["id"]: piece for piece in mending.gone(ranker, live.user.saved, list(lost))}
+def looks(live: Model, page: Annotated[schemas.Page, Query()]) -> Json:
+    ranker, saved = live.stylist.ranker, live.stylist.user.saved
+    catalog, every = ranker.encoded.catalog, saved.all()[::-1]
+    remembered = saved.gone(catalog)
 
-    def shown(key: str, look: Json) -> Json:
-        rows = [view.row(each) for each in look["items"] if each not in gone]
-        missing = [each for each in look["items"] if each in gone]
-        spoilers = mending.sorted_out(ranker, ranker.query(rows), [])[1]
-        return {
-            "id": key,
-            "name": look["name"],
-            "number": look["number"],
-            "items": list(map(view.item, rows)),
-            "missing": missing,
-            "troubled": [gone[each] for each in missing] + spoilers,
+    def shown(look: Json) -> Json:
+        rows = catalog.rows_of_look(look["items"])
+        lost = (key for key in look["items"] if not catalog.heirs(key))
+        gone = [mending.as_troubled(saved, remembered.get(k) or Gone.unknown(k)) for k in lost]
+        return look | {
+            "items": list(map(ranker.view.item, rows)),
+            "missing": [each["id"] for each in gone],
+            "troubled": gone + mending.sorted_out(ranker, ranker.query(rows), [])[1],
         }
 
-    return {"looks": [shown(*each) for each in reversed(saved.items())]}
+    return {"total": len(every), "looks": list(map(shown, every[page.offset :][: page.limit]))}
 
 
-@router.post("/looks", summary="Save a look.", dependencies=WRITES, status_code=201)
-def save_look(live: Model, look: schemas.NewLook) -> Json:
-    return {"id": live.user.saved.add(_ids(live, look), look.name)}
+@router.post("/looks", summary="Save a look.", status_code=201)
+def save_look(live: Model, look: schemas.Copied, response: Response) -> Json:
+    with live.changing() as stylist:
+        look_id, change = stylist.save_look(look.items, look.name, copy=look.copy_)
+    offer_undo(response, change)
+    return {"id": look_id, "is_new": bool(change["action"])}
 
 
-@router.put("/looks/{look}", summary="Change a saved look.", dependencies=WRITES)
-def change_look(live: Model, look: str, changed: schemas.NewLook) -> Json:
-    live.user.saved.change(look, _ids(live, changed), changed.name)
+@router.put("/looks/{look}", summary="Change a saved look.")
+def change_look(live: Model, look: str, changed: schemas.NewLook, response: Response) -> Json:
+    with live.changing() as stylist:
+        offer_undo(response, stylist.save_look(changed.items, changed.name, replace=look)[1])
     return {"id": look}
 
 
-@router.delete(
-    "/looks/{look}", summary="Delete a saved look.", dependencies=WRITES, status_code=204
-)
-def delete_look(live: Model, look: str) -> None:
-    live.user.saved.delete(look)
+@router.delete("/looks/{look}", summary="Delete a saved look.", status_code=204)
+def delete_look(live: Model, look: str, response: Response) -> None:
+    with live.changing() as stylist:
+        offer_undo(response, stylist.delete_look(look))
 
 
 @router.get("/looks.csv", summary="Saved looks as an outfits file for training.")
 def download_looks(live: Model) -> Response:
+    catalog, saved = live.stylist.encoded.catalog, live.stylist.user.saved
+    remembered = saved.gone(catalog)
+
+    def id_of(key: str) -> str:
+        rows = catalog.heirs(key)
+        return catalog.ids[rows[0]] if rows else remembered.get(key, Gone.unknown(key)).cells["id"]
+
     file = io.StringIO()
-    rows = ((key, each) for key, look in _saved_looks(live).items() for each in look["items"])
-    write_csv(file, ("outfit", "item"), rows)
+    lines = ((look["id"], id_of(key)) for look in saved.all() for key in look["items"])
+    write_csv(file, ("outfit", "item"), lines)
     headers = {"Content-Disposition": 'attachment; filename="outfits.csv"'}
     return Response(file.getvalue(), media_type="text/csv", headers=headers)
 
 
-@router.get("/opinions", summary="Looks with a yes or a no, newest first.", dependencies=WRITES)
+@router.get("/opinions", summary="Looks with a yes or a no, newest first.")
 def opinions(live: Model) -> Json:
-    view = live.stylist.ranker.view
+    view, catalog = live.stylist.ranker.view, live.stylist.encoded.catalog
     found = [
-        {"items": [view.item(view.row(each)) for each in ids], "liked": is_liked}
-        for ids, is_liked in reversed(live.user.opinions())
-        if all(map(view.has, ids))
+        {"items": list(map(view.item, catalog.rows_of_look(each["items"]))), "liked": each["liked"]}
+        for each in reversed(live.stylist.user.values(OPINION))
+        if all(map(catalog.heirs, each["items"]))
     ]
     return {"opinions": found}
 
 
-@router.put("/opinions", summary="Say yes or no to a look.", dependencies=WRITES, status_code=204)
-def opine(live: Model, opinion: schemas.Opinion) -> None:
-    live.stylist.like(opinion.items, opinion.liked)
+@router.put("/opinions", summary="Say yes or no to a look.", status_code=204)
+def opine(live: Model, opinion: schemas.Opinion, response: Response) -> None:
+    with live.changing() as stylist:
+        offer_undo(response, stylist.like(opinion.items, opinion.liked))

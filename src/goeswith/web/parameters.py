@@ -2,16 +2,23 @@
 
 from typing import Annotated, Any
 
-from fastapi import Depends, HTTPException, Query, Request
+from fastapi import Depends, HTTPException, Query, Request, Response
 
+from goeswith.api.results import Change
 from goeswith.web.lanes import Lanes
 from goeswith.web.live import Live
 
 Json = dict[str, Any]
+UNDO_HEADER = "Goeswith-Action"
 
 
 def live_of(request: Request) -> Live:
     return request.app.state.live
+
+
+def offer_undo(response: Response, change: Change) -> None:
+    if change["action"]:
+        response.headers[UNDO_HEADER] = str(change["action"])
 
 
 def _writable(request: Request) -> None:

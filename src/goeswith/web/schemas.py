@@ -98,11 +98,28 @@ class Decision(Request):
     approve: Shorts = []
     reject: Shorts = []
     undo: Shorts = []
+    narrow: bool = Field(False, description="For these colours alone, and not for all colours.")
+    whole: bool = Field(False, description="What is approved is the whole look.")
+
+
+class Withdrawal(Request):
+    id: Short
+    field: Shorts = Field([], description="Default: all of its corrections.")
+
+
+class Undo(Request):
+    action: int | None = Field(None, ge=1, le=10**15, description="Default: the latest.")
 
 
 class NewLook(Request):
     items: Annotated[Shorts, Field(min_length=2)]
     name: Annotated[str, Field(max_length=200)] = ""
+
+
+class Copied(NewLook):
+    copy_: bool = Field(
+        False, alias="copy", description="Save it even if the very same one is saved."
+    )
 
 
 class Opinion(Request):
@@ -111,7 +128,10 @@ class Opinion(Request):
 
 
 class Added(TypedDict):
+    """`already` are the ids of those whose photo was there before."""
+
     items: list[Item]
+    already: list[str]
 
 
 class Seen(TypedDict):

@@ -6,13 +6,18 @@ import anyio
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, JSONResponse
 
+from goeswith.api.results import Change
 from goeswith.shop import widget
 from goeswith.shop.review import Queue, Sheet
 from goeswith.web import schemas
 from goeswith.web.guard import WIDGET_SCRIPT
-from goeswith.web.parameters import WRITES, Id, Model, live_of
+from goeswith.web.parameters import WRITES, Id, Model, live_of, offer_undo
 
 router = APIRouter()
+
+
+class DecidedSheet(Sheet):
+    change: Change
 
 
 @router.get(WIDGET_SCRIPT, include_in_schema=False)
@@ -54,6 +59,9 @@ def sheet(live: Model, id: Id) -> Sheet:
 @router.post(
     "/api/review/item", tags=["shop"], summary="Approve or reject partners.", dependencies=WRITES
 )
-def decide(live: Model, decision: schemas.Decision) -> Sheet:
-    live.stylist.decide(decision.id, decision.approve, decision.reject, decision.undo)
-    return sheet(live, decision.id)
+def decide(live: Model, decision: schemas.Decision, response: Response) -> DecidedSheet:
+    with live.changing() as stylist:
+        item_id = stylist.ranker.view.item(stylist.ranker.view.row(decision.id))["id"]
+        change = stylist.decide(item_id, **decision.model_dump(exclude={"id"}))
+    offer_undo(response, change)
+    return {**sheet(live, item_id), "change": change}

@@ -9,7 +9,7 @@ from goeswith.api.results import Capsule
 from goeswith.readers import photos
 from goeswith.web import schemas
 from goeswith.web.lanes import PHOTO_BODY
-from goeswith.web.parameters import WRITES, Model, Turns
+from goeswith.web.parameters import WRITES, Id, Model, Turns
 from goeswith.web.teaching import Progress
 
 router = APIRouter(prefix="/api")
@@ -62,12 +62,30 @@ async def add(
     live: Model, lanes: Turns, request: Request, slot: schemas.Short | None = None
 ) -> schemas.Added:
     def work(images: list[bytes]) -> schemas.Added:
-        ids = adding.add(live.folder, images, slot)
+        added = adding.add_garments(live.folder, images, slot)
         live.refresh()
         view = live.stylist.ranker.view
-        return {"items": [view.item(view.row(each)) for each in ids]}
+        return {
+            "items": [view.item(view.row(each)) for each in added.ids],
+            "already": added.already,
+        }
 
     return await lanes.slowly(work, request)
+
+
+@router.delete(
+    "/garments",
+    tags=["yours"],
+    summary="Delete an added garment and its photo, for good.",
+    dependencies=WRITES,
+    status_code=204,
+)
+async def remove(live: Model, lanes: Turns, id: Id) -> None:
+    def work(_: list[bytes]) -> None:
+        adding.remove(live.folder, id)
+        live.refresh()
+
+    await lanes.slowly(work)
 
 
 @router.get("/teaching", tags=["yours"], summary="How the teaching goes.", dependencies=WRITES)

@@ -1,5 +1,6 @@
 """Filling every field that the shop left empty, from the encoders' view of its words and photo."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from goeswith.catalog.items import FIELDS, UNSURE, ItemTable
 from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.features.cached import photo_vectors
-from goeswith.features.describing import word_net
+from goeswith.features.describing import colors, word_net
 from goeswith.features.describing.captions import Sight
 from goeswith.features.describing.kin import Kin
 from goeswith.features.describing.slot_evidence import (
@@ -50,19 +51,25 @@ def guessed(
     content: Features,
     keep: bool = True,
     may_be_worn: bool = True,
+    only: Sequence[int] | None = None,
 ) -> ItemTable:
-    """`catalog` is what `settled` gave. `keep=False` writes nothing to the cache."""
+    """`catalog` is what `settled` gave. `keep=False` writes nothing to the cache.
+
+    `only` are the rows to guess, in whole products.
+    """
     cells = {name: list(catalog.column(name)) for name in FIELDS}
     marks = {name: catalog.is_guessed(name) for name in (*FIELDS, UNSURE)}
     kin, has_lines = Kin(catalog), any(catalog.column("gender"))
-    for rows, part in catalog.in_parts(np.arange(len(catalog))):
+    for rows, part in colors.in_parts(catalog, range(len(catalog)) if only is None else only):
         is_open = np.array([not slot for slot in part.column("slot")])
         sentences = None
         if spec.has_default_text_encoder and any(part.texts):
             sentences = content["sentence"][rows] * is_open[:, None]
         evidence = SlotEvidence(part, sentences)
         sight = _sight(spec, photo_set, content, rows, is_open, keep)
-        slots, marks[UNSURE][rows] = _slots(evidence, sight, is_open, kin)
+        slots, unsure = _slots(evidence, sight, is_open, kin)
+        leaders = colors.leaders(part, "slot", np.where(unsure, "", slots.astype(str)).tolist())
+        slots, marks[UNSURE][rows] = slots[leaders], unsure[leaders]
         closer = None
         if sight and may_be_worn and splitting.reader_of(spec):
             closer = partial(_closer, sight, photo_set.take(rows.tolist()), slots, keep)
@@ -71,7 +78,7 @@ def guessed(
             cells["slot"][row] = SLOTS[slot]
         for name, own in guesses.items():
             _fill(cells[name], marks[name], rows, own, name)
-    return catalog.with_columns(**cells).with_guessed(**marks)
+    return colors.alike(catalog.with_columns(**cells).with_guessed(**marks))
 
 
 def guessed_from_words(catalog: ItemTable) -> ItemTable:

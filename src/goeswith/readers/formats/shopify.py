@@ -71,8 +71,9 @@ def _listings(table: Table, products: Products) -> Listings:
         listings[handle] = Listing(handle, head.get("title", ""), _is_live(table, number, head), {})
     for _, handle, partner in complementary_products(table):
         listings[handle].links[partner] = partner
-    # An export has a column for each metafield in use. products.json has none.
-    return Listings(SHOPIFY, listings, shows_links=not table.has(FROM_JSON))
+    # products.json has no metafields.
+    has_column = bool(_metafield_columns(table)["pairs"])
+    return Listings(SHOPIFY, listings, not table.has(FROM_JSON), has_column)
 
 
 def complementary_products(table: Table) -> Iterator[tuple[int, str, str]]:
@@ -111,6 +112,7 @@ def _variants(table: Table, products: Products, inventory: Inventory | None) -> 
                 shared | {"price": first(row, "variant_price", "price")},
                 {name: row.get(f"option{n}_value", "") for n, name in names.items()},
                 first(row, "variant_image", "variant_image_url"),
+                first(row, "variant_id"),
             )
 
 

@@ -46,6 +46,7 @@ def _rows(product: Json) -> Iterator[Json]:
         is_storefront = "available" in variant
         yield head | {
             **{f"option{n}_value": variant.get(f"option{n}") for n in "123"},
+            "variant_id": variant.get("id"),
             "variant_sku": variant.get("sku"),
             "variant_price": variant.get("price"),
             "variant_image": variant.get("featured_image")

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import islice, product
 
 from goeswith.catalog import sizes, values
-from goeswith.catalog.items import LIST_SEPARATOR
+from goeswith.catalog.items import LIST_SEPARATOR, PLATFORM_IDS
 from goeswith.catalog.wearers import CHILD
 from goeswith.catalog.words import words
 from goeswith.errors import InputError
@@ -48,6 +48,7 @@ class Variant:
     cells: Row
     options: Row = field(default_factory=dict)  # By name.
     own_photo: str = ""  # It stands before the product's photo in `cells`.
+    platform_id: str = ""  # It outlives a new handle, colour name or SKU.
 
 
 def first(row: Row, *names: str) -> str:
@@ -124,7 +125,8 @@ def fold_sizes(table: Table, variants: Iterable[Variant], kept: Sequence[str] = 
     for variant in variants:
         products[variant.product].append(variant)
     mark = values.decimal_mark(v.cells.get("price", "") for own in products.values() for v in own)
-    names = list(dict.fromkeys([*COLUMNS, *kept]))
+    has_ids = any(each.platform_id for own in products.values() for each in own)
+    names = list(dict.fromkeys([*COLUMNS, *kept, *[PLATFORM_IDS] * has_ids]))
     rows = [
         (own[0].row, _folded(own, names, mark) | {"id": item_id})
         for each in products.values()
@@ -155,6 +157,7 @@ def _folded(variants: list[Variant], names: list[str], mark: str | None) -> Row:
         "age": row["age"] or (CHILD if is_childs else ""),
         "image": next((v.own_photo for v in stocked + variants if v.own_photo), row["image"]),
         "skus": listed(each.sku for each in variants),
+        PLATFORM_IDS: listed(each.platform_id for each in variants),
         "sizes": listed(each.cells["size"] for each in stocked),
         "price": min(stocked or live, key=amount).cells.get("price", ""),
         "in_stock": str(bool(stocked)),

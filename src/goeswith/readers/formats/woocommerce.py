@@ -146,6 +146,7 @@ def _variants(table: Table) -> Iterator[Variant]:
                     shared | {"price": price},
                     options,
                     _photo(listing),
+                    listing["id"] if listing is not product else "",
                 )
 
 

@@ -36,12 +36,13 @@ export async function call(path, values, options) {
     const { detail } = await response.json().catch(() => ({ detail: "the server could not answer" }));
     throw Object.assign(new Error(CAUSES[status] ?? sentence(detail)), { status });
   }
+  options?.onHeaders?.(response.headers);
   if (status === 204) return null;
   return response.headers.get("content-type").includes("json") ? response.json() : response.blob();
 }
 
-export const send = (method, path, body) =>
-  call(path, {}, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+export const json = (body) => ({ headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+export const send = (method, path, body) => call(path, {}, { method, ...json(body) });
 
 export const ask = (path, values, photo) =>
   photo ? call(`${path}/photo`, values, { method: "POST", body: photo }) : call(path, values);

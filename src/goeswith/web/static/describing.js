@@ -1,9 +1,10 @@
 // A dialog for correcting how an item was understood.
-import { call, catalogChanged, send, state } from "./api.js";
+import { call, catalogChanged, state } from "./api.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { el } from "./dom.js";
-import { notify, reporting, select, SLOTS, titleOf } from "./parts.js";
+import { reporting, select, SLOTS, titleOf } from "./parts.js";
 import { redraw } from "./router.js";
+import { change } from "./undo.js";
 
 const LISTS = {
   slot: ["Slot", Object.entries(SLOTS)],
@@ -14,9 +15,14 @@ const TEXTS = { title: "Title", category: "Category", color: "Colour", pattern: 
 const SCALES = { warmth: ["Warmth", "heatwave", "frost"], formality: ["Formality", "gym", "black tie"] };
 
 export async function correct(id, fields, notice) {
-  await send("PUT", "description", { id, fields });
+  await change("PUT", "description", { body: { id, fields }, notice });
   catalogChanged();
-  notify(notice);
+  redraw();
+}
+
+export async function withdraw(id, field, notice = ({ notes }) => ["Withdrawn.", ...notes].join(" ")) {
+  await change("DELETE", "description", { values: { id, field }, notice });
+  catalogChanged();
   redraw();
 }
 
@@ -46,5 +52,9 @@ async function fieldsOf(id) {
       el("span", { class: "ends quiet" }, el("span", null, low), el("span", null, high)))),
     el("div", { class: "buttons" }, el("button", { class: "solid" }, "Save")));
   const before = Object.fromEntries(new FormData(form));
-  return [form, alert];
+  const labelOf = (name) => TEXTS[name] ?? { ...LISTS, ...SCALES, kind: ["Kind"] }[name]?.[0] ?? name;
+  const made = Object.entries(item.corrections).map(([name, value]) => el("p", null, `${labelOf(name)}: ${value || "none"}`,
+    el("button", { class: "plain", "aria-label": `Withdraw ${labelOf(name)}`,
+      onclick: reporting(() => withdraw(id, name).then(closeDialog, (error) => (alert.textContent = error.message))) }, "Withdraw")));
+  return [form, alert, made.length > 0 && el("div", { class: "corrections" }, el("strong", null, "Your corrections"), made)];
 }

@@ -1,8 +1,9 @@
 // A look as one picture, with its score, its download, and yes and no.
-import { ask, call, send, state } from "./api.js";
+import { ask, call, state } from "./api.js";
 import { el } from "./dom.js";
-import { drawn, idsOf, notify, reporting, titleOf } from "./parts.js";
+import { drawn, idsOf, reporting, titleOf } from "./parts.js";
 import { href, redraw } from "./router.js";
+import { change } from "./undo.js";
 
 export const POOR = 40;
 export const SCORE_EXPLAINED = "A look scores from 0 to 100, and an ordinary real outfit scores 70.";
@@ -38,10 +39,9 @@ export async function opinions() {
 export function opinionButtons(items, known, onNo = redraw) {
   const held = known.get(keyOf(items))?.liked;
   const button = (label, liked) => el("button", { key: label, "aria-pressed": String(held === liked), onclick: reporting(async () => {
-    await send("PUT", "opinions", { items: idsOf(items), liked: held === liked ? null : liked });
-    if (liked || held === liked) return redraw();
-    notify("That look will not be offered again.");
-    await onNo();
+    const notice = held === liked ? "Taken back." : liked ? "Noted." : "That look will not be offered again.";
+    await change("PUT", "opinions", { body: { items: idsOf(items), liked: held === liked ? null : liked }, notice });
+    await (liked || held === liked ? redraw : onNo)();
   }) }, label);
   return !state.catalog.read_only && items.length > 1 && [button("Yes", true), button("No", false)];
 }

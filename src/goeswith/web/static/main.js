@@ -26,6 +26,7 @@ async function loadCatalog() {
   const catalog = (state.catalog = await call("catalog"));
   document.getElementById("synthetic").hidden = !catalog.synthetic;
   document.getElementById("read-only").hidden = !catalog.read_only;
+  document.getElementById("saved").hidden = catalog.read_only;
   document.getElementById("review").hidden = catalog.read_only || catalog.is_wardrobe;
   document.body.style.setProperty("--aspect", Math.min(Math.max(catalog.aspect, 0.7), 1));
 }

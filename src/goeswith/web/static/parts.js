@@ -34,10 +34,14 @@ export function drawn(path, values, outside, attributes) {
   return node;
 }
 
-export function caption(item) {
+// A product's colours may share a photo and a title.
+export const colorOf = ({ handle, id, color }) => (handle && handle !== id ? color : "");
+
+export function caption(item, color = colorOf(item)) {
   const marks = [item.in_stock === false && "Sold out", item.published === false && (item.handle ? "Unpublished" : "Retired")];
   return [el("span", { class: "title" }, titleOf(item)),
-    el("span", { class: "quiet" }, item.price?.toFixed(2), marks.map((mark) => mark && el("span", { class: "mark" }, mark)))];
+    el("span", { class: "quiet" }, [color, item.price?.toFixed(2)].filter(Boolean).join(" · "),
+      marks.map((mark) => mark && el("span", { class: "mark" }, mark)))];
 }
 
 export const itemLink = (item, attributes, ...children) =>
@@ -60,11 +64,13 @@ export const message = (heading, ...rest) =>
 export const warning = (text) => text && el("p", { class: "warning", role: "alert" }, text);
 
 let noticeTimer;
-export function notify(text) {
-  const notice = document.getElementById("notice");
-  notice.textContent = text;
+export function notify(text, undo) {
+  const button = document.getElementById("undo");
+  document.getElementById("notice").textContent = text;
+  button.hidden = !undo;
+  button.onclick = undo ? reporting(undo) : null;
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => (notice.textContent = ""), 5000);
+  if (text) noticeTimer = setTimeout(() => notify(""), undo ? 10_000 : 5000);
 }
 
 // A handler that tells of its failure. A double click counts once, even if the page changed between.

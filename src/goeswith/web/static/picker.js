@@ -5,6 +5,7 @@ import { el } from "./dom.js";
 import { caption, percentile, picture, reasons, reporting, SLOTS } from "./parts.js";
 
 export const ALTERNATIVES = 12;
+const FOUND = 96;
 
 const choice = (item, onChoice) => el("div", { class: "card" },
   el("button", { class: "bare", onclick: reporting(async () => {
@@ -13,21 +14,29 @@ const choice = (item, onChoice) => el("div", { class: "card" },
   }) }, picture(item), item.reasons && percentile(item), caption(item)),
   item.reasons && reasons(item));
 
-// `asked` gives the answer of `recommend`.
-export const pickMatch = (slot, asked, leftOut, onChoice) => openDialog(SLOTS[slot], async () => {
-  const items = (await asked()).results.filter(({ id }) => !leftOut.includes(id)).slice(0, ALTERNATIVES);
-  return [items.length === 0 && el("p", null, "Nothing else is left after stock, filters and rules."),
-    el("div", { class: "grid four" }, items.map((item) => choice(item, onChoice)))];
-});
-
-export const pickAny = (title, onChoice) => openDialog(title, async () => {
-  const grid = el("div", { class: "grid small" });
+// A dialog of choices, with a search. `find` gives the items for the words, or for none.
+const picker = (title, size, find, nothing, onChoice) => openDialog(title, async () => {
+  const grid = el("div", { class: `grid ${size}` });
+  const alert = el("p", { class: "mark", role: "alert" });
+  let latest;
   const fill = async (q) => {
-    const { items } = await call("items", { q, where: "slot!=other", limit: 96 });
-    grid.replaceChildren(...(items.length > 0 ? items.map((item) => choice(item, onChoice)) : ["Nothing found."]));
+    latest = q;
+    const items = await find(q);
+    if (q !== latest) return;
+    alert.textContent = items.length > 0 ? "" : q ? "Nothing found." : nothing;
+    grid.replaceChildren(...items.map((item) => choice(item, onChoice)));
   };
   await fill("");
-  const search = reporting((event) => fill(event.target.q.value));
+  const search = reporting((event) => fill(event.target.q.value.trim()).catch((error) => (alert.textContent = error.message)));
   return [el("form", { class: "toolbar", role: "search", onsubmit: search },
-    el("input", { class: "wide", name: "q", type: "search", "aria-label": "Search" }), el("button", null, "Search")), grid];
+    el("input", { class: "wide", name: "q", type: "search", maxlength: 200, "aria-label": "Search" }), el("button", null, "Search")), alert, grid];
 });
+
+// `asked` gives the answer of `recommend`.
+export const pickMatch = (slot, asked, isOffered, onChoice) => picker(SLOTS[slot], "four", async (q) => {
+  if (q) return (await call("items", { q, slot, limit: FOUND })).items.filter(isOffered);
+  return (await asked()).results.filter(isOffered).slice(0, ALTERNATIVES);
+}, "Nothing else is left after stock, filters and rules.", onChoice);
+
+export const pickAny = (title, onChoice) => picker(title, "small",
+  async (q) => (await call("items", { q, where: "slot!=other", limit: FOUND })).items, "Nothing found.", onChoice);

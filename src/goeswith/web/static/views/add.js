@@ -1,12 +1,12 @@
 // Adding garments. They are sent one after another, also while another page is open.
-import { ask, call, catalogChanged, state } from "../api.js";
+import { ask, call, catalogChanged, refused, state } from "../api.js";
 import { describeButton } from "../describing.js";
 import { el } from "../dom.js";
-import { caption, counted, itemLink, message, picture, SLOTS, warning } from "../parts.js";
+import { caption, counted, itemLink, message, notify, picture, reporting, SLOTS, warning } from "../parts.js";
 import { checkSize } from "../photos.js";
 import { redraw, route } from "../router.js";
 
-const added = new Set();
+const added = new Map(); // Whether each was there already.
 let failures = [];
 let waiting = 0;
 let queue = Promise.resolve();
@@ -20,7 +20,8 @@ export function addPhotos(files, slot) {
     queue = queue.then(async () => {
       try {
         checkSize(file);
-        for (const { id } of (await ask("garments", { slot }, file)).items) added.add(id);
+        const { items, already } = await ask("garments", { slot }, file);
+        for (const { id } of items) added.set(id, already.includes(id));
         catalogChanged();
       } catch (error) {
         failures.push(`${file.name}: ${error.message}`);
@@ -32,11 +33,23 @@ export function addPhotos(files, slot) {
   update();
 }
 
+export const removeButton = (item, then) => item.added && el("button", { key: "remove", onclick: reporting(async () => {
+  if (!confirm("Delete this garment and its photo? This cannot be undone.")) return;
+  await call("garments", { id: item.id }, { method: "DELETE" });
+  catalogChanged();
+  notify("Deleted, with its photo.");
+  then();
+}) }, "Delete");
+
 addEventListener("beforeunload", (event) => waiting > 0 && event.preventDefault());
 
 export async function add() {
   if (state.catalog.read_only) return message("This server is read-only", el("p", null, "Garments cannot be added to it."));
-  const items = await Promise.all([...added].reverse().map((id) => call("item", { id })));
+  const items = (await Promise.all([...added.keys()].reverse().map((id) => call("item", { id }).catch(refused))))
+    .filter(({ id }) => id); // One may have been removed since.
+  const known = items.filter(({ id }) => added.get(id)).length;
+  const tally = [items.length > known && `${counted(items.length - known, "garment")} added.`,
+    known > 0 && `${counted(known, "photo")} ${known === 1 ? "was" : "were"} there already.`].filter(Boolean).join(" ");
   const onchange = ({ target }) => {
     addPhotos([...target.files]);
     target.value = "";
@@ -51,10 +64,11 @@ export async function add() {
       el("div", { class: "buttons" },
         chooser("garments", "Choose photos", { multiple: true, accept: "image/*,.heic,.heif,.avif" }, "solid"),
         chooser("camera", "Take a photo", { accept: "image/*", capture: "environment" }))),
-    el("p", { "aria-live": "polite" }, waiting > 0 ? `Adding ${counted(waiting, "photo")}…` : items.length > 0 && `${counted(items.length, "garment")} added.`),
+    el("p", { "aria-live": "polite" }, waiting > 0 ? `Adding ${counted(waiting, "photo")}…` : tally),
     failures.map(warning),
     el("div", { class: "grid" }, items.map((item) => el("div", { class: "card piece", key: item.id },
       itemLink(item, null, picture(item), caption(item)),
       el("span", { class: item.slot === "other" ? "mark" : "quiet" }, item.slot === "other" ? "Taken for no garment" : SLOTS[item.slot]),
-      el("div", { class: "buttons" }, describeButton(item))))));
+      added.get(item.id) && el("span", { class: "mark" }, "It was there already."),
+      el("div", { class: "buttons" }, describeButton(item), removeButton(item, redraw))))));
 }

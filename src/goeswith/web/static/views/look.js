@@ -1,12 +1,13 @@
 // The builder. The address lists the look's pieces, so a change to one leaves the others alone.
-import { ask, refused, send, state } from "../api.js";
+import { ask, refused, state } from "../api.js";
 import { el } from "../dom.js";
 import { filterBar, where } from "../filters.js";
 import { downloadButton, keyOf, lookPicture, opinionButtons, opinions, POOR, SCORE_EXPLAINED, scoreOf } from "../looks.js";
 import { addable, caption, idsOf, itemLink, notify, picture, pieceButton, reporting, warning } from "../parts.js";
 import { outsider } from "../photos.js";
 import { ALTERNATIVES, pickMatch } from "../picker.js";
-import { go, note, route, step } from "../router.js";
+import { go, note, redraw, route, step } from "../router.js";
+import { change } from "../undo.js";
 
 const IDEAS = 5;
 const BODY = ["top", "bottom", "dress"]; // Another idea has these again, even if one was removed.
@@ -54,7 +55,7 @@ export async function look(params) {
     const asked = () => (others.length > 0 || outside.id
       ? ask("recommend", { ...outside.values, item: others, slot, k: ALTERNATIVES + 1, where: where(route().params), occasion: params.get("for") }, outside.photo)
       : ask("items", { slot, where: where(route().params) }).then((page) => ({ results: page.items })));
-    return pickMatch(slot, asked, [leaving], ({ id }) => step((now) => ({
+    return pickMatch(slot, asked, ({ id }) => id !== leaving && !others.includes(id), ({ id }) => step((now) => ({
       item: leaving ? now.getAll("item").map((each) => (each === leaving ? id : each)) : [...now.getAll("item"), id],
       pin: [...except(now.getAll("pin"), leaving), id],
       without: except(now.getAll("without"), slot),
@@ -103,15 +104,29 @@ export async function look(params) {
       el("p", { class: "quiet" }, `${SCORE_EXPLAINED} “Another idea” keeps what is pinned.`)));
 }
 
+let lastSaved = {};
+
+// Once it is saved, the page is that saved look's: saving again changes it, and no other.
 function saveForm(params, isTroubled, outside) {
   const save = reporting(async ({ submitter }) => {
     const now = route().params;
-    const look = { items: now.getAll("item"), name: (now.get("name") ?? "").trim() };
-    if (now.has("saved") && submitter?.id !== "copy") {
-      await send("PUT", `looks/${encodeURIComponent(now.get("saved"))}`, look);
-      go("#/looks");
-    } else await send("POST", "looks", look);
-    notify(outside.id ? "Saved, with the catalogue’s pieces only." : "Saved.");
+    const body = { items: now.getAll("item"), name: (now.get("name") ?? "").trim() };
+    const [saved, copy] = [now.get("saved"), submitter?.id === "copy"];
+    const notice = outside.id ? "Saved, with the catalogue’s pieces only." : "Saved.";
+    if (saved && !copy) {
+      const isThere = await change("PUT", `looks/${encodeURIComponent(saved)}`, { body, notice })
+        .catch((error) => (/no saved look/i.test(error.message) ? false : Promise.reject(error)));
+      if (isThere) return go("#/looks");
+    }
+    if (copy && lastSaved.id === saved && lastSaved.look === JSON.stringify(body)) return notify("That look is saved already.");
+    const belongTo = (from, to) => {
+      if (route().path === "look" && route().params.get("saved") === from) note({ saved: to });
+      redraw();
+    };
+    const { id, is_new } = await change("POST", "looks", { body: { ...body, copy }, onUndone: () => belongTo(id, saved),
+      notice: (answer) => (answer.is_new ? notice : "That look is saved already.") });
+    lastSaved = { id, look: JSON.stringify(body) };
+    if (is_new) belongTo(saved, id);
   });
   const disabled = isTroubled || params.getAll("item").length < 2;
   return el("form", { class: "toolbar", onsubmit: save },

@@ -1,5 +1,5 @@
-import { ask, refused, state } from "../api.js";
-import { correct, describeButton } from "../describing.js";
+import { ask, call, refused, state } from "../api.js";
+import { correct, describeButton, withdraw } from "../describing.js";
 import { el } from "../dom.js";
 import { filterBar, hiddenNote, where } from "../filters.js";
 import { lookCard } from "../looks.js";
@@ -8,7 +8,7 @@ import { outsider } from "../photos.js";
 import { go, href, step, stepping } from "../router.js";
 import { IDEAS, likeOf, sketchCard } from "../sketches.js";
 import { boxedPhoto, outfitPanel } from "../worn.js";
-import { addPhotos } from "./add.js";
+import { addPhotos, removeButton } from "./add.js";
 
 const FEW = 3;
 const MANY = 23;
@@ -85,12 +85,19 @@ function ownersButtons(garment, outside) {
       for (const slot of outside.worn.length > 0 ? outside.worn.map((piece) => piece.slot) : [outside.picked]) addPhotos([outside.photo], slot);
       go("#/add");
     };
-    return outside.photo && !read_only && el("button", { onclick: reporting(keep) }, is_wardrobe ? "Add to my wardrobe" : "Add to the catalogue");
+    return outside.photo && !read_only && el("button", { onclick: reporting(keep) }, is_wardrobe ? "Add to my wardrobe" : "Keep it, privately");
   }
   const isRetired = garment.published === false;
-  const retire = reporting(() => correct(garment.id, { published: String(isRetired) }, isRetired ? "It is back." : "Retired. It joins no new look."));
+  const retire = reporting(async () => {
+    const { id } = garment;
+    if (!isRetired) return correct(id, { published: "false" }, "Retired. It joins no new look.");
+    // Withdrawing leaves it to the shop to unpublish it later.
+    if ((await call("description", { id })).corrections.published) await withdraw(id, "published", "It is back.");
+    if ((await call("item", { id })).published === false) await correct(id, { published: "true" }, "It is back.");
+  });
   return [garment.slot !== "other" && pack,
-    !read_only && [describeButton(garment), el("button", { id: "retire", onclick: retire }, isRetired ? "Bring back" : "Retire")]];
+    !read_only && [describeButton(garment), el("button", { id: "retire", onclick: retire }, isRetired ? "Bring back" : "Retire"),
+      removeButton(garment, () => go("#/"))]];
 }
 
 function slotChooser(garment) {

@@ -3,17 +3,20 @@ import { el } from "../dom.js";
 import { downloadButton, lookCard, lookPicture, opinions } from "../looks.js";
 import { caption, idsOf, message, notify, picture, reporting, warning } from "../parts.js";
 import { href, redraw, route, stepping } from "../router.js";
+import { change } from "../undo.js";
 
 const PAGE = 24;
 const POLL = 1000;
 let isWatching = false;
 
 export async function saved(params) {
-  const { read_only } = state.catalog;
-  const [{ looks }, known, teaching] = await Promise.all([call("looks"), opinions(), !read_only && call("teaching")]);
+  if (state.catalog.read_only) return message("This server is read-only", el("p", null, "It shows no saved looks."));
+  const page = Math.max(parseInt(params.get("page")) || 1, 1);
+  const [{ looks, total }, known, teaching] = await Promise.all([
+    call("looks", { offset: (page - 1) * PAGE, limit: PAGE }), opinions(), call("teaching")]);
   if (teaching.state === "running") watchTeaching();
-  if (looks.length + known.size === 0) {
-    return message("No saved looks yet", !read_only && el("p", null, "Build a look and save it, or say yes to one of today’s."),
+  if (total + known.size === 0) {
+    return message("No saved looks yet", el("p", null, "Build a look and save it, or say yes to one of today’s."),
       el("a", { class: "button solid", href: "#/today" }, "Today’s looks"));
   }
   const teach = reporting(() => send("POST", "teaching", {}).then(() => {
@@ -26,20 +29,23 @@ export async function saved(params) {
     title !== "Saved" && el("div", { class: "heading" }, el("h2", null, title)),
     el("div", { class: "looks many" }, all.slice(0, most).map(card)),
     all.length > most && el("div", { class: "pages" }, el("a", { class: "button", ...stepping({ most: most + PAGE }) }, "Show more")));
+  const turn = (to, label) => el("a", { class: "button", ...stepping({ page: to }, "new") }, label);
   const said = (liked) => [...known.values()].filter((opinion) => opinion.liked === liked);
-  const hasYes = looks.length + said(true).length > 0;
+  const hasYes = total + said(true).length > 0;
   return el("div", null,
     el("div", { class: "toolbar" },
       el("div", null, el("h1", null, "Saved looks"),
-        !read_only && el("p", { class: "quiet", id: "teaching" }, {
+        el("p", { class: "quiet", id: "teaching" }, {
           running: "It is learning. Carry on meanwhile.",
           done: "It has learned from your looks, and uses that now.",
         }[teaching.state] ?? (hasYes ? "It can learn your taste from these, and from every yes and no." : "Save a look or say yes to one, and it can learn your taste."))),
       el("div", { class: "buttons" },
-        !read_only && el("button", { id: "teach", class: "solid", disabled: isRunning || !hasYes, onclick: teach }, isRunning ? "Learning…" : "Teach it my taste"),
-        looks.length > 0 && el("a", { class: "button", href: url("looks.csv"), download: true }, "Download as outfits"))),
+        el("button", { id: "teach", class: "solid", disabled: isRunning || !hasYes, onclick: teach }, isRunning ? "Learning…" : "Teach it my taste"),
+        total > 0 && el("a", { class: "button", href: url("looks.csv"), download: true }, "Download as outfits"))),
     warning(teaching.state === "failed" && `It could not learn: ${teaching.message}.`),
     group("Saved", looks, savedLook),
+    (page > 1 || total > PAGE) && el("nav", { class: "pages", "aria-label": "Pages" },
+      page > 1 && turn(page - 1, "Newer"), page * PAGE < total && turn(page + 1, "Older")),
     group("You said yes", said(true), (look) => lookCard(look, known)),
     group("You said no", said(false), (look) => lookCard(look, known)));
 }
@@ -63,7 +69,7 @@ function savedLook({ id, name, number, items, missing, troubled }) {
   const title = name || `Look ${number}`;
   const remove = reporting(async () => {
     if (!confirm(`Delete “${title}”?`)) return;
-    await call(`looks/${encodeURIComponent(id)}`, {}, { method: "DELETE" });
+    await change("DELETE", `looks/${encodeURIComponent(id)}`, { notice: "Deleted." });
     redraw();
   });
   const address = href("look", { item: [...idsOf(items), ...missing], saved: id, name });
@@ -75,7 +81,7 @@ function savedLook({ id, name, number, items, missing, troubled }) {
     el("h3", null, title),
     [...troubled, ...items.filter(isOff)].map(marked),
     el("div", { class: "buttons" },
-      el("a", { class: "button", id: `edit-${id}`, href: address }, state.catalog.read_only ? "Open" : "Edit"),
+      el("a", { class: "button", id: `edit-${id}`, href: address }, "Edit"),
       items.length > 0 && downloadButton(items),
-      !state.catalog.read_only && el("button", { onclick: remove }, "Delete")));
+      el("button", { onclick: remove }, "Delete")));
 }

@@ -1,9 +1,7 @@
-"""Bringing a version that an earlier release wrote up to today's format, in memory.
-
-Each step knows its formats by their literal names, so that later changes cannot alter it.
-"""
+"""Bringing a version that an earlier release wrote up to today's format, in memory."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -11,10 +9,14 @@ import numpy as np
 from safetensors.numpy import load, save
 
 from goeswith.features.encoders.hub import REVISIONS
+from goeswith.migrations import FORMAT_VERSION
 
-FORMAT_VERSION = 2
 Files = dict[str, bytes]
 Arrays = dict[str, np.ndarray]
+_FIRST_STARTER_NOTE = (
+    "It started from weights that were learned from MANGO's outfits (UPC Datathon 2023), a release "
+    "that states no licence. It must not be used to report figures on MANGO's data."
+)
 
 
 def migrate(files: Files, arrays: Arrays) -> None:
@@ -70,4 +72,41 @@ def _with_modes(weights: Arrays) -> Arrays:
     return kept
 
 
-_STEPS: dict[int, Callable[[dict[str, Any], Files, Arrays], None]] = {1: _from_1}
+def _from_2(config: dict[str, Any], files: Files, arrays: Arrays) -> None:
+    items, outfits = json.loads(files["items.json"]), json.loads(files["outfits.json"])
+    columns, facts = items["columns"], config["facts"]
+    ids = columns["id"] = list(map(readable_id, columns["id"]))
+    corrections = {readable_id(each): cells for each, cells in items["corrections"].items()}
+    addresses = zip(ids, columns.get("image", ()), strict=False)
+    items |= {
+        "identity": {},
+        "corrections": {each: corrections[each] for each in ids if each in corrections},
+        "uncorrected": {},
+        "added": [each for each in ids if re.fullmatch("added-[0-9a-f]{10}", each)],
+        # Which hosts were private was not noted, so no address is published until the next index.
+        "private_photos": [each for each, address in addresses if address],
+    }
+    if listings := items.setdefault("listings", None):
+        has_links = any(links for *_, links in listings["products"].values())
+        listings["has_link_column"] = listings["platform"] != "shopify" or has_links
+    files["items.json"] = json.dumps(items).encode()
+    arrays.setdefault("features/twins", np.arange(len(ids)))
+
+    looks = outfits["looks"] = [list(map(readable_id, look)) for look in outfits["looks"]]
+    outfits["styled_keys"] = list(map(readable_id, outfits.pop("styled_ids")))
+    given = len(looks) - facts.pop("approved", 0)  # The user's own looks came last.
+    outfits["given"] = list(zip(looks[:given], outfits["splits"], strict=False))
+    files["outfits.json"] = json.dumps(outfits).encode()
+
+    if facts.get("starter") and "general.safetensors" not in files:
+        facts["starter"], facts["note"] = False, _FIRST_STARTER_NOTE
+        if facts.get("is_starter") or facts["started_from"] == "starter":
+            facts["started_from"] = "the starter of release 0.1.0"
+
+
+def readable_id(item_id: str) -> str:
+    """A file name that was not UTF-8 stood in its id as lone surrogates."""
+    return item_id.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+_STEPS: dict[int, Callable[[dict[str, Any], Files, Arrays], None]] = {1: _from_1, 2: _from_2}

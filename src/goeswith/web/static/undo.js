@@ -1,0 +1,23 @@
+// Changes that can be taken back. Each one's notice has an Undo button.
+import { call, catalogChanged, json, send } from "./api.js";
+import { notify } from "./parts.js";
+import { redraw } from "./router.js";
+
+const afterUndo = new Map(); // What puts the page back too, by action.
+
+export async function undo(action) {
+  const { label } = await send("POST", "undo", { action });
+  catalogChanged();
+  notify(`Undone: ${label}.`);
+  (afterUndo.get(action) ?? redraw)();
+}
+
+// `notice` may be a function of the answer.
+export async function change(method, path, { body, values = {}, notice, onUndone }) {
+  let action;
+  const onHeaders = (headers) => (action = Number(headers.get("Goeswith-Action")));
+  const answer = await call(path, values, { method, ...(body && json(body)), onHeaders });
+  if (onUndone) afterUndo.set(action, onUndone);
+  notify(typeof notice === "function" ? notice(answer) : notice, action ? () => undo(action) : null);
+  return answer;
+}

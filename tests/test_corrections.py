@@ -76,7 +76,7 @@ def test_a_changed_cell_that_disagrees_is_reported_until_the_user_answers(store,
         caplog.clear()
         after = again(store, tee={"Variant Price": price})
         assert after.items("id=tee")[0]["price"] == 12
-        return caplog.text.count("price to '12.00' holds, though the catalogue now says")
+        return caplog.text.count("price to '12.00' holds, though the catalogue says")
 
     store.correct("tee", fields={"price": 12})
     assert [reports(price) for price in ("15", "12", "19", "19")] == [0, 0, 1, 1]

@@ -178,6 +178,13 @@ def test_its_corrections_can_be_withdrawn_by_the_next_index(tmp_path):
     assert index(shopify_rows(), folder, source=folder).items("id=jeans:blue")[0]["price"] == 60
 
 
+def test_a_correction_whose_cell_it_did_not_note_is_reported_once(tmp_path, caplog):
+    folder = shutil.copytree(SHOP, tmp_path / "shop")
+    for _ in range(2):
+        index(shopify_rows(), folder, source=folder)
+    assert caplog.text.count("price to '49.00' holds, though the catalogue says '60.00'") == 1
+
+
 def test_what_is_damaged_in_it_is_named_and_kept_and_the_rest_opens(tmp_path, caplog):
     folder = shutil.copytree(SHOP, tmp_path / "shop")
     looks = json.loads((folder / "user/looks.json").read_text())

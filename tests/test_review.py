@@ -58,6 +58,14 @@ def test_a_decision_covers_all_colours_unless_it_is_narrowed(store):
     assert [is_offered(store, *pair) for pair in pairs] == [False, False, False, True]
 
 
+def test_a_stylist_with_no_folder_decides_too(offline):
+    held = index(shopify_rows(), source=offline)
+    held.decide("tee", LOOK, whole=True)
+    held.correct("tote", "shoes")
+    held.decide("blouse", reject="skirt")
+    assert (page(held, "tee"), is_offered(held, "blouse", "skirt:black")) == (LOOK[:2], False)
+
+
 def test_a_decision_covers_a_colour_that_comes_later(store):
     store.decide("tee", reject="skirt")
     store.decide("tee", LOOK, whole=True)

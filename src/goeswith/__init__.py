@@ -60,7 +60,7 @@ __all__ = [
     "teach",
     "train",
 ]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "Capsule": "api.results",

@@ -21,9 +21,8 @@ from goeswith.search.view import View
 from goeswith.shop.deciding import Deciding, Decision
 from goeswith.shop.product_looks import ProductLooks
 from goeswith.userdata import corrections, garments, saved_looks
-from goeswith.userdata.kinds import DECISION, OPINION, PAGE
+from goeswith.userdata.kinds import OPINION
 from goeswith.userdata.records import Records
-from goeswith.userdata.verdicts import Verdicts
 
 log = logging.getLogger(__name__)
 
@@ -34,20 +33,20 @@ class Editor(OpenModel, Adviser):
     @cached_property
     def ranker(self) -> Ranker:
         view, rules = View(self.encoded, self.public_columns), self.rules.hard if self.rules else []
-        return Ranker(self.trained, view, rules).deciding(self.user.verdicts(self.encoded.catalog))
+        return Ranker(self.trained, view, rules).deciding(self.verdicts)
 
     @cached_property
     def product_looks(self) -> ProductLooks:
         return ProductLooks(self.ranker)
 
-    def take_up(self, records: Records) -> set[str]:
-        encoded, changed = self.encoded, super().take_up(records)
+    def take_up(self, records: Records) -> bool:
+        encoded, verdicts, has_changed = self.encoded, self.verdicts, super().take_up(records)
         if self.encoded is not encoded:
             self._forget()
-        elif "ranker" in vars(self) and changed & {DECISION.name, PAGE.name, OPINION.name}:
-            self.product_looks = self.product_looks.deciding(Verdicts(encoded.catalog, records))
+        elif self.verdicts is not verdicts and "ranker" in vars(self):
+            self.product_looks = self.product_looks.deciding(self.verdicts)
             self.ranker = self.product_looks.ranker
-        return changed
+        return has_changed
 
     def correct(
         self, item: Texts, slot: str | None = None, fields: Mapping[str, Any] | None = None

@@ -8,6 +8,7 @@ from goeswith.api.open_model import OpenModel
 from goeswith.catalog.corrections import corrected
 from goeswith.catalog.identity import Identity
 from goeswith.catalog.items import ItemTable
+from goeswith.catalog.listing import SHOPIFY
 from goeswith.rules.rule_file import Rules
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
 from goeswith.userdata import corrections
@@ -35,7 +36,9 @@ class Inheritance:
         self.user = own  # With the source's data too, once a catalogue was followed.
         self.followed: Followed | None = None
         earlier = [each.catalog.listings for each in self._earlier()]
-        self._has_seen_links = any(e and e.shows_links and e.has_link_column for e in earlier)
+        self._has_seen_links = any(
+            e and e.platform == SHOPIFY and e.has_link_column for e in earlier
+        )
 
     def identified(
         self, catalog: ItemTable, photos: Sequence[str], thumbnails: Sequence[bytes] | Thumbnails
@@ -69,6 +72,7 @@ class Inheritance:
                 self.source.user.copy_into(records, self.keys, self.product_keys)
             if self.followed:
                 _store_known(records, self.followed)
+                corrections.note_stated_cells(records, catalog)
             if self._has_seen_links and not records.has(NOTE, LINKS_SEEN):
                 records.put(NOTE, LINKS_SEEN)
             if self.held:

@@ -11,9 +11,10 @@ from goeswith.store.encoded import EncodedCatalog
 from goeswith.store.publishing import rules_in, rules_to_keep
 from goeswith.training.trained import TrainedModel
 from goeswith.userdata import corrections
-from goeswith.userdata.kinds import CORRECTION, NOTE
+from goeswith.userdata.kinds import CORRECTION, DECISION, NOTE, OPINION, PAGE
 from goeswith.userdata.records import Records
 from goeswith.userdata.user_data import UserData
+from goeswith.userdata.verdicts import Verdicts
 
 
 class OpenModel:
@@ -25,7 +26,8 @@ class OpenModel:
         self.folder: Path | None = None
         self.user = UserData(None)
         self.version: str | None = None  # The one in `folder` that this was read from or saved as.
-        self.revisions: dict[str, int] = {}  # Of the user's data, when it was last read.
+        self.verdicts = Verdicts(encoded.catalog)
+        self.revisions: dict[str, int] | None = None  # Of the user's data, when it was last read.
 
     @classmethod
     def open(cls, folder: Path, rules: Rules | None = None) -> Self:
@@ -50,17 +52,19 @@ class OpenModel:
         return None
 
     def refresh(self) -> None:
-        self.user.database.read(self.take_up, None)
+        self.user.database.read(self.take_up, False)
 
-    def take_up(self, records: Records) -> set[str]:
-        """Follow the user's data. Returns the kinds of record that have changed."""
-        now, before = records.revisions(), self.revisions
+    def take_up(self, records: Records) -> bool:
+        """Follow the user's data. Returns whether any of it has changed."""
+        now, before = records.revisions(), self.revisions or {}
         changed = {kind for kind in now | before if now.get(kind) != before.get(kind)}
-        if not before or CORRECTION.name in changed:
+        if self.revisions is None or CORRECTION.name in changed:
             stored = self.stored
             catalog = corrections.with_own_columns(stored.catalog, records.values(NOTE))
             stored = stored if catalog is stored.catalog else replace(stored, catalog=catalog)
             cells = corrections.cells_in(catalog, records.values(CORRECTION))
             self.encoded = stored.corrected(cells, self.trained)
+        if changed & {CORRECTION.name, DECISION.name, PAGE.name, OPINION.name}:
+            self.verdicts = Verdicts(self.encoded.catalog, records)
         self.revisions = now
-        return changed
+        return bool(changed)

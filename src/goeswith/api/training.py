@@ -102,7 +102,8 @@ def train(
             return Stylist.of(with_its_garments(build.publish(made)))
         except ConflictError as error:
             aside = Path(tempfile.mkdtemp(prefix=layout.SET_ASIDE, dir=build.folder))
-            made.user = build.inheritance.user
+            if build.inheritance.source:  # Its data has yet to reach the folder.
+                made.user = build.inheritance.user
             Stylist.of(made).save(aside)
             raise ConflictError(
                 f"{error}. The trained model is in {aside}; put it to use with "

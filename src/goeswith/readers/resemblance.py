@@ -10,6 +10,7 @@ from goeswith.readers import photos
 SIDE, AT_ONCE = 24, 512
 # Of 255, over a picture of SIDE pixels a side: the root mean square difference, and the largest.
 USUAL_DIFFERENCE, LARGEST_DIFFERENCE = 2.5, 16
+OF_CONTRAST = 0.1  # A faint picture may differ less: white shirts on white are all alike.
 
 
 def same_pictures(earlier: Sequence[bytes], later: Sequence[bytes]) -> list[tuple[int, int]]:
@@ -21,7 +22,8 @@ def same_pictures(earlier: Sequence[bytes], later: Sequence[bytes]) -> list[tupl
     for start in range(0, len(ours), AT_ONCE):
         part = ours[start : start + AT_ONCE]
         squares = np.square(part).sum(1)[:, None] + lengths - 2 * part @ theirs.T
-        near = np.argwhere(squares < ours.shape[1] * USUAL_DIFFERENCE**2).tolist()
+        usual = np.minimum(USUAL_DIFFERENCE, OF_CONTRAST * part.std(1, keepdims=True))
+        near = np.argwhere(squares < ours.shape[1] * usual**2).tolist()
         pairs += [
             (start + a, b) for a, b in near if abs(part[a] - theirs[b]).max() <= LARGEST_DIFFERENCE
         ]
@@ -31,6 +33,7 @@ def same_pictures(earlier: Sequence[bytes], later: Sequence[bytes]) -> list[tupl
 
 def _small(jpegs: Sequence[bytes]) -> np.ndarray:
     pictures = (
-        photos.decode(each, 8 * SIDE).resize((SIDE, SIDE), Image.Resampling.BOX) for each in jpegs
+        photos.decode(each, 8 * SIDE).resize((SIDE, SIDE), Image.Resampling.BICUBIC)
+        for each in jpegs
     )
     return np.stack([np.asarray(each).ravel() for each in pictures]).astype(np.float32) - 128

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from goeswith.errors import InputError
 from goeswith.search.reviewed import fitted, name_of, refilled
 from goeswith.shop.product_looks import ProductLooks
-from goeswith.userdata.kinds import DECISION, PAGE
+from goeswith.userdata.kinds import DECISION, PAGE, Json
 from goeswith.userdata.records import Records
 from goeswith.userdata.subjects import partners_of, rows_of, subject_of
 from goeswith.userdata.verdicts import Verdicts
@@ -43,6 +43,7 @@ class Deciding:
     def __post_init__(self) -> None:
         self.catalog, self.before = self.looks.catalog, self.looks.decided
         self.rows = self._colors(self.decision.row)
+        self.earlier = list(self._decided_before())
 
     def record(self) -> list[str]:
         """Returns what the user should know about other decisions and other pieces."""
@@ -57,12 +58,11 @@ class Deciding:
             self._put(partner, True)
         for partner in decision.reject:
             self._put(partner, False)
-        self._leave_pages(self._now())
-        after = self._now()
+        decided = Verdicts(self.catalog, self.records)
+        self._leave_pages(self.looks.deciding(decided))
+        decided.read_pages(self.catalog, self.records)
+        after = self.looks.deciding(decided)
         return [*self._about_this_look(after), *self._about_other_looks(after, touched)]
-
-    def _now(self) -> ProductLooks:
-        return self.looks.deciding(Verdicts(self.catalog, self.records))
 
     def _colors(self, row: int) -> list[int]:
         others = [] if self.decision.is_narrow else self.catalog.colors_of(row)
@@ -92,16 +92,22 @@ class Deciding:
 
         Returns whether one is left, because it is about other colours too.
         """
-        ours, is_left = set(self.rows), False
-        for value in self.records.values(DECISION):
-            ends = set(rows_of(self.catalog, value)), set(partners_of(self.catalog, value))
-            for first, second in (ends,) if value["approved"] else (ends, ends[::-1]):
-                if first & ours and not second.isdisjoint(theirs):
-                    if is_whole_scope or (first <= ours and second.issubset(theirs)):
-                        self.records.delete(DECISION, value)
-                    else:
-                        is_left = True
+        is_left = False
+        for value, ours, partners in self.earlier:
+            if not partners.isdisjoint(theirs):
+                if is_whole_scope or (ours.issubset(self.rows) and partners.issubset(theirs)):
+                    self.records.delete(DECISION, value)
+                else:
+                    is_left = True
         return is_left
+
+    def _decided_before(self) -> Iterable[tuple[Json, set[int], set[int]]]:
+        """Each decision about this item, with the rows of its own end and of the other."""
+        for value in self.records.values(DECISION):
+            ends = rows_of(self.catalog, value), partners_of(self.catalog, value)
+            for ours, theirs in (ends,) if value["approved"] else (ends, ends[::-1]):
+                if any(row in self.rows for row in ours):
+                    yield value, set(ours), set(theirs)
 
     def _leave_pages(self, now: ProductLooks) -> None:
         """What was not decided on stays as it was, on the page of each colour."""

@@ -4,7 +4,7 @@ import re
 import time
 from collections import defaultdict
 from functools import cached_property
-from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -66,34 +66,36 @@ class Sheet(TypedDict):
     rejected: list[Rejected]
 
 
+class _Checked(NamedTuple):
+    state: str
+    pieces: set[int]  # That the state rests on.
+
+
 class Review:
     """It outlives decisions, which change only a few products' looks."""
 
     def __init__(self, looks: ProductLooks) -> None:
         self.looks, self.catalog, self.view = looks, looks.catalog, looks.ranker.view
-        self.partners: dict[int, list[int]] = {}  # Of each row whose look was made.
-        self.changed: dict[int, bool] = {}  # Of each row whose reviewed look was checked.
+        self.checked: dict[int, _Checked] = {}  # Each row whose look was made.
 
     def follow(self, looks: ProductLooks) -> None:
         """Take up new decisions, and forget the looks that they may change."""
         changed = looks.decided.differences(self.looks.decided)
-        self.looks, known, pages = looks, list(self.partners.items()), looks.decided.pages
-        self.changed = {
-            row: own
-            for row, own in list(self.changed.items())
-            if row in pages and changed.isdisjoint(chain([row], *pages[row].pieces))
-        }
-        self.partners = {
+        self.looks, known = looks, list(self.checked.items())
+        self.checked = {
             row: own
             for row, own in known
-            if row not in changed and len(changed.intersection(own)) < 2
+            if row not in changed and len(changed.intersection(own.pieces)) < 2
         }
 
     def queue(self, offset: int, limit: int) -> Queue:
-        looks, partners, deadline = self.looks, self.partners, time.monotonic() + SECONDS_A_REQUEST
-        unchecked = [rows[0] for rows in self.products if rows[0] not in partners]
+        looks, checked, deadline = self.looks, self.checked, time.monotonic() + SECONDS_A_REQUEST
+        decided = looks.decided.approved.keys() | looks.decided.pages.keys()
+        # A product's first colour stands for those that nothing was decided about.
+        rows = (row for rows in self.products for row in rows if row == rows[0] or row in decided)
+        unchecked = [row for row in rows if row not in checked]
         while unchecked and time.monotonic() < deadline:
-            partners[unchecked[-1]] = looks.shown(unchecked[-1]).partners
+            checked[unchecked[-1]] = _check(looks, unchecked[-1])
             unchecked.pop()
         states = sorted(map(self._state, self.products), key=lambda each: STATES.index(each[1]))
         return {
@@ -102,7 +104,7 @@ class Review:
                 for row, state in states[offset : offset + limit]
             ],
             "counts": {name: sum(state == name for _, state in states) for name in STATES},
-            "unchecked": len(unchecked),
+            "unchecked": len({self.catalog.products[row] for row in unchecked}),
         }
 
     def sheet(self, row: int) -> Sheet:
@@ -155,18 +157,20 @@ class Review:
 
     def _state(self, colors: list[int]) -> tuple[int, str]:
         """The colour to open, and why."""
-        lead, partners = colors[0], self.partners.get(colors[0])
-        if changed := [row for row in colors if self._has_changed(row)]:
-            return changed[0], CHANGED
-        if partners == [] and self.looks.is_wearable[lead]:
-            return lead, NO_LOOK
-        if doubted := [row for row in colors if row in self.doubts]:
-            return doubted[0], IN_DOUBT
-        if unapproved := [row for row in colors if not self.looks.is_approved(row)]:
-            return unapproved[0], OPEN
-        return lead, APPROVED
+        states = {row: self.checked[row].state if row in self.checked else OPEN for row in colors}
+        states |= {
+            row: IN_DOUBT
+            for row in colors
+            if row in self.doubts and states[row] in (OPEN, APPROVED)
+        }
+        return min(states.items(), key=lambda each: STATES.index(each[1]))
 
-    def _has_changed(self, row: int) -> bool:
-        if row in self.looks.decided.pages and row not in self.changed:
-            self.changed[row] = bool(self.looks.conflicts(row))
-        return self.changed.get(row, False)
+
+def _check(looks: ProductLooks, row: int) -> _Checked:
+    partners, page = looks.shown(row).partners, looks.decided.pages.get(row)
+    pieces = set(partners).union(*page.pieces if page else ())
+    if looks.conflicts(row):
+        return _Checked(CHANGED, pieces)
+    if not partners and looks.is_wearable[row]:
+        return _Checked(NO_LOOK, pieces)
+    return _Checked(APPROVED if looks.is_approved(row) else OPEN, pieces)

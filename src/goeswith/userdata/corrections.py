@@ -65,11 +65,18 @@ def disagreements(catalog: ItemTable, corrections: Iterable[Json]) -> list[Probl
         if cell and cell not in (each["was"], each["value"]):
             message = (
                 f"your correction of its {name} to {each['value']!r} holds, though the catalogue "
-                f"now says {cell!r}; `goeswith correct --withdraw {name}` follows the catalogue, "
+                f"says {cell!r}; `goeswith correct --withdraw {name}` follows the catalogue, "
                 "and correcting it again ends this notice"
             )
             found.setdefault(CORRECTION.key_of(each), catalog.problem(row, message))
     return list(found.values())
+
+
+def note_stated_cells(records: Records, catalog: ItemTable) -> None:
+    """Where the cell under a correction was not known, today's is the one that counts."""
+    for each in records.values(CORRECTION):
+        if each["was"] is None and (rows := rows_of(catalog, each)):
+            records.amend(CORRECTION, each | {"was": stated_cell(catalog, rows[0], each["field"])})
 
 
 def _belongs_to_product(catalog: ItemTable, row: int, name: str) -> bool:

@@ -19,7 +19,7 @@ from goeswith.files import flush, replacing
 from goeswith.migrations import FORMAT_VERSION, user_files
 from goeswith.migrations.user_files import OldUserData
 from goeswith.userdata.kinds import KINDS, Json, Kind
-from goeswith.userdata.records import SCHEMA, Record, Records
+from goeswith.userdata.records import SCHEMA, Parsed, Record, Records
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -38,7 +38,9 @@ class Database:
     def __init__(self, model_folder: Path | None) -> None:
         self.model_folder = model_folder
         self.folder = model_folder / layout.USER_DATA if model_folder else None
-        self.problems: set[str] = set()  # All damage that was met.
+        self._logged, self._damage = set[str](), set[str]()
+        self._checked: dict[str, int] | None = None  # The revisions for which all damage is known.
+        self._parsed: Parsed = {}
         self._memory: sqlite3.Connection | None = None
         self._old_files: dict[str, Path] = {}
         self._lock = threading.RLock()
@@ -101,16 +103,16 @@ class Database:
 
     def damage(self) -> list[str]:
         """What is wrong with it now."""
-        self.problems.clear()
-        for kind in KINDS.values():
-            self.all(kind)
-        if self.model_folder and not self.is_stored:
-            self._name_old_damage(self._take_old(None, self.model_folder))
-        for path in self.folder.glob(f"{DAMAGED}/*") if self.folder else ():
-            self._name(
-                f"{path}: some of it could not be read; delete it once you have what it holds"
-            )
-        return sorted(self.problems)
+        with self._lock:
+            if (now := self.read(Records.revisions, None)) is None or now != self._checked:
+                self._checked, self._damage = now, set()
+                for kind in KINDS.values():
+                    self.all(kind)
+                if self.model_folder and not self.is_stored:
+                    self._name_old_damage(self._take_old(None, self.model_folder))
+            kept = self.folder.glob(f"{DAMAGED}/*") if self.folder else ()
+            cure = "some of it could not be read; delete it once you have what it holds"
+            return sorted({*self._damage, *(f"{path}: {cure}" for path in kept)})
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Records]:
@@ -118,7 +120,7 @@ class Database:
         try:
             with self._connection() as sql, sql:
                 sql.execute(begin)
-                yield Records(sql, lambda what: self._name(f"{place}: {what}"))
+                yield Records(sql, lambda what: self._name(f"{place}: {what}"), self._parsed)
         except sqlite3.DatabaseError as error:
             if number := _OF_THE_DISK.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
                 raise OSError(number, str(error), str(place)) from error
@@ -185,8 +187,9 @@ class Database:
             self._name(f"{path}: {what}, and is passed over")
 
     def _name(self, problem: str) -> None:
-        if problem not in self.problems:
-            self.problems.add(problem)
+        self._damage.add(problem)
+        if problem not in self._logged:
+            self._logged.add(problem)
             log.warning("%s", problem)
 
 

@@ -51,9 +51,18 @@ class Action(NamedTuple):
     time: str
 
 
+Parsed = dict[str, dict[tuple[object, ...], Record]]  # By kind, and by the row as it is stored.
+
+
 class Records:
-    def __init__(self, sql: sqlite3.Connection, on_damage: Callable[[str], None]) -> None:
-        self.sql, self.on_damage = sql, on_damage
+    def __init__(
+        self,
+        sql: sqlite3.Connection,
+        on_damage: Callable[[str], None],
+        parsed: Parsed | None = None,
+    ) -> None:
+        """`parsed` outlives a transaction, so that only what has changed is parsed again."""
+        self.sql, self.on_damage, self.parsed = sql, on_damage, {} if parsed is None else parsed
         self.label = ""  # With one, what follows is an action that can be taken back.
         self.action: int | None = None
 
@@ -63,7 +72,11 @@ class Records:
             "SELECT key, value, time, number FROM records WHERE kind = ? ORDER BY time, number",
             [kind.name],
         )
-        return [record for row in rows if (record := self._read(kind, *row))]
+        known = self.parsed.get(kind.name, {})
+        self.parsed[kind.name] = found = {
+            row: record for row in rows if (record := known.get(row) or self._read(kind, *row))
+        }
+        return list(found.values())
 
     def values(self, kind: Kind) -> list[Json]:
         return [record.value for record in self.all(kind)]
@@ -78,6 +91,11 @@ class Records:
 
     def put(self, kind: Kind, value: Json, time: str | None = None) -> None:
         self._write(kind.name, kind.key_of(value), json.dumps(value), time or self._now())
+
+    def amend(self, kind: Kind, value: Json) -> None:
+        """Add to a record what was learned later. It keeps its time, and can still be undone."""
+        row = [json.dumps(value), kind.name, kind.key_of(value)]
+        self.sql.execute("UPDATE records SET value = ? WHERE kind = ? AND key = ?", row)
 
     def delete(self, kind: Kind, value: Json) -> None:
         if self.has(kind, value):

@@ -11,7 +11,8 @@ def subject_of(catalog: ItemTable, row: int, is_wide: bool) -> Json:
 def covered(catalog: ItemTable, item: str, product: str) -> list[int]:
     """The item's own row comes first."""
     own = catalog.heirs(item)
-    return list(dict.fromkeys(own + catalog.product_heirs(product))) if product else own
+    colors = catalog.product_heirs(product) if product else own
+    return own if colors == own else list(dict.fromkeys(own + colors))
 
 
 def rows_of(catalog: ItemTable, record: Json) -> list[int]:

@@ -37,13 +37,7 @@ class Verdicts:
         self.disliked: set[frozenset[int]] = set()
         if records:
             self._read_decisions(catalog, records)
-            for page in records.all(PAGE):
-                value = page.value
-                pieces = zip(value["items"], value["products"], strict=True)
-                rows = [covered(catalog, *each) for each in pieces]
-                own = Page(rows, value["approved"], page.age)
-                self.pages |= dict.fromkeys(rows_of(catalog, value), own)
-            self.pages = {row: page for row, page in self.pages.items() if self._holds(row, page)}
+            self.read_pages(catalog, records)
             looks = (each["items"] for each in records.values(OPINION) if not each["liked"])
             self.disliked = {frozenset(catalog.rows_of_look(look)) for look in looks}
         self.disliked_cores = {
@@ -64,6 +58,16 @@ class Verdicts:
         for row in place.keys() & self.rejected.keys():
             table[place[row], [place[r] for r in self.rejected[row] if r in place]] = True
         return table
+
+    def read_pages(self, catalog: ItemTable, records: Records) -> None:
+        pages: dict[int, Page] = {}
+        for page in records.all(PAGE):
+            pieces = zip(page.value["items"], page.value["products"], strict=True)
+            own = Page(
+                [covered(catalog, *each) for each in pieces], page.value["approved"], page.age
+            )
+            pages |= dict.fromkeys(rows_of(catalog, page.value), own)
+        self.pages = {row: page for row, page in pages.items() if self._holds(row, page)}
 
     def _holds(self, row: int, page: Page) -> bool:
         """A look is the model's again once nothing is decided about it."""

@@ -32,7 +32,7 @@ class Live:
         self._stamp = self._current_stamp()
         self._review: Review | None = None
         self.stylist = self._prepared(self._load())
-        self.stylist.user.database.damage()  # It is logged.
+        self.stylist.user.database.damage()  # It logs what it finds.
         columns = [name for name in self.stylist.encoded.catalog.columns if name != "published"]
         for name in access.public_columns:
             if name not in columns:

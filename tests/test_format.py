@@ -200,12 +200,13 @@ def test_what_is_damaged_in_it_is_named_and_kept_and_the_rest_opens(tmp_path, ca
 
 def test_a_move_to_format_3_that_was_cut_short_loses_nothing(tmp_path, monkeypatch):
     folder = shutil.copytree(SHOP, tmp_path / "shop")
-    for step in ("copyfile", "rmtree"):
+    for step in ("shutil.copyfile", "goeswith.migrations.user_files.delete"):
         with monkeypatch.context() as patch:
-            patch.setattr(shutil, step, lambda *given: 1 / 0)
+            patch.setattr(step, lambda *given: 1 / 0)
             with pytest.raises(ZeroDivisionError):
                 Stylist.load(folder).like(["tee", "belt"])
         assert_is_whole(folder)
+    (folder / "user/notes.txt").write_text("mine")
     Stylist.load(folder).save(folder)
-    assert not (folder / "user").exists()
+    assert [path.name for path in (folder / "user").iterdir()] == ["notes.txt"]
     assert_is_whole(folder)

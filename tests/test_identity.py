@@ -229,6 +229,11 @@ def item(name, title="", photo="", sku=""):
             [item("b", "Cap", "none", "N/A"), item("c", "Boots", "none", "N/A")],
             {0: 1},
         ),
+        (  # A product has gone, and another has its SKU now.
+            [item("a", "Tee", sku="1"), item("b", "Cap", sku="2")],
+            [item("b", "Cap", sku="1")],
+            {0: 1},
+        ),
         ([item("a", "Tee")], [item("b", "Tee")], {}),
     ],
 )

@@ -71,10 +71,8 @@ class Editor(OpenModel, Adviser):
         if not typed:
             raise InputError("say what to correct: give --slot SLOT or --set FIELD=VALUE")
         cells = as_cells(typed, columns)
-        with self._changing(f"Corrected the {', '.join(cells)} of {self._named(rows)}") as (
-            records,
-            change,
-        ):
+        label = f"Corrected the {', '.join(cells)} of {self._named(rows)}"
+        with self._changing(label) as (records, change):
             corrections.correct(records, self.encoded.catalog, rows, cells)
         return change
 
@@ -121,10 +119,8 @@ class Editor(OpenModel, Adviser):
             whole: The partners in `approve` are its whole look, with no others.
         """
         with self._changing() as (records, change):
-            row, given = (
-                self._product("item", item, narrow),
-                {"approve": approve, "reject": reject, "undo": undo},
-            )
+            row = self._product("item", item, narrow)
+            given = {"approve": approve, "reject": reject, "undo": undo}
             yes, no, back = (
                 [self._product(name, each, narrow) for each in as_texts(name, partners)]
                 for name, partners in given.items()
@@ -154,12 +150,10 @@ class Editor(OpenModel, Adviser):
             liked: True for yes and False for no. None takes that back.
         """
         rows, catalog = self._look(items), self.encoded.catalog
-        said = (
-            "Took back a yes or no to" if liked is None else f"Said {'yes' if liked else 'no'} to"
-        )
-        with self._changing(f"{said} a look with {self._named(rows[:1])}") as (records, change):
+        said = "Took back a yes or no" if liked is None else "Said yes" if liked else "Said no"
+        with self._changing(f"{said} to a look with {self._named(rows[:1])}") as (records, change):
             for each in records.values(OPINION):
-                if {(catalog.heirs(key) or [-1])[0] for key in each["items"]} == set(rows):
+                if saved_looks.has_these(each, catalog, rows):
                     records.delete(OPINION, each)
             if liked is not None:
                 saved_looks.check_room(records, OPINION, "looks have a yes or a no")

@@ -45,6 +45,8 @@ def _brought_in_step(model: OpenModel) -> OpenModel:
     build, old, garments = Build(model.folder, model), model.stored, model.user.garments
     trained = replace(model.trained, spec=replace(model.trained.spec))  # It may yet be pinned.
     removed = garments.removed_from(old.catalog)
+    if removed:  # Training's own pictures may show them.
+        trained.files = {n: f for n, f in trained.files.items() if not n.startswith("templates/")}
     kept = np.flatnonzero(~old.catalog.mask(removed)).tolist()
     catalog, photo_set = old.catalog.without(removed), stored_photos(old).take(kept)
     features = old.features_of(kept, trained)

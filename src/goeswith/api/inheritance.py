@@ -9,6 +9,7 @@ from goeswith.catalog.corrections import corrected
 from goeswith.catalog.identity import Identity
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.listing import SHOPIFY
+from goeswith.catalog.problems import first_few
 from goeswith.rules.rule_file import Rules
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
 from goeswith.userdata import corrections
@@ -21,7 +22,6 @@ from goeswith.userdata.records import Records
 from goeswith.userdata.user_data import LINKS_SEEN, UserData
 
 log = logging.getLogger(__name__)
-EXAMPLES = 3
 
 
 class Inheritance:
@@ -84,7 +84,7 @@ class Inheritance:
         if not self.followed:
             return
         if renamed := self.followed.renamed:
-            pairs = _some([f"{old!r} is now {new!r}" for old, new in renamed])
+            pairs = first_few([f"{old!r} is now {new!r}" for old, new in renamed])
             log.info(
                 "Items followed to a new name, with all your work: %s (%s).",
                 f"{len(renamed):,}",
@@ -103,7 +103,7 @@ class Inheritance:
                 "Some of your work now belongs to nothing: %s. It is kept, and holds again when "
                 "these come back: %s.",
                 ", ".join(f"{n:,} {noun}{'s' * (n > 1)}" for noun, n in found.counts.items()),
-                _some(list(map(repr, dict.fromkeys(lost)))),
+                first_few(list(map(repr, dict.fromkeys(lost)))),
             )
 
     def _earlier(self) -> list[EncodedCatalog]:
@@ -179,9 +179,3 @@ def _store_known(records: Records, followed: Followed) -> None:
     for item in (*followed.away, *(each for each in followed.present if each.has_a_past)):
         if vars(item) != stored.get(item.item):
             records.put(KNOWN, vars(item))
-
-
-def _some(texts: list[str]) -> str:
-    return ", ".join(texts[:EXAMPLES]) + f" and {len(texts) - EXAMPLES:,} more" * (
-        len(texts) > EXAMPLES
-    )

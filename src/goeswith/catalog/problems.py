@@ -24,6 +24,11 @@ class Problem:
         return f"{place}: {self.id!r}: {self.message}" if self.id else f"{place}: {self.message}"
 
 
+def first_few(names: Sequence[str], most: int = 3) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
 def grouped(problems: Sequence[Problem]) -> list[str]:
     """A line for each kind of problem. Alike ones differ only in their quoted cells and numbers."""
     kinds = defaultdict(list)

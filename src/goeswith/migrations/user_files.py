@@ -18,20 +18,31 @@ from goeswith.migrations.versions import readable_id
 
 Json = dict[str, Any]
 Converted = Iterator[tuple[str, Json]]  # The kind and the value of each record.
+_FILES = ("corrections", "decisions", "opinions", "looks", "garments", "exports", "gone")
 _PRODUCT_FIELDS = ("slot", "kind", "gender", "age")
 _SHAPE_ERRORS = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
 
 
 @dataclass
 class OldUserData:
-    folder: Path  # It can be deleted once all of this is stored.
+    folder: Path
     records: list[tuple[str, Json, str, Path]] = field(default_factory=list)  # With time and file.
     files: dict[str, Path] = field(default_factory=dict)  # By their names in format 3.
     damaged: dict[Path, str] = field(default_factory=dict)  # With what is wrong in each.
 
 
 def is_in(model_folder: Path) -> bool:
-    return (model_folder / "user").is_dir()
+    return any((model_folder / "user" / f"{name}.json").exists() for name in _FILES)
+
+
+def delete(old: OldUserData) -> None:
+    """Once all of it is stored. Anything else that somebody put there stays."""
+    for path in (*old.files.values(), *(old.folder / f"{name}.json" for name in _FILES)):
+        path.unlink(missing_ok=True)
+    (old.folder / ".lock").unlink(missing_ok=True)
+    for folder in (old.folder / "garments", old.folder / "gone", old.folder):
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def read(model_folder: Path) -> OldUserData:

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
+from goeswith.catalog.problems import first_few
 from goeswith.errors import InputError
 from goeswith.search.reviewed import fitted, name_of, refilled
 from goeswith.shop.product_looks import ProductLooks
@@ -205,8 +206,7 @@ class Deciding:
     def _products(self, rows: Iterable[int]) -> str:
         firsts = {self.catalog.products[row]: row for row in rows}.values()
         names = [f"“{self.looks.ranker.view.item(row)['title']}”" for row in firsts]
-        more = f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
-        return ", ".join(names[:MOST_NAMED]) + more
+        return first_few(names, MOST_NAMED)
 
     def _label(self) -> str:
         decision = self.decision

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.listing import SHOPIFY, WOOCOMMERCE, Listing, Listings
+from goeswith.catalog.problems import first_few
 from goeswith.errors import InputError
 from goeswith.files import check_replaceable, replacing
 from goeswith.progress import track
@@ -23,7 +24,6 @@ from goeswith.userdata.user_data import UserData
 
 log = logging.getLogger(__name__)
 MOST_LINKS = 10  # Shopify takes no more.
-EXAMPLES = 3
 _COMPLEMENTARY = (
     "Complementary products "
     "(product.metafields.shopify--discovery--product_recommendation.complementary_products)"
@@ -141,5 +141,4 @@ def _is_safe(cell: str) -> bool:
 
 def _report(handles: list[str], what: str) -> None:
     if handles:
-        more = f" and {len(handles) - EXAMPLES:,} more" * (len(handles) > EXAMPLES)
-        log.warning("%s: %s%s", what, ", ".join(map(repr, handles[:EXAMPLES])), more)
+        log.warning("%s: %s", what, first_few(list(map(repr, handles))))

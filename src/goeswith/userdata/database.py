@@ -171,7 +171,7 @@ class Database:
                     with self._transaction("BEGIN IMMEDIATE") as records:
                         _put_lacking(records, Records(sql, self._name))
             if user_files.is_in(model_folder):
-                shutil.rmtree(old.folder)
+                user_files.delete(old)
 
     def _take_old(self, sql: sqlite3.Connection | None, model_folder: Path) -> OldUserData:
         old = user_files.read(model_folder)

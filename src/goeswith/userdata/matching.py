@@ -48,7 +48,8 @@ def match(
     shared = _shared_marks(known, new, taken)
     take(sorted(shared, key=lambda pair: (-_weight(known, new, pair, shared[pair]), pair)))
     for (old, at), marks in sorted(shared.items()):
-        if marks and old not in taken:  # Such as a photo whose copy stays.
+        # Such as a photo whose copy stays. A SKU that passed to another product is no such case.
+        if marks and old not in taken and known[old].title == new[at].title:
             found.successors.setdefault(old, at)
     left = [old for old in range(len(known)) if old not in taken and old not in found.successors]
     take(look_alike(left, [at for at in range(len(new)) if at not in same]))

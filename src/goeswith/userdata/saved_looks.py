@@ -39,7 +39,7 @@ def add(records: Records, catalog: ItemTable, rows: list[int], name: str, is_cop
     """It changes no other look. The very same one is not saved twice, unless as a copy."""
     looks = records.values(LOOK)
     for look in () if is_copy else looks:
-        if name in ("", look["name"]) and set(rows) == _rows(catalog, look):
+        if name in ("", look["name"]) and has_these(look, catalog, rows):
             return look
     check_room(records, LOOK, "looks are saved")
     number = 1 + max((look["number"] for look in looks), default=0)
@@ -68,8 +68,10 @@ def _existing(records: Records, look_id: str) -> Json:
     raise NotFoundError(f"there is no saved look {look_id!r}")
 
 
-def _rows(catalog: ItemTable, look: Json) -> set[int]:
-    return {(catalog.heirs(key) or [-1])[0] for key in look["items"]}
+def has_these(look: Json, catalog: ItemTable, rows: list[int]) -> bool:
+    """And no other piece, not even one that is away."""
+    keys = look["items"]
+    return all(map(catalog.heirs, keys)) and set(catalog.rows_of_look(keys)) == set(rows)
 
 
 class SavedLooks:

@@ -66,7 +66,7 @@ def test_one_field_is_withdrawn_and_the_others_stay(cli, store):
     [tee] = Stylist.load(store.folder).items("id=tee")
     assert (tee["slot"], tee["price"], tee["corrections"]) == ("dress", 15, {"slot": "dress"})
     status, _, said = cli("correct", store.folder, "--item", "tee", "--withdraw", "price")
-    assert (status, "no correction of its price" in said) == (2, True)
+    assert (status, "no correction of the price" in said) == (2, True)
     assert cli("correct", store.folder, "--item", "tee", "--withdraw", "all")[0] == 0
     assert records(store.folder) == []
 

@@ -172,6 +172,17 @@ def test_a_look_that_was_approved_in_it_outlasts_a_rejection_elsewhere(tmp_path)
     assert (ids(page), "Cotton t-shirt" in note) == (SHOP_ANSWERS["widget"]["tee:black"], True)
 
 
+def test_a_look_that_was_approved_in_it_stays_whole_in_links_and_after_an_index(write, tmp_path):
+    stylist = Stylist.load(shutil.copytree(SHOP, tmp_path / "shop"))
+    stylist.export(tmp_path / "links.csv", format="shopify")
+    links = {row["Handle"]: row[LINKS] for row in read_rows(tmp_path / "links.csv")}
+    assert links["tee"] == "mug; skirt; sandals"
+    after = index(shopify_rows(), stylist.folder, source=stylist.folder)
+    after.set_rules(write("r.toml", '[[pin]]\nitem = "tee"\nwith = "tote"'))
+    page = served_page(after.product_looks, "tee")["looks"]["tee:black"]
+    assert ids(page) == SHOP_ANSWERS["widget"]["tee:black"]
+
+
 def test_its_corrections_can_be_withdrawn_by_the_next_index(tmp_path):
     folder = shutil.copytree(SHOP, tmp_path / "shop")
     assert "next index" in Stylist.load(folder).withdraw("jeans")["notes"][0]

@@ -78,9 +78,29 @@ def test_a_new_photo_under_a_name_that_was_given_up_inherits_nothing(photos, aga
     assert_is_mine(again(), "top/z.png")
 
 
-def test_a_better_photo_under_the_same_name_is_the_same_garment(photos, again):
-    Image.new("RGB", (40, 50), "purple").save(photos / "top/a.png")
-    assert_is_mine(again(), "top/a.png")
+def test_another_photo_under_the_same_name_has_the_work_until_the_first_is_back(
+    photos, again, caplog
+):
+    first = (photos / "top/a.png").read_bytes()
+    for color in ("purple", "orange", "orange"):
+        Image.new("RGB", (40, 50), color).save(photos / "top/a.png")
+        assert_is_mine(stylist := again(), "top/a.png")
+    assert caplog.text.count("taken for the same garment: 'top/a.png'") == 2
+    stylist.correct("top/a.png", fields={"brand": "Orange"})
+    (photos / "top/back.png").write_bytes(first)
+    assert_is_mine(stylist := again(), "top/back.png")
+    assert ids(stylist.items("brand=Orange")) == ["top/a.png"]
+
+
+def test_a_page_from_before_a_new_name_never_changes_the_wrong_garment(photos, again, tmp_path):
+    with serving(tmp_path / "model") as address, client(address) as api:
+        shown = {"Goeswith-Names": api.get("/api/health").json()["names"]}
+        for old, new in ("ax", "ba"):
+            (photos / f"top/{old}.png").rename(photos / f"top/{new}.png")
+        again()
+        retire = {"id": "top/a.png", "fields": {"published": "no"}}
+        assert api.put("/api/description", json=retire, headers=shown).status_code == 409
+        assert api.get("/api/item?id=top/b.png").json()["id"] == "top/a.png"
 
 
 def test_a_photo_that_was_converted_is_followed(photos, again):
@@ -205,6 +225,12 @@ def test_colours_that_become_products_keep_their_past_and_go_their_own_ways(offl
         ids(after.recommend(top, slot="bottom", where="title~jeans")) for top in ("tee", "blouse")
     ]
     assert offered == [[], ["jeans-Black:black"]]
+
+
+def test_two_products_that_swap_their_codes_keep_their_own_work():
+    known = [item("a", "Tee", "x", "a-M"), item("b", "Cap", "y", "b-M")]
+    new = [item("b", "Tee", "x", "b-M"), item("a", "Cap", "y", "a-M")]
+    assert match(known, new).same == {0: 0, 1: 1}
 
 
 def item(name, title="", photo="", sku=""):

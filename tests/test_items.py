@@ -144,6 +144,7 @@ def test_a_correction_mends_any_field_for_good(cli, folder):
         ({}, "say what to correct"),
         ({"id": "x"}, "no field to correct"),
         ({"warmht": 1}, "no field to correct"),
+        ({"price": -5}, "0 or more"),
         ({"warmth": 3}, "0 to 1"),
         ({"color": "red", "gender": "tall"}, "not a gender"),
     ],

@@ -224,9 +224,8 @@ class Lifetime(RuleBasedStateMachine):
     def undo(self):
         self.stylist.undo()
         self.made, stored, seen = self.earlier.pop()
-        assert records(self.folder) == stored
-        if seen[0] == self.stylist.version:
-            assert self.seen() == seen
+        if seen[0] == self.stylist.version:  # An index adds what it has learned to some records.
+            assert (records(self.folder), self.seen()) == (stored, seen)
 
     @invariant()
     def nothing_is_lost(self):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from helpers import client, ids, photo, serving, shop_rows
 
-from goeswith import InputError, Stylist, add, train
+from goeswith import InputError, Stylist, add, teach, train
 from goeswith.web.app import create_app
 from goeswith.web.guard import Access
 
@@ -118,6 +118,16 @@ def test_a_public_server_reads_heic(public):
 def test_what_the_user_saved_is_not_for_the_public(public, path):
     answer = public.get(f"/api/{path}")
     assert (answer.status_code, "Friday" in answer.text) == (403, False)
+
+
+def test_reasons_do_not_tell_the_public_of_a_look_that_was_taught(model):
+    Stylist.load(model).save_look(["007", "red bag"])
+    taught, told = teach(model), []
+    for public_columns in (None, ()):
+        taught = Stylist.load(taught.folder)
+        taught.public_columns = public_columns
+        told.append("styled together" in str(taught.recommend("007", where="id=red bag")))
+    assert told == [True, False]
 
 
 def test_an_added_garment_is_never_public(model, tmp_path):

@@ -122,6 +122,35 @@ def test_an_approved_piece_that_is_sold_out_gives_way_only_to_its_other_colour(s
     assert (page(back := again(store), "tee"), states(back)["tee"]) == (LOOK, "approved")
 
 
+def test_rejecting_a_piece_of_an_approved_look_lets_nothing_else_in(store):
+    store.decide("tee", LOOK, whole=True)
+    assert "loafers” has left this look" in store.decide("tee", reject="loafers")["notes"][0]
+    assert (page(store, "tee"), states(store)["tee"]) == ([LOOK[0], LOOK[2]], "changed")
+    assert store.decide("tee", undo="loafers")["notes"] == []
+    assert (page(store, "tee"), states(store)["tee"]) == (LOOK, "approved")
+    store.decide("tee", reject="tote")
+    assert (page(store, "tee"), states(store)["tee"]) == (LOOK[:2], "approved")
+    rest = [row for row in shopify_rows() if row["Handle"] != "loafers"]
+    [said] = sheet(index(rest, store.folder, source=store.folder), "tee")["conflicts"]
+    assert said == "“Leather loafers” has left this look: it is no longer in the catalogue."
+
+
+def test_approving_all_colours_says_what_one_colour_loses(store):
+    store.decide(WHITE, LOOK, whole=True)
+    store.decide(NAVY, "sandals", "loafers", narrow=True)
+    assert store.decide(WHITE, LOOK, whole=True)["notes"] == [
+        "This takes back the rejection of “Leather loafers” with “Linen shirt” in Navy.",
+        "The look of “Linen shirt” in Navy no longer has “Flat sandals”.",
+    ]
+
+
+def test_approving_the_last_piece_takes_nothing_from_another_colour(store):
+    store.decide(NAVY, "belt", narrow=True)
+    store.decide(WHITE, ["skirt"], narrow=True, whole=True)
+    store.decide(WHITE, "skirt", whole=False)
+    assert (page(store, WHITE), "belt:brown" in page(store, NAVY)) == (["skirt:black"], True)
+
+
 def test_a_corrected_slot_never_puts_two_of_a_kind_on_a_page(store):
     store.decide("tee", LOOK, whole=True)
     store.correct("tote", "shoes")

@@ -24,6 +24,8 @@ from goeswith import InputError, Stylist, add, backup, index, remove
 from goeswith.cache import cache_root
 from goeswith.store import backup as backups
 from goeswith.userdata.kinds import KINDS
+from goeswith.web.app import create_app
+from goeswith.web.guard import Access
 
 
 def run_sql(folder, *statement):
@@ -103,6 +105,7 @@ def test_a_ruined_database_is_named_and_never_written_over(wardrobe, tmp_path):
             assert client(second).get("/api/outfit").status_code == 200
         for change in (
             lambda: wardrobe.like(TITLES[2:4]),
+            lambda: create_app(wardrobe.folder, Access(read_only=True)),
             lambda: wardrobe.export(tmp_path / "site", format="widget"),
             lambda: backup(wardrobe.folder, tmp_path / "a.zip"),
             lambda: of_titles(TITLES, wardrobe.folder, wardrobe.folder),

@@ -241,6 +241,8 @@ def test_teaching_keeps_the_outfits_of_the_last_training(model, stylist):
     history, earlier = teach(model).trained.history, stylist.trained.history
     assert (history.looks[:-1], history.splits[:-1]) == (earlier.looks, earlier.splits)
     assert set(history.looks[-1]) == {"007", "red bag"}
+    Stylist.load(model).undo()
+    assert teach(model).trained.history.looks == earlier.looks
 
 
 def test_a_released_folder_can_be_taught(tmp_path):

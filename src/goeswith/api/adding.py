@@ -9,6 +9,7 @@ from goeswith.api.garments import with_its_garments, without_photos
 from goeswith.api.open_model import OpenModel
 from goeswith.api.querying import Photos, Texts, as_slot
 from goeswith.cache import digest
+from goeswith.catalog.problems import first_few
 from goeswith.catalog.slots import SLOTS
 from goeswith.errors import InputError
 from goeswith.features.worn import splitting
@@ -43,7 +44,7 @@ def add(folder: str | Path, images: Photos, slot: str | None = None) -> list[str
     """
     added = add_garments(as_path("folder", folder), images, slot)
     for item_id in added.already:
-        log.warning("That photo is there already, as %r.", item_id)
+        log.warning("That photo is there already, as %r; if it was retired, it is back.", item_id)
     return added.ids
 
 
@@ -68,7 +69,7 @@ def add_garments(folder: Path, images: Photos, slot: str | None) -> Added:
                 added.already.append(item_id)
             added.ids.append(item_id)
     model = with_its_garments(model)
-    with model.user.database.writing("Added a photo again") as records:
+    with model.user.database.writing("Changed a garment by adding its photo again") as records:
         _as_added_again(records, model, added.ids, wanted)
     return added
 
@@ -114,7 +115,7 @@ def remove(folder: str | Path, items: Texts) -> None:
         for item_id in ids:
             records.delete(GARMENT, {"id": item_id})
             records.forget_actions_on(GARMENT, {"id": item_id})
-        records.mark_as_final(f"Removed {_counted(len(ids))}")
+        records.mark_as_final(f"Removed {first_few(list(map(repr, ids)))}")
     without_photos(model, ids)
 
 

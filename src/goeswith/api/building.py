@@ -1,6 +1,7 @@
 """What `train`, `index`, `teach`, `add` and `save` share, from a catalogue to a published model."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from goeswith.api.open_model import OpenModel
 from goeswith.catalog.corrections import corrected, with_uncorrected
 from goeswith.catalog.items import FIELDS, ItemTable
 from goeswith.catalog.outfits import OutfitList
+from goeswith.errors import InputError
 from goeswith.features.cached import Vectors
 from goeswith.features.describing.guessing import guessed
 from goeswith.features.describing.offline import settled
@@ -23,6 +25,10 @@ from goeswith.readers.cleaning import is_url
 from goeswith.readers.photo_set import Photo, PhotoSet, read_photos
 from goeswith.rules.rule_file import Rules
 from goeswith.search import approximate
+from goeswith.search.ranking import Ranker
+from goeswith.search.view import View
+from goeswith.shop.deciding import keep_approved_looks
+from goeswith.shop.product_looks import ProductLooks
 from goeswith.store.contents import Version
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
 from goeswith.store.publishing import Destination, rules_in, rules_to_keep
@@ -148,7 +154,7 @@ class Build:
                 model.stored,
                 self.given_rules,
                 self.carried_rules,
-                lambda: self.inheritance.store(self.own, catalog),
+                lambda: self._store_user_data(catalog),
                 may_follow_index=may_follow_index,
                 keep_earlier=keep_earlier,
             )
@@ -157,6 +163,18 @@ class Build:
         model.refresh()
         self.inheritance.report(catalog, self.own, model.rules)
         return model
+
+    def _store_user_data(self, catalog: ItemTable) -> None:
+        """While the earlier version is still the current one."""
+        decided = self.own.verdicts(self.held.encoded.catalog) if self.held else None
+        if self.folder and decided and (rows := decided.approved.keys() - decided.pages.keys()):
+            with suppress(InputError), self.own.database.writing() as records:
+                old = OpenModel.open(self.folder)
+                ranker = Ranker(
+                    old.trained, View(old.encoded, None), old.rules.hard if old.rules else []
+                )
+                keep_approved_looks(ProductLooks(ranker.deciding(old.verdicts)), records, rows)
+        self.inheritance.store(self.own, catalog)
 
     def saved(self, model: OpenModel) -> OpenModel:
         """Publish the model that this run starts from, as it is."""

@@ -12,6 +12,8 @@ from goeswith.api.open_model import OpenModel
 from goeswith.api.querying import Texts
 from goeswith.api.results import Change
 from goeswith.catalog.corrections import as_cells, stated_cell
+from goeswith.catalog.items import PRODUCT_FIELDS
+from goeswith.catalog.problems import first_few
 from goeswith.errors import InputError
 from goeswith.readers.headers import own_name
 from goeswith.search.looks import prohibitions
@@ -71,7 +73,13 @@ class Editor(OpenModel, Adviser):
         if not typed:
             raise InputError("say what to correct: give --slot SLOT or --set FIELD=VALUE")
         cells = as_cells(typed, columns)
-        label = f"Corrected the {', '.join(cells)} of {self._named(rows)}"
+        named, has_colors = self._named(rows), len(self.encoded.catalog.colors_of(rows[0])) > 1
+        rest = " and its other colours" * (
+            has_colors and not rows[1:] and cells.keys() <= {*PRODUCT_FIELDS}
+        )
+        label = f"Corrected the {', '.join(cells)} of {named}{rest}"
+        if list(cells) == ["published"]:
+            label = f"{'Retired' if cells['published'] == 'false' else 'Brought back'} {named}"
         with self._changing(label) as (records, change):
             corrections.correct(records, self.encoded.catalog, rows, cells)
         return change
@@ -89,8 +97,8 @@ class Editor(OpenModel, Adviser):
             catalog = self.encoded.catalog
             gone = {each["field"] for each in corrections.withdraw(records, catalog, rows, names)}
             if not gone or not gone.issuperset(names):
-                lacking = "".join(f" of its {name}" for name in set(names) - gone)
-                raise InputError(f"{self._named(rows)} has no correction{lacking}")
+                lacking = "".join(f" of the {name}" for name in set(names) - gone)
+                raise InputError(f"there is no correction{lacking} of {self._named(rows)}")
             if any(stated_cell(catalog, row, name) is None for row in rows for name in gone):
                 change["notes"].append("The catalogue's own value comes back at the next index.")
         return change
@@ -103,7 +111,7 @@ class Editor(OpenModel, Adviser):
         undo: Texts = (),
         *,
         narrow: bool = False,
-        whole: bool = False,
+        whole: bool | None = None,
     ) -> Change:
         """Review an item's partners. It holds at once, and the next training learns from it.
 
@@ -116,7 +124,8 @@ class Editor(OpenModel, Adviser):
             reject: Partners that never go with it.
             undo: Partners whose approval or rejection is taken back.
             narrow: Decide for these very colours, and not for all colours of both products.
-            whole: The partners in `approve` are its whole look, with no others.
+            whole: The partners in `approve` are its whole look, with no others. By default they
+                are so if they are just the pieces that it shows.
         """
         with self._changing() as (records, change):
             row = self._product("item", item, narrow)
@@ -138,7 +147,7 @@ class Editor(OpenModel, Adviser):
                 if found := prohibitions(self.ranker, self.ranker.query([row, partner])):
                     pair = f"{self._named([partner])} cannot be approved for {self._named([row])}"
                     raise InputError(f"{pair}: {found[0]}")
-            decision = Decision(row, yes, no, back, bool(narrow), bool(whole))
+            decision = Decision(row, yes, no, back, bool(narrow), whole)
             change["notes"] += Deciding(self.product_looks, records, decision).record()
         return change
 
@@ -197,6 +206,8 @@ class Editor(OpenModel, Adviser):
             from goeswith.api.garments import without_photos
 
             self._become(without_photos(self, added))
+            change["notes"].append(f"Deleted with its photo: {first_few(list(map(repr, added)))}.")
+            log.warning("%s", change["notes"][-1])
         return {**change, "label": undone.label}
 
     @contextmanager

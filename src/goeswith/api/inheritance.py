@@ -90,6 +90,12 @@ class Inheritance:
                 f"{len(renamed):,}",
                 pairs,
             )
+        if replaced := self.followed.replaced:
+            log.warning(
+                "Another photo has the name of an earlier one, and is taken for the same garment: "
+                "%s. If it is not, give it a name of its own and put the earlier photo back.",
+                first_few(list(map(repr, replaced))),
+            )
         found, names = orphans(catalog, user), {each.item: each.id for each in self.followed.away}
         lost = [names.get(key, key) for key in found.keys]
         for rule in rules.rules if rules else ():

@@ -52,8 +52,12 @@ def _teach(folder: Path) -> Stylist:
         if rows[1:]
     ]
     taught = build.teaching(Outfits(given, "your looks"), catalog)
-    if not taught.approved:
-        raise InputError("there is nothing to learn from yet; save a look, or say yes to one")
+    has_to_forget = old.history.looks != old.history.as_given().looks
+    if not (taught.approved or (has_to_forget and given)):
+        cure = f"; to forget what it was taught, index again with --from {STARTER}" * has_to_forget
+        raise InputError(
+            f"there is nothing to learn from yet; save a look, or say yes to one{cure}"
+        )
     started_from = old.facts["started_from"] or (STARTER if old.is_starter else "")
     parent, chosen = _start(old, started_from)
     photo_set = lookbook.photos_after(stored_photos(current.encoded))

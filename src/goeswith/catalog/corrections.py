@@ -38,6 +38,8 @@ def as_cells(fields: Mapping[str, str], columns: Collection[str]) -> dict[str, s
             cells |= read_cell(name, typed.strip())
         except InputError as error:
             raise InputError(f"{name}: {error}") from error
+    if cells.get("price", "").startswith("-"):
+        raise InputError("price: give an amount of 0 or more")
     if (kind := KIND_NUMBERS.get(cells.get("kind", ""))) is not None:
         cells.setdefault("slot", KINDS[kind].slot)
     return cells

@@ -5,6 +5,9 @@ it had when its model folder first saw it, so only what has changed since is lis
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
+
+from goeswith.cache import digest
 
 
 @dataclass(frozen=True)
@@ -17,3 +20,7 @@ class Identity:
     former_products: dict[str, list[str]] = field(default_factory=dict)
     # Earlier ids and handles, which rule files and outfit files may still use, and today's ids.
     former_names: dict[str, list[str]] = field(default_factory=dict)
+
+    @cached_property
+    def stamp(self) -> str:
+        return digest(ascii(sorted(self.keys.items())))

@@ -62,10 +62,12 @@ class ItemTable:
         return {name: cells[row] for name, cells in self.columns.items() if cells[row]}
 
     def named(self, reference: str) -> list[int]:
-        """The item with this id, or else those with this handle or SKU."""
+        """The item with this id, or else those with this handle or SKU, or that had this name."""
         if reference in self.row_of:
             return [self.row_of[reference]]
-        return self._by_handle_or_sku.get(reference, [])
+        former = self.identity.former_names.get(reference, ())
+        found = self._by_handle_or_sku.get(reference)
+        return found or [self.row_of[each] for each in former if each in self.row_of]
 
     def row(self, reference: str) -> int:
         return self.only(reference, self.named(reference))
@@ -95,11 +97,8 @@ class ItemTable:
         return [self.row(parts[max(readings)] if parts else cell)]
 
     def named_now_or_before(self, reference: str) -> list[int]:
-        """For a file that the user wrote, which may be older than a new name or option."""
-        if found := self.named(reference):
-            return found
-        ids = self.identity.former_names.get(reference, ())
-        return [self.row_of[each] for each in ids if each in self.row_of] or self.heirs(reference)
+        """For a file that the user wrote, which may be older than a product's new option."""
+        return self.named(reference) or self.heirs(reference)
 
     def heirs(self, key: str) -> list[int]:
         """The item with this key, or else the items that have taken its place, the nearest first.

@@ -43,6 +43,10 @@ class ItemHistory:
         looks = list(map(renamed, self.looks))
         return ItemHistory(looks, self.splits, renamed(self.styled_keys), self.company, given)
 
+    def as_given(self) -> "ItemHistory":
+        """Without the user's own looks."""
+        return ItemHistory([look for look, _ in self.given], [split for _, split in self.given])
+
     def rows_in(self, catalog: ItemTable) -> OutfitRows:
         """The outfits over this catalogue, less the items that it lacks."""
         looks = list(map(catalog.rows_of_look, self.looks))
@@ -52,7 +56,7 @@ class ItemHistory:
         )
 
     def features(self, catalog: ItemTable) -> dict[str, np.ndarray]:
-        rows = np.array([catalog.row_of_key.get(key, -1) for key in self.styled_keys], np.int64)
+        rows = np.array([(catalog.heirs(key) or [-1])[0] for key in self.styled_keys], np.int64)
         company = np.zeros((len(catalog), COMPANY_WIDTH), np.float16)
         company[rows[rows >= 0]] = self.company[rows >= 0]
         return {"styled": self.rows_in(catalog).counts.astype(np.float32), "company": company}

@@ -8,6 +8,7 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from goeswith.catalog.slots import OTHER
+from goeswith.catalog.splits import OutfitRows
 from goeswith.catalog.wearers import CHILD, MEN, WOMEN, lines_of
 from goeswith.features.style import scale_offsets
 from goeswith.features.twins import TWINS
@@ -77,6 +78,13 @@ class Ranker:
     @cached_property
     def offsets(self) -> np.ndarray:
         return scale_offsets(self.encoded.catalog)
+
+    @cached_property
+    def told_outfits(self) -> OutfitRows:
+        """Those that reasons may tell of. What the user saved or liked is not for the public."""
+        if not self.view.is_public:
+            return self.encoded.outfit_rows
+        return self.trained.history.as_given().rows_in(self.encoded.catalog)
 
     @cached_property
     def look_scale(self) -> LookScale:

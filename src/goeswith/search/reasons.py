@@ -82,7 +82,7 @@ class Explainer:
         is_bold = self._is_bold(catalog.column("pattern")[row])
         warmth, formality = self.ranker.offsets[row]
         match = Traits(catalog.column("color")[row].lower(), warmth, formality, is_bold)
-        is_styled = bool(self.encoded.outfit_rows.counts[row])
+        is_styled = bool(self.ranker.told_outfits.counts[row])
         ordered = sorted(leads, key=lambda part: -leads[part])
         good = dict.fromkeys(
             f"suits {query.wish.text!r}"
@@ -102,7 +102,7 @@ class Explainer:
     def _add_history(self, row: int, name_it: bool, rows: np.ndarray, results: list[Match]) -> None:
         item = self.ranker.view.item(row)
         partner = f" with {item['title'] or item['id']}" if name_it else ""
-        counts = self.encoded.outfit_rows.together(np.array(row), rows).tolist()
+        counts = self.ranker.told_outfits.together(np.array(row), rows).tolist()
         for result, times in zip(results, counts, strict=True):
             if times:
                 unit = "time" if times == 1 else "times"

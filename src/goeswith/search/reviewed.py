@@ -23,8 +23,6 @@ class Fitted(NamedTuple):
 
 def name_of(ranker: Ranker, row: int) -> str:
     """With its colour, where its product has several."""
-    if row == GONE:
-        return "A piece"
     item, catalog = ranker.view.item(row), ranker.encoded.catalog
     color = item.get("color") if len(catalog.colors_of(row)) > 1 else ""
     return f"“{item['title']}”" + f" in {color}" * bool(color)

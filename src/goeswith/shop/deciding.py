@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from goeswith.catalog.problems import first_few
 from goeswith.errors import InputError
-from goeswith.search.reviewed import fitted, name_of, refilled
+from goeswith.search.reviewed import CORE, fitted, name_of, refilled
 from goeswith.shop.product_looks import ProductLooks
 from goeswith.userdata.kinds import DECISION, PAGE, Json
 from goeswith.userdata.records import Records
@@ -24,7 +24,7 @@ class Decision(NamedTuple):
     reject: list[int]
     undo: list[int]
     is_narrow: bool  # It is about these colours alone.
-    is_whole: bool  # What it approves is the whole look.
+    is_whole: bool | None  # What it approves is the whole look. None: if that is all of its pieces.
 
 
 class _Page(NamedTuple):
@@ -33,6 +33,24 @@ class _Page(NamedTuple):
 
 
 _NO_PAGE = _Page([], False)  # The look is left to the model.
+
+
+def keep_approved_looks(looks: ProductLooks, records: Records, rows: Iterable[int]) -> None:
+    """Note the looks that are approved only piece by piece, so that they stay whole too."""
+    for row in rows:
+        if row not in looks.decided.pages and looks.is_approved(row):
+            _put_page(looks, records, row, _Page(looks.shown(row).partners, True), False)
+
+
+def _put_page(looks: ProductLooks, records: Records, row: int, page: _Page, is_wide: bool) -> None:
+    catalog, approved = looks.catalog, set(looks.decided.approved.get(row, ()))
+    pieces = [  # Another colour may stand in for a piece whose colours are all approved.
+        subject_of(catalog, each, approved.issuperset(catalog.colors_of(each)))
+        for each in page.partners
+    ]
+    value = subject_of(catalog, row, is_wide) | {"approved": page.is_approved}
+    value |= {"items": [p["item"] for p in pieces], "products": [p["product"] for p in pieces]}
+    records.put(PAGE, value | {"names": [name_of(looks.ranker, each) for each in page.partners]})
 
 
 @dataclass
@@ -44,15 +62,16 @@ class Deciding:
     def __post_init__(self) -> None:
         self.catalog, self.before = self.looks.catalog, self.looks.decided
         self.rows = self._colors(self.decision.row)
-        self.earlier = list(self._decided_before())
+        self.earlier, decision = list(self._decided_before()), self.decision
+        self.is_whole = decision.is_whole
+        if self.is_whole is None and decision.approve:
+            self.is_whole = set(self.looks.shown(decision.row).partners) == set(decision.approve)
 
     def record(self) -> list[str]:
         """Returns what the user should know about other decisions and other pieces."""
         decision, touched = self.decision, self._touched()
         self.records.label = self._label()
-        for row in touched:  # A look that was approved piece by piece stays whole too.
-            if row not in self.before.pages and self.looks.is_approved(row):
-                self._put_page(self.before, row, _Page(self.looks.shown(row).partners, True), False)
+        keep_approved_looks(self.looks, self.records, touched + self.rows * bool(decision.reject))
         for partner in decision.undo:
             self._take_back(partner)
         for partner in reversed(decision.approve):  # The latest comes first.
@@ -63,6 +82,7 @@ class Deciding:
         self._leave_pages(self.looks.deciding(decided))
         decided.read_pages(self.catalog, self.records)
         after = self.looks.deciding(decided)
+        keep_approved_looks(after, self.records, self.rows)
         return [*self._about_this_look(after), *self._about_other_looks(after, touched)]
 
     def _colors(self, row: int) -> list[int]:
@@ -112,53 +132,50 @@ class Deciding:
 
     def _leave_pages(self, now: ProductLooks) -> None:
         """What was not decided on stays as it was, on the page of each colour."""
+        decision = self.decision
         pages = {row: page for row in self.rows if (page := self._page(now, row))}
-        own, approved = pages.get(self.decision.row, _NO_PAGE), now.decided.approved
-        is_wide = own.is_approved and not self.decision.is_narrow
-        is_wide &= all(set(own.partners).issubset(approved.get(row, ())) for row in self.rows)
+        own = pages.get(decision.row, _NO_PAGE)
+        is_alike = all(pages.get(row) == own for row in self.rows)
+        is_wide = own.is_approved and not decision.is_narrow and (self.is_whole or is_alike)
         replaced, still_covered = set(self.rows if is_wide else pages), set[int]()
         for value in self.records.values(PAGE):
             if (rows := set(rows_of(self.catalog, value))) and rows <= replaced:
                 self.records.delete(PAGE, value)
             else:
                 still_covered |= rows
-        for row, page in ({self.decision.row: own} if is_wide else pages).items():
+        for row, page in ({decision.row: own} if is_wide else pages).items():
             if page.partners or row in still_covered:
-                self._put_page(now.decided, row, page, is_wide)
+                _put_page(now, self.records, row, page, is_wide)
 
     def _page(self, now: ProductLooks, row: int) -> _Page | None:
-        """None where the decision does not touch it."""
+        """None where the decision leaves its record as it is."""
         decision, shown = self.decision, self.looks.shown(row).partners
         approved, rejected = now.decided.approved.get(row, []), now.decided.rejected.get(row, {})
-        if decision.is_whole:
+        is_settled, leaving = self.looks.is_approved(row), rejected.keys() & shown
+        if self.is_whole:
             found = fitted(now.ranker, row, [[each] for each in decision.approve], now.terms, True)
             for piece, why in found.left_out if row == decision.row else ():
                 name = name_of(now.ranker, piece)
                 raise InputError(f"this look cannot be approved: {name} {why}")
             return _Page(found.partners, True)
-        if decision.approve or not rejected.keys().isdisjoint(shown):
-            if not shown:
+        if is_settled and not decision.approve and set(self.catalog.slots[list(leaving)]) & {*CORE}:
+            return None  # Nothing joins an approved look unasked, so it is listed as changed.
+        if decision.approve or leaving:
+            if not (shown or is_settled):
                 return _NO_PAGE
             pieces = [[each] for each in dict.fromkeys([*decision.approve, *shown])]
-            is_settled = self.looks.is_approved(row)
             found = fitted(now.ranker, row, pieces, now.terms, is_settled)
+            if is_settled:
+                return _Page(found.partners, bool(found.partners))
             partners = refilled(now.ranker, row, found, now.terms)
             return _Page(partners, bool(partners) and set(partners) <= set(approved))
-        page = self.before.pages.get(row)
-        if not (decision.undo and page) or (page.is_approved and set(shown) <= set(approved)):
+        taken_back = {row for partner in decision.undo for row in self._colors(partner)}
+        if not (taken_back and row in self.before.pages) or (
+            is_settled and taken_back.isdisjoint(shown)
+        ):
             return None
         is_allowed_again = rejected != self.before.rejected.get(row, {})
         return _NO_PAGE if is_allowed_again or not approved else _Page(shown, False)
-
-    def _put_page(self, decided: Verdicts, row: int, page: _Page, is_wide: bool) -> None:
-        catalog, approved = self.catalog, set(decided.approved.get(row, ()))
-        pieces = [  # Another colour may stand in for a piece whose colours are all approved.
-            subject_of(catalog, each, approved.issuperset(catalog.colors_of(each)))
-            for each in page.partners
-        ]
-        value = subject_of(catalog, row, is_wide) | {"approved": page.is_approved}
-        value |= {"items": [p["item"] for p in pieces], "products": [p["product"] for p in pieces]}
-        self.records.put(PAGE, value)
 
     def _touched(self) -> list[int]:
         """The other items whose approved pieces hold a pair that is now rejected."""
@@ -175,13 +192,22 @@ class Deciding:
         before, shown = self.looks.shown(row).partners, after.shown(row).partners
         rejected = after.decided.rejected
         for partner in decision.approve:
-            if any(partner in self.before.rejected.get(own, ()) for own in self.rows):
-                yield f"This takes back the rejection of {name(partner)} with {name(row)}."
+            for own in [own for own in self.rows if partner in self.before.rejected.get(own, ())][
+                :1
+            ]:
+                yield f"This takes back the rejection of {name(partner)} with {name(own)}."
+        yield from (each for each in after.conflicts(row) if each not in self.looks.conflicts(row))
+        for color in self.rows[1:] if self.is_whole else ():
+            earlier = set(self.looks.shown(color).partners).intersection(
+                self.before.approved.get(color, ())
+            )
+            if lost := earlier.difference(after.shown(color).partners, before):
+                yield f"The look of {name(color)} no longer has {first_few(list(map(name, lost)))}."
         for first, second in combinations(shown, 2):
             if second in rejected.get(first, ()) and not {first, second} <= set(before):
                 pair = f"{name(first)} was rejected with {name(second)}"
                 yield f"{pair} on another page. In this look they stay together."
-        meant = {*decision.approve, *(() if decision.is_whole else before)}
+        meant = {*decision.approve, *(() if self.is_whole or decision.undo else before)}
         for piece in sorted(meant.difference(shown, rejected.get(row, ()), decision.undo)):
             pieces = [[each] for each in (*shown, piece)]
             found = fitted(after.ranker, row, pieces, after.terms, after.is_approved(row))
@@ -213,8 +239,14 @@ class Deciding:
         verbs = {
             "approved": decision.approve,
             "rejected": decision.reject,
-            "took back": decision.undo,
+            "took back the decision on": decision.undo,
         }
         done = [f"{verb} {self._products(rows)}" for verb, rows in verbs.items() if rows]
-        what = "approved the look" if decision.is_whole else " and ".join(done)
+        if (
+            len({self.catalog.products[row] for row in decision.approve + decision.reject})
+            == 1
+            < len(done)
+        ):
+            done = [f"chose {name_of(self.looks.ranker, (decision.approve + decision.reject)[0])}"]
+        what = "approved the look" if self.is_whole else " and ".join(done)
         return f"{what[0].upper()}{what[1:]} for {self._products([decision.row])}"

@@ -62,7 +62,7 @@ class ProductLooks:
     def looks(self, row: int, count: int) -> list[RatedLook]:
         """The one that the review left comes first, and an approved one stands alone."""
         if not (page := self.decided.pages.get(row)):
-            return self._made(row, count)
+            return self._made(row, 1 if self.is_approved(row) else count)
         first = rated(self.ranker, row, self.shown(row).partners)
         others = [] if page.is_approved or count == 1 else self._made(row, count)
         return led_by(first, others)[:count] if first else []
@@ -78,8 +78,9 @@ class ProductLooks:
         if not ((page := self.decided.pages.get(row)) and page.is_approved):
             return []
         found, ranker = self._fitted(row, page), self.ranker
+        gone = (name for name, colors in zip(page.names, page.pieces, strict=True) if not colors)
         said = [
-            f"{name_of(ranker, piece)} has left this look: it {why}."
+            f"{next(gone) if piece == GONE else name_of(ranker, piece)} has left this look: it {why}."
             for piece, why in found.left_out
         ]
         for first, second in combinations(found.partners, 2):
@@ -128,8 +129,7 @@ class ProductLooks:
 
     def partners(self, colors: list[int]) -> list[int]:
         """For a product in any colour: its approved look, or else its pins and its looks."""
-        pages = self.decided.pages
-        if approved := [row for row in colors if row in pages and pages[row].is_approved]:
+        if approved := list(filter(self.is_approved, colors)):
             rows = [partner for row in approved for partner in self.shown(row).partners]
             rows = list({self.catalog.products[row]: row for row in rows}.values())
         else:

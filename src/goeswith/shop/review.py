@@ -109,7 +109,7 @@ class Review:
 
     def sheet(self, row: int) -> Sheet:
         shown, decided, item = self.looks.shown(row), self.looks.decided, self.view.item
-        approved = decided.approved.get(row, [])
+        approved = shown.partners if self.looks.is_approved(row) else decided.approved.get(row, [])
         colors = self.catalog.colors_of(row)
         return {
             "item": item(row),
@@ -158,11 +158,7 @@ class Review:
     def _state(self, colors: list[int]) -> tuple[int, str]:
         """The colour to open, and why."""
         states = {row: self.checked[row].state if row in self.checked else OPEN for row in colors}
-        states |= {
-            row: IN_DOUBT
-            for row in colors
-            if row in self.doubts and states[row] in (OPEN, APPROVED)
-        }
+        states |= {row: IN_DOUBT for row in colors if row in self.doubts and states[row] == OPEN}
         return min(states.items(), key=lambda each: STATES.index(each[1]))
 
 

@@ -16,6 +16,7 @@ class Followed:
     present: list[KnownItem]  # The new items, in their order, with their keys.
     away: list[KnownItem]
     renamed: list[tuple[str, str]]  # The earlier id and today's.
+    replaced: list[str]  # The ids that have another photo, and nothing else to be known by.
 
 
 def follow(known: Sequence[KnownItem], new: Sequence[KnownItem], matches: Matches) -> Followed:
@@ -43,15 +44,19 @@ def follow(known: Sequence[KnownItem], new: Sequence[KnownItem], matches: Matche
         present.append(_with_past(item, key, product, forebears.get(at)))
         if old and old.id != item.id:
             renamed.append((old.id, item.id))
-    away, matched = [], set(matches.same.values())
+    away, replaced, matched = [], list[tuple[str, str]](), set(matches.same.values())
     for place, old in enumerate(known):
         if place in matches.successors:
             at = matches.successors[place]
-            renamed.append((old.id, new[at].id))
-            away.append(replace(old.without_marks(), successor=present[at].item))
+            is_loan = old.id == new[at].id  # It keeps its photo, to be known by if that comes back.
+            if old.successor != present[at].item:
+                (replaced if is_loan else renamed).append((old.id, new[at].id))
+            away.append(
+                replace(old if is_loan else old.without_marks(), successor=present[at].item)
+            )
         elif place not in matched:
             away.append(old)
-    return Followed(present, away, renamed)
+    return Followed(present, away, renamed, [name for name, _ in replaced])
 
 
 def _with_past(item: KnownItem, key: str, product: str, old: KnownItem | None) -> KnownItem:

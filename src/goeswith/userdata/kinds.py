@@ -80,9 +80,9 @@ DECISION = Kind(
 PAGE = Kind(  # The pieces that the review left on a product's page.
     "page",
     "reviewed look",
-    _SUBJECT | {"items": [str], "products": [str], "approved": bool},
+    _SUBJECT | {"items": [str], "products": [str], "names": [str], "approved": bool},
     _subject,
-    lambda value: len(value["items"]) == len(value["products"]),
+    lambda value: len(value["items"]) == len(value["products"]) == len(value["names"]),
 )
 OPINION = Kind(
     "opinion",

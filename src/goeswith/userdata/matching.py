@@ -8,8 +8,9 @@ from typing import NamedTuple
 from goeswith.userdata.known_items import KnownItem
 
 # A mark outweighs an id, so two photos that swap file names are followed. An id with its title
-# outweighs one mark, so SKUs that are renumbered, or photos that were mixed up, move nothing.
-MARK, ID, TITLE = 6, 4, 3
+# outweighs one mark, so SKUs that are renumbered, or photos that were mixed up, move nothing. A photo
+# with its title outweighs an id with its SKU, which some shops make from one code.
+MARK, ID, TITLE = 6, 4, 5
 MOST_SHARING = 50  # A mark that more items share, even with a title, tells nothing.
 Mark = tuple[str, ...]
 Pairs = list[tuple[int, int]]
@@ -34,16 +35,20 @@ def match(
     if len(taken) == len(known):
         return found
 
+    borrowed: set[int] = set()  # New photos that have a known one's name.
+
     def take(pairs: Pairs) -> None:
         for old, at in pairs:
             if old in taken or old in found.successors:
                 continue
-            # An item that gains an option lives on in all the items that it becomes.
-            if at not in same and not new[at].id.startswith(f"{known[old].id}:"):
+            if at in same or (at in borrowed and known[old].id == new[at].id):
+                continue
+            if _only_carries_on(known[old], new[at]):
+                found.successors[old] = at
+                borrowed.update([at] * (known[old].id == new[at].id))
+            else:
                 same[at] = old
                 taken.add(old)
-            elif at not in same:
-                found.successors[old] = at
 
     shared = _shared_marks(known, new, taken)
     take(sorted(shared, key=lambda pair: (-_weight(known, new, pair, shared[pair]), pair)))
@@ -54,6 +59,16 @@ def match(
     left = [old for old in range(len(known)) if old not in taken and old not in found.successors]
     take(look_alike(left, [at for at in range(len(new)) if at not in same]))
     return found
+
+
+def _only_carries_on(old: KnownItem, item: KnownItem) -> bool:
+    """An item that gains an option lives on in all the items that it becomes.
+
+    Another photo under a known name may show another garment. It gets that one's work on loan.
+    """
+    is_bare = not (old.title or old.skus or old.platform_ids)
+    is_another_photo = is_bare and old.id == item.id and "" != old.photo != item.photo != ""
+    return is_another_photo or item.id.startswith(f"{old.id}:")
 
 
 def _cells(item: KnownItem) -> tuple[object, ...]:

@@ -52,7 +52,8 @@ def add(records: Records, catalog: ItemTable, rows: list[int], name: str, is_cop
 def change(records: Records, look_id: str, keys: list[str], name: str) -> None:
     look = _existing(records, look_id)
     records.label = f"Changed the saved look {title_of(look)!r}"
-    records.put(LOOK, look | {"name": name, "items": keys})
+    if (name, keys) != (look["name"], look["items"]):
+        records.put(LOOK, look | {"name": name, "items": keys})
 
 
 def delete(records: Records, look_id: str) -> None:

@@ -22,6 +22,7 @@ class Page(NamedTuple):
     pieces: list[
         list[int]
     ]  # Of each: the colour that was chosen, and any that may stand in for it.
+    names: list[str]  # For those that leave the catalogue.
     is_approved: bool
     age: Age
 
@@ -63,9 +64,8 @@ class Verdicts:
         pages: dict[int, Page] = {}
         for page in records.all(PAGE):
             pieces = zip(page.value["items"], page.value["products"], strict=True)
-            own = Page(
-                [covered(catalog, *each) for each in pieces], page.value["approved"], page.age
-            )
+            rows = [covered(catalog, *each) for each in pieces]
+            own = Page(rows, page.value["names"], page.value["approved"], page.age)
             pages |= dict.fromkeys(rows_of(catalog, page.value), own)
         self.pages = {row: page for row, page in pages.items() if self._holds(row, page)}
 

@@ -32,6 +32,7 @@ def health(live: Model) -> Json:
         "problems": [] if live.read_only else problems,
         "model": live.stylist.trained.name,
         "version": live.version,
+        "names": "" if live.read_only else live.names,
         "items": len(live.stylist.ranker.view.rows()),
     }
 

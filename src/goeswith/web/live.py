@@ -32,6 +32,8 @@ class Live:
         self._stamp = self._current_stamp()
         self._review: Review | None = None
         self.stylist = self._prepared(self._load())
+        if self.read_only:  # Or it would show what the user has retired or rejected.
+            self.stylist.user.database.check()
         self.stylist.user.database.damage()  # It logs what it finds.
         columns = [name for name in self.stylist.encoded.catalog.columns if name != "published"]
         for name in access.public_columns:
@@ -41,6 +43,11 @@ class Live:
     @property
     def version(self) -> str:
         return self._stamp[0]
+
+    @property
+    def names(self) -> str:
+        """It changes whenever an id comes to mean another item."""
+        return self.stylist.stored.catalog.identity.stamp
 
     @property
     def review(self) -> Review:

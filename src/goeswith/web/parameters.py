@@ -26,6 +26,17 @@ def _writable(request: Request) -> None:
         raise HTTPException(403, "this server is read-only")
 
 
+def _names_are_current(request: Request) -> None:
+    """The app says which names its page was drawn with, since two items may have swapped theirs."""
+    live, shown = live_of(request), request.headers.get("Goeswith-Names")
+    if shown and request.method != "GET":
+        live.refresh()
+        if shown != live.names:
+            raise HTTPException(
+                409, "some items have new names, so nothing was changed; look again"
+            )
+
+
 def _lanes(request: Request) -> Lanes:
     return request.app.state.lanes
 
@@ -33,4 +44,4 @@ def _lanes(request: Request) -> Lanes:
 Turns = Annotated[Lanes, Depends(_lanes)]
 Model = Annotated[Live, Depends(live_of)]
 Id = Annotated[str, Query(max_length=1000, description="An item's id.")]
-WRITES = [Depends(_writable)]
+WRITES = [Depends(_writable), Depends(_names_are_current)]

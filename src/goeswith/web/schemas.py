@@ -99,7 +99,9 @@ class Decision(Request):
     reject: Shorts = []
     undo: Shorts = []
     narrow: bool = Field(False, description="For these colours alone, and not for all colours.")
-    whole: bool = Field(False, description="What is approved is the whole look.")
+    whole: bool | None = Field(
+        None, description="What is approved is the whole look. Default: if it is all that is shown."
+    )
 
 
 class Withdrawal(Request):

@@ -8,7 +8,7 @@ const CAUSES = {
 };
 
 // What the server said of its catalogue, until something changes that.
-export const state = { catalog: null };
+export const state = { catalog: null, health: null };
 
 export function queryString(values) {
   const query = new URLSearchParams();
@@ -20,10 +20,11 @@ export function queryString(values) {
 
 export const url = (path, values = {}) => `api/${path}${queryString(values)}`;
 
-const sentence = (text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?!]$/, "$&.");
+const sentence = (text) => text.replace(/^[a-z](?![^ ]*[/\\])/, (first) => first.toUpperCase()).replace(/[^.?!]$/, "$&.");
 
 export async function call(path, values, options) {
-  const response = await fetch(url(path, values), options).catch(() => {
+  const headers = { ...options?.headers, "Goeswith-Names": state.health?.names ?? "" };
+  const response = await fetch(url(path, values), { ...options, headers }).catch(() => {
     throw new Error("The server does not answer. Is it still running?");
   });
   const { status } = response;
@@ -32,6 +33,7 @@ export async function call(path, values, options) {
     if (state.catalog) catalogChanged(); // It may be another server by now.
     return call(path, values, options);
   }
+  if (status === 409) dispatchEvent(new Event("outdated"));
   if (!response.ok) {
     const { detail } = await response.json().catch(() => ({ detail: "the server could not answer" }));
     throw Object.assign(new Error(CAUSES[status] ?? sentence(detail)), { status });

@@ -2,7 +2,7 @@
 import { ask, call, state } from "./api.js";
 import { el } from "./dom.js";
 import { drawn, idsOf, reporting, titleOf } from "./parts.js";
-import { href, redraw } from "./router.js";
+import { go, href, redraw, route } from "./router.js";
 import { change } from "./undo.js";
 
 export const POOR = 40;
@@ -39,8 +39,10 @@ export async function opinions() {
 export function opinionButtons(items, known, onNo = redraw) {
   const held = known.get(keyOf(items))?.liked;
   const button = (label, liked) => el("button", { key: label, "aria-pressed": String(held === liked), onclick: reporting(async () => {
+    const [address, { path }] = [location.hash, route()];
+    const onUndone = () => (route().path === path && location.hash !== address ? go(address) : redraw());
     const notice = held === liked ? "Taken back." : liked ? "Noted." : "That look will not be offered again.";
-    await change("PUT", "opinions", { body: { items: idsOf(items), liked: held === liked ? null : liked }, notice });
+    await change("PUT", "opinions", { body: { items: idsOf(items), liked: held === liked ? null : liked }, notice, onUndone });
     await (liked || held === liked ? redraw : onNo)();
   }) }, label);
   return !state.catalog.read_only && items.length > 1 && [button("Yes", true), button("No", false)];

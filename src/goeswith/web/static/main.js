@@ -38,7 +38,12 @@ async function content() {
       history.replaceState(null, "", "#/");
       await signIn(token);
     }
-    if (!state.catalog || state.catalog.isStale) await loadCatalog();
+    const health = await call("health");
+    if (!state.catalog || state.catalog.isStale || health.names !== state.health?.names) await loadCatalog();
+    state.health = health;
+    const damage = document.getElementById("damage");
+    damage.textContent = health.problems.slice(0, 3).map((problem) => `${problem}.`).join(" ");
+    damage.hidden = health.problems.length === 0;
     const { path, params } = route();
     if (!VIEWS.has(path)) throw new Error("There is no such page.");
     return await VIEWS.get(path)(params);
@@ -80,6 +85,7 @@ listen((how) => {
     pending = "same";
   };
 });
+addEventListener("outdated", redraw);
 addEventListener("pagehide", () => history.replaceState({ ...history.state, top: scrollY }, ""));
 
 const usePhotos = reporting(async (event, files) => {

@@ -23,7 +23,7 @@ const picker = (title, size, find, nothing, onChoice) => openDialog(title, async
     latest = q;
     const items = await find(q);
     if (q !== latest) return;
-    alert.textContent = items.length > 0 ? "" : q ? "Nothing found." : nothing;
+    alert.textContent = items.length > 0 ? "" : q ? "Nothing that is on offer has those words." : nothing;
     grid.replaceChildren(...items.map((item) => choice(item, onChoice)));
   };
   await fill("");
@@ -33,8 +33,8 @@ const picker = (title, size, find, nothing, onChoice) => openDialog(title, async
 });
 
 // `asked` gives the answer of `recommend`.
-export const pickMatch = (slot, asked, isOffered, onChoice) => picker(SLOTS[slot], "four", async (q) => {
-  if (q) return (await call("items", { q, slot, limit: FOUND })).items.filter(isOffered);
+export const pickMatch = (slot, asked, isOffered, onChoice, where) => picker(SLOTS[slot], "four", async (q) => {
+  if (q) return (await call("items", { q, slot, where, limit: FOUND })).items.filter(isOffered);
   return (await asked()).results.filter(isOffered).slice(0, ALTERNATIVES);
 }, "Nothing else is left after stock, filters and rules.", onChoice);
 

@@ -6,9 +6,9 @@ import { redraw } from "./router.js";
 const afterUndo = new Map(); // What puts the page back too, by action.
 
 export async function undo(action) {
-  const { label } = await send("POST", "undo", { action });
+  const { label, notes } = await send("POST", "undo", { action });
   catalogChanged();
-  notify(`Undone: ${label}.`);
+  notify([`Undone: ${label}.`, ...notes].join(" "));
   (afterUndo.get(action) ?? redraw)();
 }
 

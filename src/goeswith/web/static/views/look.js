@@ -37,6 +37,9 @@ export async function look(params) {
   const [{ look, troubled }, known] = await Promise.all([
     ask("standing", { ...outside.values, item: params.getAll("item") }, outside.photo), opinions()]);
   const items = (look?.items ?? []).map(outside.shown);
+  const own = idsOf([...items, ...troubled]).filter((id) => !outside.has(id));
+  const isRenamed = own.some((id) => !params.getAll("item").includes(id));
+  if (isRenamed && String(route().params) === String(params)) note({ item: own, pin: params.getAll("pin").filter((id) => own.includes(id)) });
   const pins = params.getAll("pin");
 
   async function anotherIdea() {

@@ -42,17 +42,19 @@ export async function review(params) {
 function productSheet({ item, colors, doubts, conflicts, approved, score, partners, rejected }, nextId, last, narrow) {
   async function decide(decision) {
     const onUndone = () => (route().params.get("id") === item.id ? redraw() : go(href("review", { id: item.id })));
-    const body = { id: item.id, narrow, ...decision };
+    const body = { id: item.id, narrow, whole: false, ...decision };
     const answer = await change("POST", "review/item", { body, onUndone, notice: (sheet) => `${sheet.change.label}.` });
     told = { ...answer.change, id: item.id };
   }
   const acting = (decision) => reporting(() => decide(decision).then(redraw));
 
-  function choose(slot, leaving) {
+  async function choose(slot, leaving) {
+    const { gender, age } = await call("description", { id: item.id });
+    const sameLine = [`age${age === "child" ? "=" : "!="}child`, gender && `gender!=${gender === "men" ? "women" : "men"}`];
     const others = idsOf(partners.filter((each) => each.slot !== slot && each.slot !== "other"));
     const asked = () => call("recommend", { item: [item.id, ...others], slot, k: 2 * ALTERNATIVES });
     const isOffered = ({ id, added }) => !added && !idsOf([...partners, ...colors]).includes(id);
-    return pickMatch(slot, asked, isOffered, (chosen) => decide({ approve: [chosen.id], reject: leaving }).then(redraw));
+    return pickMatch(slot, asked, isOffered, (chosen) => decide({ approve: [chosen.id], reject: leaving }).then(redraw), sameLine);
   }
 
   const partner = (piece) => el("div", { class: "card piece", key: piece.slot, "data-slot": piece.slot }, picture(piece), caption(piece),
@@ -69,12 +71,12 @@ function productSheet({ item, colors, doubts, conflicts, approved, score, partne
   return el("section", { class: "sheet", "aria-label": "Product" },
     el("div", { class: "toolbar" },
       el("div", null, el("h1", null, titleOf(item)), el("p", { class: "quiet" },
-        partners.length === 0 ? "No good look. Its page shows nothing until you add a piece."
+        partners.length === 0 ? `${approved ? "No approved piece can be shown" : "No good look"}, so its page shows nothing.`
           : `${score === null ? "" : `${scoreOf({ score })}. `}${standing}`)),
       el("div", { class: "buttons" },
         partners.length > 0 && el("button", { id: "approve", class: "solid", onclick: approveAll }, "Approve look"),
         nextId && el("a", { id: "next", class: "button", ...stepping({ id: nextId, narrow: null }, "new") }, "Skip"))),
-    [...(told.id === item.id && told.action === last?.id ? told.notes : []), ...conflicts, ...doubts].map(warning),
+    [...new Set([...(told.id === item.id && told.action === last?.id ? told.notes : []), ...conflicts, ...doubts])].map(warning),
     colors.length > 1 && el("nav", { class: "tabs", "aria-label": "Colours" }, colors.map((each) =>
       el("a", { ...stepping({ id: each.id }), "aria-current": each.id === item.id && "page" }, each.id.split(":").slice(1).join(" / ") || each.color || each.id))),
     [item, ...partners].some(colorOf) && el("label", { class: "scope" },

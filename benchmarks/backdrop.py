@@ -12,9 +12,9 @@ import numpy as np
 from common import report
 
 import goeswith
+from goeswith.models.metrics import choice_metrics, outfit_auc
 from goeswith.readers.questions import HEADERS, read_questions
 from goeswith.readers.tables import read_table
-from goeswith.training.metrics import choice_metrics, outfit_auc
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 from backdrops import on_backdrop

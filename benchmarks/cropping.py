@@ -11,16 +11,16 @@ import numpy as np
 from common import report
 
 from goeswith import Catalog
+from goeswith.attributes.captions import Sight
+from goeswith.attributes.description import describe
+from goeswith.attributes.guesses import guessed
+from goeswith.attributes.style import codes_of
 from goeswith.catalog.values import COLORS
-from goeswith.features.describing.captions import Sight
-from goeswith.features.describing.described import describe
-from goeswith.features.describing.guessing import guessed
-from goeswith.features.style import codes_of
-from goeswith.features.worn.splitting import nearer_own_pieces
+from goeswith.cutouts.worn_photos import nearer_own_pieces
+from goeswith.models.metrics import choice_metrics
 from goeswith.readers.photo_set import with_photos
 from goeswith.readers.questions import read_questions
 from goeswith.store.contents import starter
-from goeswith.training.metrics import choice_metrics
 
 data, model = Path(sys.argv[1]), starter()
 encoder = model.spec.photo_encoder

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from common import report, report_hardware, run, timed
 
-from goeswith.features.spec import DEFAULT_PHOTO_ENCODER
+from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER
 
 PLAIN = """
 import sys, pathlib, torch, transformers

@@ -12,9 +12,9 @@ from common import report, timed
 from goeswith.catalog.items import ItemTable
 from goeswith.readers import photos
 from goeswith.readers.resemblance import same_pictures
-from goeswith.userdata.following import follow
+from goeswith.userdata.keys import follow
 from goeswith.userdata.known_items import items_of
-from goeswith.userdata.matching import match
+from goeswith.userdata.matches import match
 
 ITEMS = 100_000
 

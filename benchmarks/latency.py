@@ -14,8 +14,8 @@ from goeswith import Catalog, Stylist
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import ACCESSORY
 from goeswith.catalog.words import words
-from goeswith.rules.matching import RuleSides
 from goeswith.rules.rule_file import Rules
+from goeswith.rules.sides import RuleSides
 
 stylist = Stylist.load(sys.argv[1])
 encoded = stylist.encoded

@@ -16,12 +16,12 @@ from safetensors.numpy import load, save
 
 import goeswith
 from goeswith.evaluation.evaluate import choice_scores
+from goeswith.looks.score import POOR, rate
+from goeswith.models.metrics import choice_metrics, outfit_auc
+from goeswith.models.trained import WEIGHTS
 from goeswith.readers.questions import HEADERS, read_questions
 from goeswith.readers.tables import read_table
-from goeswith.search.looks import POOR, rate
 from goeswith.store import contents
-from goeswith.training.metrics import choice_metrics, outfit_auc
-from goeswith.training.trained import WEIGHTS
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 from build_starter import SOURCES, with_style_of

@@ -17,12 +17,12 @@ from common import report
 from study import aucs, difference, fitted, prepared, questions
 
 from goeswith import Catalog, Outfits
+from goeswith.attributes.history import ItemHistory
 from goeswith.catalog.questions import top_to_bottom
 from goeswith.catalog.slots import BOTTOM
 from goeswith.catalog.splits import OutfitRows, linked
-from goeswith.features.history import ItemHistory
+from goeswith.models.metrics import shown, summary
 from goeswith.models.registry import DEFAULT_MODEL, entry
-from goeswith.training.metrics import shown, summary
 
 FOLDS = 5
 PATHS = {"whole": "false", "fewer": "auto", "merged": "true"}

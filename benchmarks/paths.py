@@ -15,10 +15,10 @@ import torch
 from common import report, report_hardware, timed
 
 from goeswith import Catalog, hardware
-from goeswith.features.encoders import general, hub
-from goeswith.features.encoders.siglip import Int8Photos
-from goeswith.features.extraction import learned_features
-from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, PhotoEncoderSpec
+from goeswith.attributes.features import learned_features
+from goeswith.encoders import hub, torch_models
+from goeswith.encoders.siglip import Int8Photos
+from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER, PhotoEncoderSpec
 from goeswith.store.contents import starter
 
 photos = [path.read_bytes() for path in sorted(Path(sys.argv[1]).iterdir())]
@@ -35,12 +35,12 @@ def encoded(encoder) -> tuple[np.ndarray, float]:
 
 
 def by_pytorch(device: str, bfloat16: bool) -> tuple[np.ndarray, float]:
-    general._shared.cache_clear()
+    torch_models._shared.cache_clear()
     with (
         patch.object(hardware, "device", lambda: torch.device(device)),
         patch.object(hardware, "has_bfloat16", lambda _: bfloat16),
     ):
-        return encoded(general.TransformersPhotos(spec))
+        return encoded(torch_models.TransformersPhotos(spec))
 
 
 def scores(vectors: np.ndarray) -> np.ndarray:

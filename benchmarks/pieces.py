@@ -14,9 +14,9 @@ from PIL import Image
 
 import goeswith
 from goeswith.catalog.slots import SHOES, SLOTS
-from goeswith.features.worn.labelling import SKIN
-from goeswith.features.worn.pieces import FOUND_SLOTS, box_of, in_pixels
-from goeswith.features.worn.splitting import WornPhoto
+from goeswith.cutouts.pieces import FOUND_SLOTS, box_of, in_pixels
+from goeswith.cutouts.segmenter import SKIN
+from goeswith.cutouts.worn_photos import WornPhoto
 from goeswith.readers.photos import SUFFIXES
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))

@@ -18,7 +18,7 @@ from goeswith import Catalog, Stylist
 from goeswith.catalog.slots import BOTTOM, SLOTS, TOP
 from goeswith.catalog.splits import OutfitRows
 from goeswith.models.embeddings import Embeddings
-from goeswith.search.approximate import SlotIndex
+from goeswith.ranking.faiss_index import SlotIndex
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
 
 QUERIES = 100

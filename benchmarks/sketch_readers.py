@@ -3,14 +3,14 @@
 import numpy as np
 
 from goeswith import Stylist
+from goeswith.attributes.captions import Sight
 from goeswith.catalog.kinds import IN_SLOT, KINDS
 from goeswith.catalog.slots import BOTTOM
-from goeswith.features.cached import photo_vectors
-from goeswith.features.describing.captions import Sight
-from goeswith.features.encoders.base import unit
-from goeswith.features.spec import PhotoEncoderSpec
+from goeswith.encoders.base import unit
+from goeswith.encoders.spec import PhotoEncoderSpec
+from goeswith.encoders.vectors import photo_vectors
+from goeswith.models.metrics import choice_metrics
 from goeswith.readers.photo_set import PhotoSet
-from goeswith.training.metrics import choice_metrics
 
 FAMILIES = ("trousers", "jeans", "skirt", "shorts", "leggings")
 FAMILY_OF = np.eye(len(FAMILIES))[

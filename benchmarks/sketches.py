@@ -20,11 +20,11 @@ from sketch_sets import drawn, drawn_by
 from goeswith import Catalog, Stylist, index
 from goeswith.catalog.slots import BOTTOM
 from goeswith.catalog.values import COLORS
-from goeswith.features.encoders.base import unit
+from goeswith.encoders.base import unit
+from goeswith.query import wish
 from goeswith.readers import photos
 from goeswith.readers.questions import read_questions
-from goeswith.search import liking
-from goeswith.search.sketching import template
+from goeswith.sketch.sketches import template
 
 WISHES = list(product(COLORS[:14], FAMILIES[:4]))
 SHOWN, ASKED, LISTED = 14, 20, 5
@@ -114,7 +114,7 @@ def measure_lacking(mango: Path, stylist: Stylist, reader: Reader, tops: list[st
         rows = [catalog.row(match["id"]) for match in matches]
         return np.mean(unit(centred[rows]) @ unit(centred[gone[wish]].mean(0)[None])[0])
 
-    with patch.object(liking, "REMOTE", 0):
+    with patch.object(wish, "REMOTE", 0):
         by_names = np.mean(list(map(likeness, LACKING)))
     report(
         lacking_by_names=float(by_names), by_template=float(np.mean(list(map(likeness, LACKING))))

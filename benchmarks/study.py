@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from goeswith import Stylist
-from goeswith.api.building import encode_catalog
+from goeswith.api.build import encode_catalog
 from goeswith.catalog.questions import Questions, outfits_behind
 from goeswith.evaluation.evaluate import choice_scores
+from goeswith.models.metrics import choice_metrics, shown, summary
 from goeswith.readers.photo_set import with_photos
 from goeswith.readers.questions import read_questions
-from goeswith.training.fitting import fit
-from goeswith.training.metrics import choice_metrics, shown, summary
 from goeswith.training.preparation import Prepared, prepare
+from goeswith.training.run import fit
 
 
 def prepared(catalog, outfits, settings) -> Prepared:

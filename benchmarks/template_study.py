@@ -13,9 +13,9 @@ from study import aucs, difference, fitted, prepared, questions
 
 import goeswith
 from goeswith import Catalog, Outfits
+from goeswith.models.metrics import choice_metrics
 from goeswith.models.registry import DEFAULT_MODEL, entry
 from goeswith.readers.questions import read_questions
-from goeswith.training.metrics import choice_metrics
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 from build_starter import TEMPLATE_WEIGHT

@@ -13,9 +13,9 @@ from common import report, report_hardware, timed
 from study import prepared
 
 from goeswith import Catalog, Outfits, hardware
-from goeswith.models.nets import images
 from goeswith.models.registry import entry
-from goeswith.training.fitting import build_trainer
+from goeswith.training.networks.layers import images
+from goeswith.training.run import build_trainer
 
 folder, settings = Path(sys.argv[1]), entry("atgcm").settings(hardware.device().type)
 data = prepared(Catalog.read(folder / "items.csv"), Outfits.read(folder / "outfits.csv"), settings)

@@ -9,7 +9,7 @@ import numpy as np
 from common import report, timed
 
 import goeswith
-from goeswith.search.looks import GOOD
+from goeswith.looks.score import GOOD
 
 DRAWS = 200
 stylist, draw = goeswith.index(sys.argv[1]), random.Random(0)

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageOps
 from scipy import ndimage
 
-from goeswith.features.cached import photo_vectors
-from goeswith.features.spec import PhotoEncoderSpec
+from goeswith.encoders.spec import PhotoEncoderSpec
+from goeswith.encoders.vectors import photo_vectors
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 

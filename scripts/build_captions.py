@@ -2,10 +2,10 @@
 
 from safetensors.numpy import save_file
 
-from goeswith.features.cached import SHIPPED_CAPTIONS, caption_key
-from goeswith.features.describing.captions import CAPTIONS
-from goeswith.features.encoders.choosing import caption_encoder
-from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, PhotoEncoderSpec
+from goeswith.attributes.captions import CAPTIONS
+from goeswith.encoders.choice import caption_encoder
+from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER, PhotoEncoderSpec
+from goeswith.encoders.vectors import SHIPPED_CAPTIONS, caption_key
 
 spec = PhotoEncoderSpec(DEFAULT_PHOTO_ENCODER)
 save_file({caption_key(spec, CAPTIONS): caption_encoder(spec)(CAPTIONS)}, SHIPPED_CAPTIONS)

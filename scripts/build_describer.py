@@ -18,12 +18,12 @@ from safetensors.numpy import save as as_bytes
 from tokenizers import Tokenizer
 from torch import nn
 
+from goeswith.attributes.word_net import HEADS, SPANS, WEIGHTS, runs, tokens
 from goeswith.cache import digest
 from goeswith.catalog.kinds import KINDS
-from goeswith.features.cached import sentence_vectors
-from goeswith.features.describing.word_net import HEADS, SPANS, WEIGHTS, runs, tokens
-from goeswith.features.encoders import hub
-from goeswith.features.spec import DEFAULT_TEXT_ENCODER, TextEncoderSpec
+from goeswith.encoders import hub
+from goeswith.encoders.spec import DEFAULT_TEXT_ENCODER, TextEncoderSpec
+from goeswith.encoders.vectors import sentence_vectors
 from goeswith.readers.tables import read_table
 
 STEPS, MADE_UP, WITH_SENTENCES, REAL = 10000, 300, 110, 140  # The last three make a batch.

@@ -11,7 +11,7 @@ import numpy as np
 from finder import head, somebody
 from safetensors.numpy import save_file
 
-from goeswith.features.worn.labelling import FINE, WEIGHTS
+from goeswith.cutouts.segmenter import FINE, WEIGHTS
 
 if __name__ == "__main__":
     data = Path(sys.argv[1])

@@ -17,9 +17,9 @@ from sketcher.network import Generator
 from sketcher.templates import Practice
 from sketcher.training import Training, batches
 
-from goeswith.features.layers import Layers
-from goeswith.sketcher.generator import generated
-from goeswith.sketcher.space import FEATURES, WEIGHTS, net
+from goeswith.encoders.layers import Layers
+from goeswith.models.sketcher.generator import generated
+from goeswith.models.sketcher.space import FEATURES, WEIGHTS, net
 
 STEPS, STEPS_WITHOUT_CRITIC, STEPS_OF_PRACTICE = 13_000, 600, 5400
 

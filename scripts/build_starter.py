@@ -14,12 +14,12 @@ from general_style import Source
 from safetensors.numpy import load, save
 
 from goeswith import train
-from goeswith.features.history import ItemHistory
+from goeswith.attributes.history import ItemHistory
+from goeswith.looks import scale
+from goeswith.models.trained import GENERAL, STARTER, WEIGHTS, TrainedModel
 from goeswith.store.card import model_card
 from goeswith.store.contents import CARD, CONFIG, STARTER_FOLDER, config_text
-from goeswith.training import look_scale
-from goeswith.training.building_on import with_general
-from goeswith.training.trained import GENERAL, STARTER, WEIGHTS, TrainedModel
+from goeswith.training.taste import with_general
 
 SOURCES = ("mango", "polyvore", "fashionvc", "musinsa", "street")
 # Of what the network learns from Mango, only the template is kept.
@@ -49,7 +49,7 @@ def template_of(mango: Path) -> TrainedModel:
 def with_style_of(sources: list[Source], trained: TrainedModel) -> TrainedModel:
     starter = with_general(trained, general_style.fit(sources, trained.spec))
     scales = [
-        look_scale.measure(*starter.general.alone(s.catalog, s.content), s.outfit_rows.of("valid"))
+        scale.measure(*starter.general.alone(s.catalog, s.content), s.outfit_rows.of("valid"))
         for s in sources
         if s.name in WHOLE_OUTFITS
     ]

@@ -1,4 +1,4 @@
-"""A convolution whose weight is a matrix, as both Muon and `goeswith.features.layers` want it."""
+"""A convolution whose weight is a matrix, as both Muon and `goeswith.encoders.layers` want it."""
 
 from torch import Tensor, nn
 from torch.nn import functional as F

@@ -9,16 +9,16 @@ import numpy as np
 from safetensors.numpy import save
 
 from goeswith import Catalog, Outfits
+from goeswith.attributes.description import describe
+from goeswith.attributes.style import NAMES, codes_of
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.kinds import KINDS
 from goeswith.catalog.questions import members, rival_groups
 from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.catalog.splits import OutfitRows
 from goeswith.catalog.words import word_ids, words
-from goeswith.features.cached import caption_vectors
-from goeswith.features.describing.described import describe
-from goeswith.features.spec import FeatureSpec
-from goeswith.features.style import NAMES, codes_of
+from goeswith.encoders.spec import FeatureSpec
+from goeswith.encoders.vectors import caption_vectors
 from goeswith.models.general import MOST_WORDS, PARTS, GeneralStyle
 from goeswith.readers.photo_set import with_photos
 

@@ -6,8 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from goeswith.attributes.word_net import VAGUE, tokens
 from goeswith.catalog.kinds import KINDS
-from goeswith.features.describing.word_net import VAGUE, tokens
 
 LEXICON = Path(__file__).with_name("lexicon")
 NOUN_FIRST = {"fr", "es", "it", "pt"}

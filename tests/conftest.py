@@ -200,9 +200,9 @@ def cli(capsys, monkeypatch):
 @pytest.fixture
 def painted_people(monkeypatch, tiny):
     """The finder reads `helpers.figure`'s paints, and all else runs as it is, on tiny encoders."""
-    from goeswith.features.worn import labelling, splitting
+    from goeswith.cutouts import segmenter, worn_photos
 
-    monkeypatch.setattr(labelling, "beliefs", helpers.labels_by_paint)
-    monkeypatch.setattr(labelling, "shows_somebody", lambda vectors: vectors.any(1))
-    monkeypatch.setattr(splitting, "reader_of", lambda spec: spec.photo_encoder)
-    monkeypatch.setattr(splitting, "DEFAULT_PHOTO_ENCODER", tiny["photo_encoder"])
+    monkeypatch.setattr(segmenter, "beliefs", helpers.labels_by_paint)
+    monkeypatch.setattr(segmenter, "shows_somebody", lambda vectors: vectors.any(1))
+    monkeypatch.setattr(worn_photos, "reader_of", lambda spec: spec.photo_encoder)
+    monkeypatch.setattr(worn_photos, "DEFAULT_PHOTO_ENCODER", tiny["photo_encoder"])

@@ -14,10 +14,10 @@ from PIL import Image
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from goeswith.features.layers import Layers
-from goeswith.features.pixels import garment_box
-from goeswith.features.worn import labelling
-from goeswith.features.worn.labelling import COARSE, DETAIL, FINE, LABELS, Grid
+from goeswith.cutouts import segmenter
+from goeswith.cutouts.segmenter import COARSE, DETAIL, FINE, LABELS, Grid
+from goeswith.encoders.layers import Layers
+from goeswith.encoders.pixels import garment_box
 
 WIDTH, BLOCKS, DROPOUT = 128, 4, 0.4
 STEPS, BATCH, RATE = 3000, 12, 1.5e-3
@@ -51,9 +51,9 @@ def harder_views(street: Path, flat_photos: list[Path]) -> Iterator[tuple[View, 
 def examples(shown: Iterable[tuple[View, tuple[Grid, ...]]]) -> Examples:
     found = defaultdict(list)
     for (photo, labels), grids in shown:
-        grid = labelling.grid_for(photo, grids)
+        grid = segmenter.grid_for(photo, grids)
         small = labels.resize((DETAIL * grid[1], DETAIL * grid[0]), Image.Resampling.NEAREST)
-        patches = torch.tensor(labelling.patches_of(photo, grid)).bfloat16()
+        patches = torch.tensor(segmenter.patches_of(photo, grid)).bfloat16()
         found[grid].append((patches, torch.tensor(np.asarray(small))))
     return {grid: tuple(map(torch.stack, zip(*own, strict=True))) for grid, own in found.items()}
 
@@ -116,6 +116,6 @@ def trained(data: Examples) -> Head:
 def weights_of(head: Head, patches: Tensor) -> dict[str, np.ndarray]:
     """Once NumPy is seen to give the same on these patches."""
     weights = {name: value.numpy() for name, value in head.state_dict().items()}
-    run = labelling.logits_of(Layers(weights), patches.float().numpy())
+    run = segmenter.logits_of(Layers(weights), patches.float().numpy())
     np.testing.assert_allclose(run, head(patches.float()[None])[0].permute(1, 2, 0), atol=1e-2)
     return weights

@@ -10,9 +10,9 @@ from finder.street import photos_of, views
 from PIL import Image
 from torch.nn import functional as F
 
-from goeswith.features.cached import photo_vectors
-from goeswith.features.describing.captions import SHARPNESS, label_vectors
-from goeswith.features.spec import DEFAULT_PHOTO_ENCODER, PhotoEncoderSpec
+from goeswith.attributes.captions import SHARPNESS, label_vectors
+from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER, PhotoEncoderSpec
+from goeswith.encoders.vectors import photo_vectors
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 

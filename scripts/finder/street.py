@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
-from goeswith.features.worn.labelling import BACKDROP, COARSE, FINE, SKIN, Grid
-from goeswith.features.worn.pieces import box_of, in_pixels, window_around
+from goeswith.cutouts.pieces import box_of, in_pixels, window_around
+from goeswith.cutouts.segmenter import BACKDROP, COARSE, FINE, SKIN, Grid
 
 View = tuple[Image.Image, Image.Image]  # A photo and its mask.
 

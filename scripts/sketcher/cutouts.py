@@ -9,10 +9,10 @@ from scipy import ndimage
 from sketcher.masks import masks_of
 
 from goeswith import Catalog, Outfits
+from goeswith.attributes.description import describe
+from goeswith.attributes.style import codes_of
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.slots import ACCESSORY, BAG, SHOES
-from goeswith.features.describing.described import describe
-from goeswith.features.style import codes_of
 from goeswith.readers.photo_set import with_photos
 from goeswith.store.contents import starter
 

@@ -4,20 +4,20 @@ import numpy as np
 import torch
 from sketcher.cutouts import Cutouts
 
+from goeswith.attributes.captions import SHARPNESS, Sight, label_vectors
+from goeswith.attributes.style import NAMES
 from goeswith.catalog.kinds import IN_SLOT, KINDS
 from goeswith.catalog.slots import ACCESSORY, BOTTOM, SLOTS
 from goeswith.catalog.values import COLORS
-from goeswith.features.cached import photo_vectors
-from goeswith.features.describing.captions import SHARPNESS, Sight, label_vectors
-from goeswith.features.layers import Layers
-from goeswith.features.style import NAMES
-from goeswith.models.nets.projection import Principal
+from goeswith.encoders.layers import Layers
+from goeswith.encoders.vectors import photo_vectors
+from goeswith.models.sketcher.generator import generated
+from goeswith.models.sketcher.space import FEATURES, TRAITS
 from goeswith.readers.photo_set import PhotoSet
 from goeswith.readers.photos import encode
-from goeswith.sketcher.generator import generated
-from goeswith.sketcher.painting import painted
-from goeswith.sketcher.space import FEATURES, TRAITS
+from goeswith.sketch.outline import painted
 from goeswith.store.contents import starter
+from goeswith.training.networks.layers.projection import Principal
 
 FEWEST, MOST, TRIED, CLEAR = 3, 60, 10, 0.3
 PLAIN_CLOTH = 9  # The spread of its pixels.

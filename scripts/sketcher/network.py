@@ -1,4 +1,4 @@
-"""The generator in PyTorch, for training. `goeswith.sketcher.generator` runs it in NumPy."""
+"""The generator in PyTorch, for training. `goeswith.models.sketcher.generator` runs it in NumPy."""
 
 import torch
 from convolution import Convolution
@@ -6,8 +6,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from goeswith.catalog.slots import SLOTS
-from goeswith.sketcher.generator import GRID, OUTPUT_SCALE
-from goeswith.sketcher.space import FEATURES
+from goeswith.models.sketcher.generator import GRID, OUTPUT_SCALE
+from goeswith.models.sketcher.space import FEATURES
 
 STYLE, SEED = 384, 64
 STAGES = ((256,), (128, 128), (64, 64), (32,))  # Each block's channels.

@@ -6,11 +6,11 @@ from torch import Tensor
 from torch.nn import functional as F
 from transformers import SiglipModel
 
+from goeswith.attributes.captions import SHARPNESS, label_vectors
 from goeswith.catalog.kinds import KINDS
-from goeswith.features.describing.captions import SHARPNESS, label_vectors
-from goeswith.features.encoders import hub
-from goeswith.features.encoders.base import fewer_positions
-from goeswith.sketcher import painting
+from goeswith.encoders import hub
+from goeswith.encoders.base import fewer_positions
+from goeswith.sketch import outline
 from goeswith.store.contents import starter
 
 JITTER = 3  # Pixels, so that nothing can be hidden in the encoder's own grid.
@@ -29,7 +29,7 @@ _IS_AKIN = torch.tensor(
 
 
 class Reader:
-    """The default photo encoder, frozen, behind a likeness of `painting.painted`."""
+    """The default photo encoder, frozen, behind a likeness of `outline.painted`."""
 
     def __init__(self, spreads: Tensor) -> None:
         """`spreads` are each slot's covariance of photos."""
@@ -62,18 +62,18 @@ class Reader:
     def _painted(self, cloth: Tensor, logits: Tensor) -> Tensor:
         aspect = 0.7 + 0.3 * torch.rand(()).item() ** 3
         height, width = cloth.shape[2:]
-        scale = self.side * painting.FILLED * min(1 / height, aspect / width)
+        scale = self.side * outline.FILLED * min(1 / height, aspect / width)
         grown, down, across = torch.randint(-JITTER, JITTER + 1, (3,)).tolist()
         size = round(scale * height) + grown, round(scale * width / aspect) + grown
         top, left = (self.side - size[0]) // 2 + down, (self.side - size[1]) // 2 + across
-        alpha = ((128 + painting.EDGE * logits) / 255).clamp(0, 1)
+        alpha = ((128 + outline.EDGE * logits) / 255).clamp(0, 1)
         layers = F.interpolate(
             torch.cat([cloth.clamp(0, 1) * alpha, alpha], 1), size, mode="bicubic"
         )
         margins = left, self.side - size[1] - left, top, self.side - size[0] - top
         cloth, alpha = F.pad(layers, margins).split(3, 1)
-        shadow = painting.SHADOW * F.avg_pool2d(alpha.roll(1, 2), 7, 1, 3)
-        ground = torch.tensor(painting.GROUND)[:, None, None] / 255 * (1 - shadow)
+        shadow = outline.SHADOW * F.avg_pool2d(alpha.roll(1, 2), 7, 1, 3)
+        ground = torch.tensor(outline.GROUND)[:, None, None] / 255 * (1 - shadow)
         return cloth + (1 - alpha) * ground
 
     def _vectors(self, pictures: Tensor) -> Tensor:

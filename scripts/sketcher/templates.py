@@ -10,15 +10,15 @@ from sketcher.cutouts import held_out
 from torch import Tensor
 
 from goeswith import Catalog, Stylist, index
-from goeswith.api.querying import seeking
+from goeswith.api.queries import seeking
 from goeswith.catalog.kinds import KINDS
 from goeswith.catalog.slots import ACCESSORY, BOTTOM, OTHER, SLOTS, TOP
 from goeswith.catalog.values import COLORS
-from goeswith.search.ideas import ideas
-from goeswith.search.query import Query
-from goeswith.search.sketching import template
-from goeswith.sketcher.space import at_most, shift_of, standardised
-from goeswith.sketcher.template import shares_of
+from goeswith.models.sketcher.space import at_most, shift_of, standardised
+from goeswith.query.pieces import Query
+from goeswith.sketch.ideas import ideas
+from goeswith.sketch.sketches import template
+from goeswith.sketch.template import shares_of
 
 BATCH, OF_THE_MODEL, OF_THE_STARTER = 8, 16_000, 5000
 SLOT_SHARES = 0.07, 0.7, 0.03, 0.06, 0.05, 0.04, 0.05

@@ -5,9 +5,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from goeswith.api.adding import add, remove
+    from goeswith.api.additions import add, remove
     from goeswith.api.backup import backup
-    from goeswith.api.indexing import index
+    from goeswith.api.indexer import index
     from goeswith.api.inputs import Catalog, Outfits
     from goeswith.api.results import (
         Capsule,
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
         Worth,
     )
     from goeswith.api.stylist import Stylist
-    from goeswith.api.teaching import teach
-    from goeswith.api.training import train
+    from goeswith.api.teacher import teach
+    from goeswith.api.trainer import train
     from goeswith.errors import InputError
 
 # These libraries report to their makers unless told otherwise before they are imported.
@@ -81,12 +81,12 @@ _HOMES = {
     "Stylist": "api.stylist",
     "Verdict": "api.results",
     "Worth": "api.results",
-    "add": "api.adding",
+    "add": "api.additions",
     "backup": "api.backup",
-    "index": "api.indexing",
-    "remove": "api.adding",
-    "teach": "api.teaching",
-    "train": "api.training",
+    "index": "api.indexer",
+    "remove": "api.additions",
+    "teach": "api.teacher",
+    "train": "api.trainer",
 }
 
 

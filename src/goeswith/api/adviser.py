@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from goeswith.api import querying
+from goeswith.api import queries
 from goeswith.api.arguments import as_whole_number
-from goeswith.api.querying import Ids, Photos, Texts
+from goeswith.api.queries import Ids, Photos, Texts
 from goeswith.api.results import (
     Capsule,
     Idea,
@@ -21,13 +21,13 @@ from goeswith.api.results import (
 )
 from goeswith.catalog.slots import OTHER, SHOES, SLOTS
 from goeswith.errors import InputError
-from goeswith.search.completing import complete
-from goeswith.search.looks import POOR, faults, rate
-from goeswith.search.query import Query
-from goeswith.search.ranking import Ranker
-from goeswith.search.reasons import Explainer
-from goeswith.search.results import Swap
-from goeswith.search.reviewed import approved_look, led_by
+from goeswith.looks.reviewed import approved_look, led_by
+from goeswith.looks.score import POOR, faults, rate
+from goeswith.looks.search import complete
+from goeswith.query.pieces import Query
+from goeswith.query.results import Swap
+from goeswith.ranking.ranker import Ranker
+from goeswith.ranking.reasons import Explainer
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -60,7 +60,7 @@ class Adviser:
                 outfit is split into its pieces, of which this picks one.
             dismiss: The slots of such a photo's pieces to leave out.
         """
-        if not (query := querying.encoded(self.ranker, items, images, texts, slot, dismiss)):
+        if not (query := queries.encoded(self.ranker, items, images, texts, slot, dismiss)):
             raise InputError("say what to match: give an item's id, a photo or some text")
         return query
 
@@ -90,14 +90,14 @@ class Adviser:
             like: What the partner should be like, as in "a red skirt" or "no jeans".
             size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
         """
-        ranker, filters = self.ranker, querying.filters(self.ranker, where, size)
-        query = querying.seeking(ranker, self.query(items, images, texts), slot, occasion, like)
+        ranker, filters = self.ranker, queries.filters(self.ranker, where, size)
+        query = queries.seeking(ranker, self.query(items, images, texts), slot, occasion, like)
         usual = PER_SLOT if slot or (query.liking and query.liking.slots) else PER_MISSING_SLOT
         count = usual if k is None else as_whole_number("k", k, 1)
         explainer = Explainer(ranker)
         results: list[tuple[tuple[int, float], Match]] = []
-        wanted = querying.wanted_slots(ranker, query, querying.as_slot(slot))
-        if not querying.are_garments(ranker, query):
+        wanted = queries.wanted_slots(ranker, query, queries.as_slot(slot))
+        if not queries.are_garments(ranker, query):
             return []
         pinned = {row: at for at, row in enumerate(ranker.pinned(query, count, filters))}
         for each in wanted:
@@ -106,7 +106,7 @@ class Adviser:
             order = [(pinned.get(row, len(pinned)), key) for row, key in keys]
             results += zip(order, explainer.results(query, each, ranked), strict=True)
         matches = [match for _, match in sorted(results, key=lambda result: result[0])]
-        querying.warn_if_unmet(ranker, query.liking, matches)
+        queries.warn_if_unmet(ranker, query.liking, matches)
         return matches
 
     def outfit(
@@ -138,12 +138,12 @@ class Adviser:
             budget: The most that a whole look may cost, given items included.
         """
         ranker, count = self.ranker, as_whole_number("k", k, 1, MAX_LOOKS)
-        terms = querying.terms(ranker, where, size, without, budget)
-        terms = replace(terms, liking=querying.liking(ranker, like))
-        query = querying.encoded(ranker, items, images, texts)
-        query = query.making_way_for(querying.displaced(terms.liking.slots if terms.liking else []))
-        query = querying.wishing(ranker, query, occasion)
-        if not querying.are_garments(ranker, query):
+        terms = queries.terms(ranker, where, size, without, budget)
+        terms = replace(terms, liking=queries.liking(ranker, like))
+        query = queries.encoded(ranker, items, images, texts)
+        query = query.making_way_for(queries.displaced(terms.liking.slots if terms.liking else []))
+        query = queries.wishing(ranker, query, occasion)
+        if not queries.are_garments(ranker, query):
             return []
         looks = complete(ranker, ranker.steered(query), terms, count)
         is_plain = len(query) == 1 and not (query.wish or terms.liking or terms.without)
@@ -158,8 +158,8 @@ class Adviser:
             log.warning("No shoes are left within the budget, sizes and filters.")
         if looks and looks[0].score < POOR:
             log.warning("Nothing here goes well with this; these looks are the nearest.")
-        found = [querying.as_look(ranker, look) for look in looks]
-        querying.warn_if_unmet(ranker, terms.liking, [p for look in found for p in look["items"]])
+        found = [queries.as_look(ranker, look) for look in looks]
+        queries.warn_if_unmet(ranker, terms.liking, [p for look in found for p in look["items"]])
         return found
 
     def judge(
@@ -181,7 +181,7 @@ class Adviser:
             size: Sizes, in one of which the swap must be in stock.
         """
         query = self.query(items, images, texts)
-        filters = querying.filters(self.ranker, where, size)
+        filters = queries.filters(self.ranker, where, size)
         if len(query) < 2:
             raise InputError("an outfit to judge needs two items or more")
         look = rate(self.ranker, query)
@@ -194,7 +194,7 @@ class Adviser:
                 match = Explainer(self.ranker).results(rest, slot, best)[0]
                 swap = {**match, "outfit_score": round(after, 1)}
         return {
-            **querying.as_look(self.ranker, look),
+            **queries.as_look(self.ranker, look),
             "swap": swap,
             "faults": faults(self.ranker, query),
         }
@@ -219,11 +219,11 @@ class Adviser:
             occasion: The trip or the season, in free words.
             size: Only what is in stock in one of these sizes.
         """
-        from goeswith.search.capsule import capsule
-        from goeswith.search.combining import loners
+        from goeswith.looks.capsule import capsule
+        from goeswith.looks.grids import loners
 
-        ranker, terms = self.ranker, querying.terms(self.ranker, where, size, (), None)
-        query = querying.wishing(ranker, querying.encoded(ranker, items, (), ()), occasion)
+        ranker, terms = self.ranker, queries.terms(self.ranker, where, size, (), None)
+        query = queries.wishing(ranker, queries.encoded(ranker, items, (), ()), occasion)
         count, shown = (
             as_whole_number("pieces", pieces, 2, MAX_PIECES),
             as_whole_number("k", k, 0, MAX_LOOKS),
@@ -232,7 +232,7 @@ class Adviser:
         return {
             "pieces": self.items_in(packed.pieces),
             "count": packed.good_looks,
-            "looks": [querying.as_look(ranker, look) for look in packed.looks],
+            "looks": [queries.as_look(ranker, look) for look in packed.looks],
             "loners": None if alone is None else list(map(ranker.view.item, alone)),
         }
 
@@ -254,15 +254,15 @@ class Adviser:
             where: Filters on the rest of the looks.
             size: Sizes, in one of which the rest must be in stock.
         """
-        from goeswith.search.buying import good_looks, likest
+        from goeswith.looks.worth import good_looks, likest
 
-        ranker, terms = self.ranker, querying.terms(self.ranker, where, size, (), None)
+        ranker, terms = self.ranker, queries.terms(self.ranker, where, size, (), None)
         if len(query := self.query(items, images, texts)) > 1:
             raise InputError("ask about one garment at a time; --query-slot picks one of a photo's")
         result: Worth = {"item": self.items_in(query)[0], "count": 0, "looks": [], "alike": None}
-        if querying.are_garments(ranker, query):
+        if queries.are_garments(ranker, query):
             result["count"], looks = good_looks(ranker, query, terms, PER_MISSING_SLOT)
-            result["looks"] = [querying.as_look(ranker, look) for look in looks]
+            result["looks"] = [queries.as_look(ranker, look) for look in looks]
             if found := likest(ranker, query, terms):
                 row, is_twin = found
                 count = good_looks(ranker, ranker.query([row]), terms, 0)[0]
@@ -287,10 +287,10 @@ class Adviser:
             where: Filters, such as `"price<80"`. All must hold.
             size: Only what is in stock in one of these sizes.
         """
-        from goeswith.search.new_items import photo_bytes
-        from goeswith.search.worn_photos import seen_pieces
+        from goeswith.query.new_items import photo_bytes
+        from goeswith.query.photos import seen_pieces
 
-        count, filters = as_whole_number("k", k, 1), querying.filters(self.ranker, where, size)
+        count, filters = as_whole_number("k", k, 1), queries.filters(self.ranker, where, size)
         return seen_pieces(self.ranker, photo_bytes(photo), count, filters)
 
     def picture(self, items: Ids = (), *, images: Photos = (), texts: Texts = ()) -> "Image":
@@ -301,7 +301,7 @@ class Adviser:
             images: New photos, as paths, bytes or Pillow images.
             texts: Garments in words.
         """
-        from goeswith.search.laying_out import garments_of, laid_out
+        from goeswith.looks.collage import garments_of, laid_out
 
         return laid_out(garments_of(self.ranker, self.query(items, images, texts)))
 
@@ -331,12 +331,10 @@ class Adviser:
             like: What the partner should be like, as in "a red skirt" or "no jeans".
             size: Sizes, in one of which those matches must be in stock.
         """
-        from goeswith.search.ideas import ideas, named
+        from goeswith.sketch.ideas import ideas, named
 
-        query = querying.seeking(
-            self.ranker, self.query(items, images, texts), slot, occasion, like
-        )
-        asked = querying.sketched(self.ranker, query, slot, k, where, size)
+        query = queries.seeking(self.ranker, self.query(items, images, texts), slot, occasion, like)
+        asked = queries.sketched(self.ranker, query, slot, k, where, size)
         return [named(asked[0], label) for label in ideas(self.ranker, query, *asked)[0]]
 
     def sketch(
@@ -367,12 +365,10 @@ class Adviser:
             size: Sizes, in one of which those matches must be in stock.
             seed: Any but 0 draws a variation.
         """
-        from goeswith.search.sketching import sketch
+        from goeswith.sketch.sketches import sketch
 
-        query = querying.seeking(
-            self.ranker, self.query(items, images, texts), slot, occasion, like
-        )
-        asked = querying.sketched(self.ranker, query, slot, k, where, size)
+        query = queries.seeking(self.ranker, self.query(items, images, texts), slot, occasion, like)
+        asked = queries.sketched(self.ranker, query, slot, k, where, size)
         return sketch(self.ranker, query, *asked, as_whole_number("seed", seed, 0))
 
     def sketchable(self, query: Query) -> list[str]:
@@ -380,4 +376,4 @@ class Adviser:
         return [SLOTS[slot] for slot in slots if slot != OTHER]
 
     def items_in(self, query: Query) -> list[Item]:
-        return querying.items_in(self.ranker, query)
+        return queries.items_in(self.ranker, query)

@@ -9,18 +9,18 @@ from typing import Any
 from goeswith.api.adviser import Adviser
 from goeswith.api.arguments import as_mapping, as_text, as_texts, as_whole_number
 from goeswith.api.open_model import OpenModel
-from goeswith.api.querying import Texts
+from goeswith.api.queries import Texts
 from goeswith.api.results import Change
 from goeswith.catalog.corrections import as_cells, stated_cell
 from goeswith.catalog.items import PRODUCT_FIELDS
 from goeswith.catalog.problems import first_few
 from goeswith.errors import InputError
+from goeswith.looks.reviewed import name_of
+from goeswith.looks.score import prohibitions
+from goeswith.query.view import View
+from goeswith.ranking.ranker import Ranker
 from goeswith.readers.headers import own_name
-from goeswith.search.looks import prohibitions
-from goeswith.search.ranking import Ranker
-from goeswith.search.reviewed import name_of
-from goeswith.search.view import View
-from goeswith.shop.deciding import Deciding, Decision
+from goeswith.shop.decisions import Deciding, Decision
 from goeswith.shop.product_looks import ProductLooks
 from goeswith.userdata import corrections, garments, saved_looks
 from goeswith.userdata.kinds import OPINION

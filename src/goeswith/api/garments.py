@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from goeswith.api.building import Build, stored_photos
+from goeswith.api.build import Build, stored_photos
 from goeswith.api.open_model import OpenModel
+from goeswith.attributes.description import describe
+from goeswith.attributes.stated import settled
 from goeswith.cache import digest
 from goeswith.errors import ChangedMeanwhileError
-from goeswith.features.describing.described import describe
-from goeswith.features.describing.offline import settled
 from goeswith.readers.photo_set import thumbnail_cache, with_photos
 from goeswith.userdata.garments import photo_name
 

@@ -8,15 +8,15 @@ from goeswith.api.open_model import OpenModel
 from goeswith.catalog.corrections import corrected
 from goeswith.catalog.identity import Identity
 from goeswith.catalog.items import ItemTable
-from goeswith.catalog.listing import SHOPIFY
+from goeswith.catalog.listings import SHOPIFY
 from goeswith.catalog.problems import first_few
 from goeswith.rules.rule_file import Rules
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
 from goeswith.userdata import corrections
-from goeswith.userdata.following import Followed, follow
+from goeswith.userdata.keys import Followed, follow
 from goeswith.userdata.kinds import CORRECTION, KNOWN, NOTE, with_keys
 from goeswith.userdata.known_items import KnownItem, identity_of, items_of
-from goeswith.userdata.matching import Pairs, match
+from goeswith.userdata.matches import Pairs, match
 from goeswith.userdata.orphans import orphans
 from goeswith.userdata.records import Records
 from goeswith.userdata.user_data import LINKS_SEEN, UserData

@@ -38,7 +38,7 @@ class Catalog(ItemTable):
             columns: Our column names to yours, as in `{"id": "sku"}`.
             inventory: Shopify's inventory export, for a shop with several locations.
         """
-        from goeswith.features.describing.offline import settled
+        from goeswith.attributes.stated import settled
         from goeswith.readers.catalogs import read_catalog
 
         given = as_mapping("columns", columns).items()

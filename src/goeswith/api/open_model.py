@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from goeswith.models.trained import TrainedModel
 from goeswith.rules.rule_file import Rules
 from goeswith.store import contents
 from goeswith.store.contents import Version
+from goeswith.store.destination import rules_in, rules_to_keep
 from goeswith.store.encoded import EncodedCatalog
-from goeswith.store.publishing import rules_in, rules_to_keep
-from goeswith.training.trained import TrainedModel
 from goeswith.userdata import corrections
 from goeswith.userdata.kinds import CORRECTION, DECISION, NOTE, OPINION, PAGE
 from goeswith.userdata.records import Records

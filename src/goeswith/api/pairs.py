@@ -10,11 +10,11 @@ import numpy as np
 from goeswith.api.arguments import as_rows, as_text, as_texts, wrong_type
 from goeswith.errors import InputError, NotFoundError
 from goeswith.files import check_replaceable
+from goeswith.query.results import Score
+from goeswith.ranking.export import is_export
+from goeswith.ranking.ranker import Ranker
+from goeswith.readers.output import without_guard, write_table, written_header
 from goeswith.readers.tables import Records, read_table
-from goeswith.readers.writing import without_guard, write_table, written_header
-from goeswith.search.export import is_export
-from goeswith.search.ranking import Ranker
-from goeswith.search.results import Score
 
 ADDED = ("score", "percentile")
 COLUMNS = ("query", "candidate")

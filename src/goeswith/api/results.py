@@ -4,7 +4,7 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from goeswith.evaluation.results import Evaluation
-from goeswith.search.results import (
+from goeswith.query.results import (
     Capsule,
     Coverage,
     Description,

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.api import querying
+from goeswith.api import queries
 from goeswith.api.arguments import as_path, as_text, as_whole_number
 from goeswith.api.editor import Editor
 from goeswith.api.inputs import DataFrame
 from goeswith.api.pairs import as_pairs, score_pairs
-from goeswith.api.querying import Texts
+from goeswith.api.queries import Texts
 from goeswith.api.results import (
     Coverage,
     Description,
@@ -19,9 +19,9 @@ from goeswith.api.results import (
     ItemEmbeddings,
     Score,
 )
+from goeswith.query.descriptions import descriptions
 from goeswith.rules.rule_file import Rules
-from goeswith.search.descriptions import descriptions
-from goeswith.store.publishing import replace_rules
+from goeswith.store.destination import replace_rules
 
 
 class Stylist(Editor):
@@ -45,7 +45,7 @@ class Stylist(Editor):
             folder: A model folder, or a new or empty one. If this stylist came from it and
                 another command has changed it since, it is refused.
         """
-        from goeswith.api.building import Build
+        from goeswith.api.build import Build
 
         self._become(Build(as_path("folder", folder), self, self.rules).saved(self))
 
@@ -105,10 +105,10 @@ class Stylist(Editor):
             size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
             budget: The most that a whole look may cost.
         """
-        from goeswith.shop.exporting import export
+        from goeswith.shop.export import export
 
         path, count = as_path("path", path), None if k is None else as_whole_number("k", k, 1)
-        terms = querying.terms(self.ranker, where, size, (), budget)
+        terms = queries.terms(self.ranker, where, size, (), budget)
         return export(self.ranker, path, as_text("format", format).lower(), count, terms, self.user)
 
     def items(self, where: Texts = ()) -> list[Description]:
@@ -117,7 +117,7 @@ class Stylist(Editor):
         Args:
             where: Filters, such as `"guessed=slot"`. All must hold.
         """
-        return descriptions(self.ranker.view, querying.filters(self.ranker, where))
+        return descriptions(self.ranker.view, queries.filters(self.ranker, where))
 
     def set_rules(self, path: str | Path) -> None:
         """Replace the `never`, `pin` and `boost` rules at once, in the folder too.

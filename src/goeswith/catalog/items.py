@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from goeswith.catalog.identity import Identity
-from goeswith.catalog.listing import Listings
+from goeswith.catalog.listings import Listings
 from goeswith.catalog.problems import Problem
 from goeswith.catalog.sizes import is_letter_size
 from goeswith.catalog.slots import SLOTS

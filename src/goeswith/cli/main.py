@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from goeswith import __version__, hardware
-from goeswith.cli import asking, building, items, research, rules, shop, user_data, wardrobe
+from goeswith.cli import items, models, queries, research, rules, shop, user_data, wardrobe
 from goeswith.errors import InputError
 
 app = typer.Typer(
@@ -19,19 +19,19 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
-    *(building.demo, building.check, building.train, building.index, items.items, items.correct),
+    *(models.demo, models.check, models.train, models.index, items.items, items.correct),
     *(
-        asking.recommend,
-        asking.outfit,
-        asking.judge,
-        asking.sketch,
-        asking.pieces,
-        asking.score,
+        queries.recommend,
+        queries.outfit,
+        queries.judge,
+        queries.sketch,
+        queries.pieces,
+        queries.score,
         shop.export,
     ),
     *(wardrobe.capsule, wardrobe.worth, wardrobe.add, wardrobe.remove, wardrobe.teach),
     *(user_data.undo, user_data.backup),
-    *(shop.serve, research.evaluate, research.benchmark, building.models),
+    *(shop.serve, research.evaluate, research.benchmark, models.models),
 ):
     app.command()(command)
 app.command("import")(research.import_release)

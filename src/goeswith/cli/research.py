@@ -29,7 +29,7 @@ def evaluate(
     as_json: options.AsJson = False,
 ) -> None:
     """Measure a model, with 95% intervals, beside popularity."""
-    from goeswith.training.metrics import shown
+    from goeswith.models.metrics import shown
 
     result = goeswith.Stylist.load(folder).evaluate(questions)
     if as_json:
@@ -72,7 +72,7 @@ def benchmark(
     photo_hosts: options.PhotoHosts = None,
 ) -> None:
     """Train and compare models under one protocol. Run it again to continue."""
-    from goeswith.benchmark.running import run_benchmark
+    from goeswith.research.benchmark import run_benchmark
 
     names = ",".join([*(models or []), *(more or [])]).replace(",", " ").split()
     settings = options.assignments(changes, "--set")
@@ -91,7 +91,7 @@ def import_release(
     ] = None,
 ) -> None:
     """Convert a research release to items.csv, outfits.csv and questions/."""
-    from goeswith.readers.importing import import_release
+    from goeswith.readers.releases import import_release
 
     release = import_release(kind, path, out, sample)
     log.info("Wrote %d items and %d outfits to %s", len(release.items), len(release.outfits), out)

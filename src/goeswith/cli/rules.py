@@ -48,9 +48,9 @@ def mine(
     from goeswith.catalog.directions import directions_to_learn, in_directions
     from goeswith.catalog.problems import report
     from goeswith.files import write_atomically
-    from goeswith.rules import mining
+    from goeswith.rules import miner
 
-    if out.exists() and not force and not mining.is_as_mined(out.read_text(errors="replace")):
+    if out.exists() and not force and not miner.is_as_mined(out.read_text(errors="replace")):
         raise InputError(
             f"{out}: it holds rules that were written or edited; give another name, or --force"
         )
@@ -60,7 +60,7 @@ def mine(
     if not len(pairs := outfit_rows.pairs("train")):
         raise InputError(f"{outfits}: no training outfit has two items of the catalogue")
     pairs = pairs[in_directions(pairs, catalog, directions_to_learn(slots, catalog, outfit_rows))]
-    rules = mining.mine(catalog, pairs, by_frequency=by is Ranking.frequency, limit=limit)
+    rules = miner.mine(catalog, pairs, by_frequency=by is Ranking.frequency, limit=limit)
     write_atomically(out, rules.text)
     hint = "" if rules.rules else "; nothing in these outfits stands out from chance"
     log.info("Wrote %d rules to %s%s", len(rules.rules), out, hint)
@@ -77,9 +77,9 @@ def check(
     as_json: options.AsJson = False,
 ) -> None:
     """Show how often each rule fires, and how often the training outfits agree with it."""
+    from goeswith.attributes.guesses import guessed_from_words
     from goeswith.catalog.problems import report
-    from goeswith.features.describing.guessing import guessed_from_words
-    from goeswith.rules.checking import check_rules
+    from goeswith.rules.checks import check_rules
     from goeswith.rules.rule_file import Rules
 
     rules = Rules.read(rules_path)

@@ -9,8 +9,8 @@ from typer import Argument, Option
 
 import goeswith
 from goeswith.cli import options
-from goeswith.cli.asking import asked, print_look
 from goeswith.cli.output import print_json, print_table, printable, shortened
+from goeswith.cli.queries import asked, print_look
 
 log = logging.getLogger(__name__)
 

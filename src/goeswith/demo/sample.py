@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from goeswith.demo.drawing import draw_garment
-from goeswith.readers.writing import write_table
+from goeswith.demo.garments import draw_garment
+from goeswith.readers.output import write_table
 
 PALETTE = {
     "white": (252, 251, 247), "black": (42, 41, 46), "red": (188, 62, 56), "navy": (42, 58, 102),

@@ -9,10 +9,10 @@ import numpy as np
 
 from goeswith.catalog.questions import Questions, top_to_bottom
 from goeswith.catalog.splits import SPLITS
+from goeswith.encoders.pixels import pixel_features
 from goeswith.evaluation.data import BenchmarkData
 from goeswith.evaluation.evaluate import item_scores
-from goeswith.features.pixels import pixel_features
-from goeswith.training import metrics
+from goeswith.models import metrics
 
 CLEAR_OF_CHANCE = 0.52  # A shortcut is flagged when its whole interval lies above this AUC.
 

@@ -7,11 +7,11 @@ import numpy as np
 from goeswith.catalog.values import yes_or_no
 from goeswith.errors import InputError
 from goeswith.evaluation.results import Evaluation, Figures
+from goeswith.looks.score import rate
+from goeswith.models.metrics import LEAST_OUTFITS, RESAMPLES, outfit_auc
 from goeswith.progress import track
+from goeswith.ranking.ranker import Ranker
 from goeswith.readers.tables import Table
-from goeswith.search.looks import rate
-from goeswith.search.ranking import Ranker
-from goeswith.training.metrics import LEAST_OUTFITS, RESAMPLES, outfit_auc
 
 log = logging.getLogger(__name__)
 

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
+from goeswith.attributes.guesses import guessed
+from goeswith.attributes.stated import settled
 from goeswith.cache import digest
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.outfits import OutfitList
 from goeswith.catalog.problems import report
 from goeswith.catalog.questions import Questions, make_questions, outfits_behind, top_to_bottom
 from goeswith.catalog.splits import OutfitRows
+from goeswith.encoders.spec import FeatureSpec
 from goeswith.errors import InputError
-from goeswith.features.describing.guessing import guessed
-from goeswith.features.describing.offline import settled
-from goeswith.features.spec import FeatureSpec
 from goeswith.readers.catalogs import read_catalog
 from goeswith.readers.outfits import read_outfits
 from goeswith.readers.photo_set import PhotoSet, with_photos

@@ -17,12 +17,12 @@ from goeswith.catalog.questions import (
 from goeswith.errors import InputError
 from goeswith.evaluation.compatibility import compatibility
 from goeswith.evaluation.results import Evaluation, Figures
+from goeswith.models import metrics
 from goeswith.progress import track
+from goeswith.ranking.ranker import Ranker
 from goeswith.readers.questions import HEADERS, read_questions
 from goeswith.readers.tables import read_table
 from goeswith.rules.attention import confidences, pull
-from goeswith.search.ranking import Ranker
-from goeswith.training import metrics
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load, save
 
-from goeswith.features.encoders.hub import REVISIONS
+from goeswith.encoders.hub import REVISIONS
 from goeswith.migrations import FORMAT_VERSION
 
 Files = dict[str, bytes]

@@ -1,1 +1,1 @@
-"""The models. Each knows tensors and nothing of files; `registry` names them."""
+"""A trained model as data, and scoring with it in NumPy."""

@@ -10,12 +10,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from goeswith.attributes.style import SCALES, boldness, codes_of, scale_offsets, spelling
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.values import COLORS
 from goeswith.catalog.words import word_ids
-from goeswith.features.spec import FeatureSpec
-from goeswith.features.style import SCALES, boldness, codes_of, scale_offsets, spelling
+from goeswith.encoders.spec import FeatureSpec
 from goeswith.models.embeddings import Embeddings, Scoring
 
 STYLE = "style"  # The feature that holds what this reads of an item.

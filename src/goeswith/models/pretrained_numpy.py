@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.features.activation import gelu, softmax
+from goeswith.encoders.activation import gelu, softmax
 
 TEMPERATURE = 0.15
 MODE_WIDTH = 8.0  # The larger, the more of a template's modes an item belongs to.

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from goeswith.errors import InputError
 
 if TYPE_CHECKING:
-    from goeswith.models.base import Model
     from goeswith.models.settings import Settings
+    from goeswith.training.networks.base import Model
 
 DEFAULT_MODEL = "atgcm-pretrained"
 
@@ -22,7 +22,7 @@ class Entry:
 
     def model_class(self) -> "type[Model]":
         module, _, name = self.location.rpartition(".")
-        return getattr(import_module(f"goeswith.models.{module}"), name)
+        return getattr(import_module(f"goeswith.training.networks.{module}"), name)
 
     def settings(self, device: str = "cpu") -> "Settings":
         return self.model_class().Settings().for_device(device).changed(self.changes)

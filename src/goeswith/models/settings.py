@@ -8,14 +8,14 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from goeswith.catalog.directions import PAPERS_PAIR
-from goeswith.errors import InputError
-from goeswith.features.spec import (
+from goeswith.encoders.spec import (
     DEFAULT_PHOTO_ENCODER,
     DEFAULT_TEXT_ENCODER,
     FeatureSpec,
     PhotoEncoderSpec,
     TextEncoderSpec,
 )
+from goeswith.errors import InputError
 
 
 def setting(default: Any, meaning: str, low: float = 0, high: float | None = None) -> Any:

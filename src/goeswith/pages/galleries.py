@@ -9,10 +9,10 @@ from goeswith.api.results import Evaluation, Item, Look, Match
 from goeswith.api.stylist import Stylist
 from goeswith.catalog.slots import SLOTS, TOP
 from goeswith.files import write_atomically
-from goeswith.pages.rendering import data_url, render
+from goeswith.pages.html import data_url, render
+from goeswith.query.pieces import Query
+from goeswith.query.results import summary
 from goeswith.readers.photos import encode
-from goeswith.search.query import Query
-from goeswith.search.results import summary
 
 DEMO_QUERIES = 12
 MATCHES_TITLE, LOOKS_TITLE = "What goes with this", "Looks"

@@ -6,7 +6,7 @@ from pathlib import Path
 from goeswith.catalog.items import ItemTable
 from goeswith.errors import InputError
 from goeswith.readers import headers
-from goeswith.readers.cleaning import clean
+from goeswith.readers.cleanup import clean
 from goeswith.readers.formats import (
     etsy,
     listings,

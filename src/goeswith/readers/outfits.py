@@ -14,8 +14,8 @@ from goeswith.catalog.words import fold
 from goeswith.errors import InputError
 from goeswith.readers.formats import shopify, shopify_orders, woocommerce
 from goeswith.readers.formats.folder import read_folder
+from goeswith.readers.output import without_guard
 from goeswith.readers.tables import Source, Table, read_odd_table
-from goeswith.readers.writing import without_guard
 
 _OUTFIT = ("outfit", "outfit_id", "outfitid", "look", "look_id")
 _ITEM = ("item", "item_id", "itemid", "id", "sku")

@@ -12,7 +12,7 @@ from goeswith.catalog.problems import Problem, report
 from goeswith.errors import InputError
 from goeswith.progress import track
 from goeswith.readers import photos
-from goeswith.readers.cleaning import is_url
+from goeswith.readers.cleanup import is_url
 
 WORKERS = 8
 

@@ -6,8 +6,8 @@ from goeswith.catalog.items import ItemTable
 from goeswith.catalog.problems import Problem
 from goeswith.catalog.questions import Questions
 from goeswith.errors import InputError, NotFoundError
+from goeswith.readers.output import without_guard
 from goeswith.readers.tables import Table, read_table
-from goeswith.readers.writing import without_guard
 
 HEADERS = {"query", "answer", "negative_1", "label", "items"}
 

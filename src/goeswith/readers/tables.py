@@ -13,7 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from goeswith.catalog.listing import Listings
+from goeswith.catalog.listings import Listings
 from goeswith.catalog.problems import Problem
 from goeswith.errors import InputError, TooLargeError
 

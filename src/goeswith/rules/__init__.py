@@ -1,1 +1,1 @@
-"""Styling rules: the file, matching, mining and the teacher."""
+"""Rule files: reading them, matching items, mining and checking."""

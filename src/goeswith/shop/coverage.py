@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from goeswith.search.results import Coverage, Repeated
+from goeswith.query.results import Coverage, Repeated
 from goeswith.shop.product_looks import ProductLooks
 
 MOST_LISTED = 5

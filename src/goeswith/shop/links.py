@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from goeswith.catalog.items import ItemTable
-from goeswith.catalog.listing import SHOPIFY, WOOCOMMERCE, Listing, Listings
+from goeswith.catalog.listings import SHOPIFY, WOOCOMMERCE, Listing, Listings
 from goeswith.catalog.problems import first_few
 from goeswith.errors import InputError
 from goeswith.files import check_replaceable, replacing
 from goeswith.progress import track
-from goeswith.readers.cleaning import is_garbled
-from goeswith.readers.writing import as_text, without_guard, written_header
+from goeswith.readers.cleanup import is_garbled
+from goeswith.readers.output import as_text, without_guard, written_header
 from goeswith.shop.coverage import Suggested
 from goeswith.shop.product_looks import ProductLooks
 from goeswith.userdata.user_data import UserData

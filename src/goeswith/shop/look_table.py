@@ -9,9 +9,9 @@ import numpy as np
 
 from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.files import check_replaceable
+from goeswith.looks.pool import total
 from goeswith.progress import track
-from goeswith.readers.writing import write_table, written_header
-from goeswith.search.pool import total
+from goeswith.readers.output import write_table, written_header
 from goeswith.shop.coverage import Suggested
 from goeswith.shop.product_looks import ProductLooks
 

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from goeswith.catalog.slots import OTHER
-from goeswith.rules.matching import RuleSides
-from goeswith.search.completing import complete
-from goeswith.search.filters import Audience
-from goeswith.search.looks import POOR, RatedLook
-from goeswith.search.pool import Terms
-from goeswith.search.ranking import Ranker
-from goeswith.search.reviewed import GONE, Fitted, fitted, led_by, name_of, rated, refilled
-from goeswith.search.rough import Rough
+from goeswith.looks.pool import Terms
+from goeswith.looks.reviewed import GONE, Fitted, fitted, led_by, name_of, rated, refilled
+from goeswith.looks.score import POOR, RatedLook
+from goeswith.looks.search import complete
+from goeswith.query.filters import Audience
+from goeswith.ranking.ranker import Ranker
+from goeswith.ranking.shortlist import Rough
+from goeswith.rules.sides import RuleSides
 from goeswith.userdata.verdicts import Page, Verdicts
 
 MOST_SHOWN = 6
@@ -80,8 +80,8 @@ class ProductLooks:
         found, ranker = self._fitted(row, page), self.ranker
         gone = (name for name, colors in zip(page.names, page.pieces, strict=True) if not colors)
         said = [
-            f"{next(gone) if piece == GONE else name_of(ranker, piece)} has left this look: it {why}."
-            for piece, why in found.left_out
+            f"{next(gone) if each == GONE else name_of(ranker, each)} has left this look: it {why}."
+            for each, why in found.left_out
         ]
         for first, second in combinations(found.partners, 2):
             if self.decided.rejected.get(first, {}).get(second, page.age) > page.age:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from typing_extensions import TypedDict
 
+from goeswith.attributes.slot_evidence import SlotEvidence, by_slot, is_sure
 from goeswith.catalog.items import UNSURE
-from goeswith.features.describing.slot_evidence import SlotEvidence, by_slot, is_sure
-from goeswith.search.results import Item
+from goeswith.query.results import Item
 from goeswith.shop.product_looks import ProductLooks
 
 SECONDS_A_REQUEST = 1.0  # For making looks. A large catalogue takes several requests.

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from goeswith import layout
 from goeswith.catalog.items import LIST_SEPARATOR
-from goeswith.catalog.listing import SHOPIFY, WOOCOMMERCE
+from goeswith.catalog.listings import SHOPIFY, WOOCOMMERCE
 from goeswith.files import write_atomically
 from goeswith.progress import track
 from goeswith.shop.coverage import Suggested

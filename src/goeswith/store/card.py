@@ -1,8 +1,8 @@
 """The model card that each version of a model folder carries."""
 
 from goeswith.catalog.items import ItemTable
-from goeswith.features.spec import EncoderSpec
-from goeswith.training.trained import STARTER, TrainedModel
+from goeswith.encoders.spec import EncoderSpec
+from goeswith.models.trained import STARTER, TrainedModel
 
 STARTER_NOTE = """\
 General style comes from the starter, which learned from the training outfits of:

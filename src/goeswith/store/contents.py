@@ -8,21 +8,21 @@ from pathlib import Path
 
 import numpy as np
 
+from goeswith.attributes.history import ItemHistory
 from goeswith.catalog.identity import Identity
 from goeswith.catalog.items import ItemTable
-from goeswith.catalog.listing import Listings
+from goeswith.catalog.listings import Listings
 from goeswith.catalog.problems import Problem
 from goeswith.catalog.slots import SLOTS
+from goeswith.encoders.spec import FeatureSpec
 from goeswith.errors import DamagedError, InputError
-from goeswith.features.history import ItemHistory
-from goeswith.features.spec import FeatureSpec
 from goeswith.migrations import FORMAT_VERSION
 from goeswith.models.embeddings import Embeddings, Scoring
-from goeswith.readers.writing import without_guard, write_csv
+from goeswith.models.trained import GENERAL, STARTER, WEIGHTS, TrainedModel
+from goeswith.readers.output import without_guard, write_csv
 from goeswith.store import versions
 from goeswith.store.card import model_card
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
-from goeswith.training.trained import GENERAL, STARTER, WEIGHTS, TrainedModel
 
 CONFIG, ITEMS, OUTFITS = "config.json", "items.json", "outfits.json"
 CARD, PROBLEMS = "README.md", "problems.csv"

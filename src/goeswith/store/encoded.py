@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from safetensors.numpy import load, save
 
+from goeswith.attributes.style import codes_of
 from goeswith.cache import Cache, digest
 from goeswith.catalog.corrections import recorrected
 from goeswith.catalog.items import FIELDS, Cells, ItemTable
@@ -14,9 +15,8 @@ from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.splits import OutfitRows
 from goeswith.catalog.values import COLORS
-from goeswith.features.style import codes_of
 from goeswith.models.embeddings import Embeddings
-from goeswith.training.trained import WEIGHTS, Features, TrainedModel
+from goeswith.models.trained import WEIGHTS, Features, TrainedModel
 
 FAMILY = "color_family"  # The plain name of an item's colour: grey for gunmetal.
 
@@ -71,7 +71,7 @@ class EncodedCatalog:
     def features_of(self, rows: Sequence[int], trained: TrainedModel) -> dict[str, np.ndarray]:
         features = {name: array[list(rows)] for name, array in self.features.items()}
         if trained.spec.reads_pixels:
-            from goeswith.features.pixels import pixel_features
+            from goeswith.encoders.pixels import pixel_features
 
             photos = [self.thumbnails[row] for row in rows]
             features["pixels"] = pixel_features(

@@ -1,1 +1,1 @@
-"""One training loop for every model."""
+"""All that trains, in PyTorch. Answering never imports it."""

@@ -6,20 +6,20 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load, save
 
+from goeswith.attributes.stated import settled
+from goeswith.attributes.style import codes_of
 from goeswith.cache import digest
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.outfits import Outfit, OutfitList, Piece
 from goeswith.catalog.problems import Problem
 from goeswith.catalog.slots import SLOTS
+from goeswith.cutouts.worn_photos import WornPhoto, for_each
 from goeswith.errors import InputError
-from goeswith.features.describing.offline import settled
-from goeswith.features.style import codes_of
-from goeswith.features.worn.splitting import WornPhoto, for_each
 from goeswith.models.embeddings import widened
+from goeswith.models.trained import TrainedModel
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 from goeswith.training.preparation import Prepared
-from goeswith.training.trained import TrainedModel
 
 LOOKBOOK = "lookbook.safetensors"
 SAME_GARMENT = 0.8  # The cosine from which a piece is taken for the catalogue's item.

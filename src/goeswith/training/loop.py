@@ -13,14 +13,14 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 from torch import nn
 
 from goeswith import hardware
+from goeswith.attributes.features import Features
 from goeswith.errors import InputError
-from goeswith.features.extraction import Features
-from goeswith.models.base import Model
 from goeswith.progress import duration, track
-from goeswith.rules.matching import RuleSides
+from goeswith.rules.sides import RuleSides
 from goeswith.training.checkpoint import Checkpoint, TrainingLog
+from goeswith.training.networks.base import Model
 from goeswith.training.objective import Objective
-from goeswith.training.sampling import Draw, Sampler
+from goeswith.training.sampler import Draw, Sampler
 from goeswith.training.validation import Validation
 
 log = logging.getLogger(__name__)

@@ -4,10 +4,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from goeswith.models.base import Batch, ItemTensors, Model
-from goeswith.rules.matching import RuleSides
-from goeswith.rules.teacher import Teacher, teacher_share
-from goeswith.training.sampling import Draw
+from goeswith.rules.sides import RuleSides
+from goeswith.training.networks.base import Batch, ItemTensors, Model
+from goeswith.training.sampler import Draw
+from goeswith.training.teacher import Teacher, teacher_share
 
 
 class Objective(nn.Module):

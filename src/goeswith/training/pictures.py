@@ -6,19 +6,19 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image
 
+from goeswith.attributes.style import codes_of
 from goeswith.catalog.slots import OTHER
 from goeswith.catalog.values import COLORS
-from goeswith.features.pixels import picture, pixel_features
-from goeswith.features.style import codes_of
-from goeswith.models.base import Model
+from goeswith.encoders.pixels import picture, pixel_features
 from goeswith.models.embeddings import widened
+from goeswith.query.move import Move
 from goeswith.readers.photos import encode
-from goeswith.sketcher.drawing import drawn
-from goeswith.sketcher.examples import Examples
-from goeswith.sketcher.moving import Move
-from goeswith.sketcher.painting import side_by_side
-from goeswith.sketcher.template import Template
+from goeswith.sketch.examples import Examples
+from goeswith.sketch.outline import side_by_side
+from goeswith.sketch.pictures import drawn
+from goeswith.sketch.template import Template
 from goeswith.training.checkpoint import TrainingLog
+from goeswith.training.networks.base import Model
 from goeswith.training.preparation import Prepared
 
 EXAMPLES, SAMPLE = 12, 300

@@ -7,20 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.cache import digest
-from goeswith.catalog.items import ItemTable
-from goeswith.catalog.outfits import OutfitList
-from goeswith.catalog.splits import OutfitRows
-from goeswith.errors import InputError, NotApplicableError
-from goeswith.features.cached import Vectors
-from goeswith.features.describing.described import describe
-from goeswith.features.extraction import (
+from goeswith.attributes.description import describe
+from goeswith.attributes.features import (
     Features,
     learn_spec,
     learn_vocabulary,
 )
-from goeswith.features.history import ItemHistory
-from goeswith.features.spec import FeatureSpec
+from goeswith.attributes.history import ItemHistory
+from goeswith.cache import digest
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.outfits import OutfitList
+from goeswith.catalog.splits import OutfitRows
+from goeswith.encoders.spec import FeatureSpec
+from goeswith.encoders.vectors import Vectors
+from goeswith.errors import InputError, NotApplicableError
 from goeswith.models.settings import Settings
 from goeswith.readers.photo_set import PhotoSet
 

@@ -4,15 +4,15 @@ from itertools import product
 
 import numpy as np
 
+from goeswith.attributes.features import Features
 from goeswith.catalog.directions import in_directions
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.questions import make_gaps, make_questions
 from goeswith.catalog.slots import BOTTOM, TOP
 from goeswith.catalog.splits import OutfitRows
-from goeswith.features.extraction import Features
-from goeswith.models.base import Model
 from goeswith.models.embeddings import Embeddings, Scoring
-from goeswith.training.metrics import choice_metrics, padded
+from goeswith.models.metrics import choice_metrics, padded
+from goeswith.training.networks.base import Model
 
 NEGATIVES = 19
 BESIDE = (1, 0.5, 2, 4)  # Factors for the whole model, against a score that is added to it.

@@ -16,14 +16,14 @@ from starlette.requests import ClientDisconnect
 
 from goeswith import __version__
 from goeswith.errors import ConflictError, InputError, NotFoundError, TooLargeError
-from goeswith.pages.rendering import render
+from goeswith.pages.html import render
 from goeswith.web import catalogue, looks, shop, undo, wardrobe
 from goeswith.web.guard import Access, Guard, cookie_name, refusal
 from goeswith.web.lanes import Lanes
+from goeswith.web.lessons import Teaching
 from goeswith.web.live import Live
 from goeswith.web.parameters import UNDO_HEADER
-from goeswith.web.styling import Styling
-from goeswith.web.teaching import Teaching
+from goeswith.web.queries import Styling
 
 STATIC = Path(__file__).parent / "static"
 # Windows reads these from its registry, which may call a script plain text.

@@ -8,12 +8,12 @@ from fastapi import APIRouter, Query, Request, Response
 
 from goeswith.api.results import Change, Description, Item
 from goeswith.catalog.slots import slot_number
+from goeswith.cutouts import worn_photos
 from goeswith.errors import NotFoundError
-from goeswith.features.worn import splitting
-from goeswith.search.browsing import by_meaning, by_words, facets
-from goeswith.search.descriptions import description_of
-from goeswith.search.filters import passing
-from goeswith.search.hiding import hidden
+from goeswith.query.descriptions import description_of
+from goeswith.query.filters import passing
+from goeswith.query.hidden import hidden
+from goeswith.query.word_search import by_meaning, by_words, facets
 from goeswith.web import schemas
 from goeswith.web.parameters import WRITES, Id, Json, Model, Turns, live_of, offer_undo
 
@@ -44,7 +44,7 @@ def catalog(live: Model) -> Json:
     stylist = live.stylist
     about = {
         "read_only": live.read_only,
-        "splits_photos": splitting.reader_of(stylist.trained.spec) is not None,
+        "splits_photos": worn_photos.reader_of(stylist.trained.spec) is not None,
         "aspect": stylist.trained.spec.aspect,
     }
     return facets(stylist.ranker.view) | about

@@ -12,7 +12,7 @@ from goeswith.api.stylist import Stylist
 from goeswith.catalog.slots import SLOTS
 from goeswith.errors import InputError
 from goeswith.files import stamp
-from goeswith.search import approximate
+from goeswith.ranking import faiss_index
 from goeswith.shop.review import Review
 from goeswith.store import versions
 from goeswith.web.guard import Access
@@ -101,7 +101,7 @@ class Live:
         for slot in range(len(SLOTS)):
             ranker.vectors(slot, "candidate")
             ranker.passing((), slot)
-            if approximate.needs_index(len(ranker.encoded.rows_of[slot])):
+            if faiss_index.needs_index(len(ranker.encoded.rows_of[slot])):
                 ranker.index(slot)
             if self.read_only and rough.serves(slot):
                 rough.shortened(slot)

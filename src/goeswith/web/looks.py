@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from goeswith.readers.writing import write_csv
-from goeswith.search import mending
+from goeswith.looks import repair
+from goeswith.readers.output import write_csv
 from goeswith.userdata.kinds import OPINION
 from goeswith.userdata.saved_looks import Gone
 from goeswith.web import schemas
@@ -25,11 +25,11 @@ def looks(live: Model, page: Annotated[schemas.Page, Query()]) -> Json:
     def shown(look: Json) -> Json:
         rows = catalog.rows_of_look(look["items"])
         lost = (key for key in look["items"] if not catalog.heirs(key))
-        gone = [mending.as_troubled(saved, remembered.get(k) or Gone.unknown(k)) for k in lost]
+        gone = [repair.as_troubled(saved, remembered.get(k) or Gone.unknown(k)) for k in lost]
         return look | {
             "items": list(map(ranker.view.item, rows)),
             "missing": [each["id"] for each in gone],
-            "troubled": gone + mending.sorted_out(ranker, ranker.query(rows), [])[1],
+            "troubled": gone + repair.sorted_out(ranker, ranker.query(rows), [])[1],
         }
 
     return {"total": len(every), "looks": list(map(shown, every[page.offset :][: page.limit]))}

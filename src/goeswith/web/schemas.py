@@ -6,8 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from goeswith.api.results import Idea, Item, Look, Match, SeenPiece
-from goeswith.search.hiding import Hidden
-from goeswith.search.mending import Troubled
+from goeswith.looks.repair import Troubled
+from goeswith.query.hidden import Hidden
 
 Short = Annotated[str, Field(max_length=1000)]
 Shorts = Annotated[list[Short], Field(max_length=30)]

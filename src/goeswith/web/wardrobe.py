@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from goeswith.api import adding
+from goeswith.api import additions
 from goeswith.api.results import Capsule
 from goeswith.readers import photos
 from goeswith.web import schemas
 from goeswith.web.lanes import PHOTO_BODY
+from goeswith.web.lessons import Progress
 from goeswith.web.parameters import WRITES, Id, Model, Turns
-from goeswith.web.teaching import Progress
 
 router = APIRouter(prefix="/api")
 
@@ -62,7 +62,7 @@ async def add(
     live: Model, lanes: Turns, request: Request, slot: schemas.Short | None = None
 ) -> schemas.Added:
     def work(images: list[bytes]) -> schemas.Added:
-        added = adding.add_garments(live.folder, images, slot)
+        added = additions.add_garments(live.folder, images, slot)
         live.refresh()
         view = live.stylist.ranker.view
         return {
@@ -82,7 +82,7 @@ async def add(
 )
 async def remove(live: Model, lanes: Turns, id: Id) -> None:
     def work(_: list[bytes]) -> None:
-        adding.remove(live.folder, id)
+        additions.remove(live.folder, id)
         live.refresh()
 
     await lanes.slowly(work)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from goeswith.catalog.listing import SHOPIFY, Listing, Listings
+from goeswith.catalog.listings import SHOPIFY, Listing, Listings
 from goeswith.readers.formats.shopify_inventory import Inventory, handle_of, sku_of
 from goeswith.readers.formats.shopify_json import FROM_JSON
 from goeswith.readers.formats.taxonomy import classed

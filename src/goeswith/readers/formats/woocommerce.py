@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from goeswith.catalog import values
-from goeswith.catalog.listing import WOOCOMMERCE, Listing, Listings
+from goeswith.catalog.listings import WOOCOMMERCE, Listing, Listings
 from goeswith.catalog.words import words
 from goeswith.readers.formats.sales import price_today
 from goeswith.readers.formats.variants import (
@@ -18,8 +18,8 @@ from goeswith.readers.formats.variants import (
     role_of,
 )
 from goeswith.readers.formats.woocommerce_headers import in_english, is_translated
+from goeswith.readers.output import without_guard
 from goeswith.readers.tables import Row, Table
-from goeswith.readers.writing import without_guard
 
 HEADERS = {"sku", "regular_price", "categories", "images", "parent", "cross_sells", "type"}
 _SIGNS = ("regular_price", "visibility_in_catalog", "cross_sells", "attribute_1_name")

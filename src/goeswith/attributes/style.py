@@ -1,0 +1,66 @@
+"""An item's description as numbers, for general style and for wishes."""
+
+import numpy as np
+
+from goeswith.attributes import word_net
+from goeswith.catalog.items import ItemTable, factorize
+from goeswith.catalog.kinds import KIND_NUMBERS, MATERIALS, PATTERNS
+from goeswith.catalog.lookup import Column
+from goeswith.catalog.values import COLORS
+
+SCALES = ("warmth", "formality")
+# Of each slot's ordinary piece. A jacket is warmer than a shirt without being for another season.
+USUAL = np.array(
+    [
+        [0.45, 0.45, 0.40, 0.66, 0.45, 0.48, 0.50, 0.50],
+        [0.46, 0.46, 0.58, 0.5, 0.48, 0.54, 0.54, 0.5],
+    ]
+).T
+NAMES = {"color": COLORS, "pattern": PATTERNS, "material": MATERIALS}
+MAX_TITLE = 100
+_MIXER = np.uint32(2654435761)
+_BOLDNESS = {"plain": 0, "graphic": 0.6, "striped": 0.85}
+
+
+def scale_offsets(catalog: ItemTable) -> np.ndarray:
+    """How much warmer and more formal each item is than its slot's ordinary piece."""
+    values = np.stack([Column(catalog.column(name)).numbers for name in SCALES], 1)
+    is_known = (values >= 0) & (values <= 1)
+    return np.where(is_known, values - USUAL[catalog.slots], 0).astype(np.float32)
+
+
+def codes_of(catalog: ItemTable) -> dict[str, np.ndarray]:
+    """Each item's kind, colour, pattern and material by number. The one past the last is none."""
+    codes, kinds = factorize(catalog.column("kind"))
+    found = {
+        "kind": np.array([KIND_NUMBERS.get(k.lower(), len(KIND_NUMBERS)) for k in kinds])[codes]
+    }
+    for trait, names in NAMES.items():
+        codes, cells = factorize(catalog.column(trait))
+        numbers = np.array([names.index(cell) if cell in names else len(names) for cell in cells])
+        if own := [at for at, cell in enumerate(cells) if cell and cell not in names]:
+            numbers[own] = word_net.read([cells[at] for at in own]).belief(trait).argmax(1)
+        found[trait] = numbers[codes]
+    return found
+
+
+def boldness(patterns: np.ndarray) -> np.ndarray:
+    """From 0 for plain to 1 for a print. Most pieces that name no pattern are plain."""
+    return np.array([*(_BOLDNESS.get(name, 1) for name in PATTERNS), 0.05], np.float32)[patterns]
+
+
+def spelling(titles: list[str], width: int) -> np.ndarray:
+    """Each title's letters and pairs of letters, hashed. Pieces of one range are named alike."""
+    vectors = np.zeros((len(titles), width), np.float32)
+    for row, title in enumerate(titles):
+        if title:
+            letters = np.frombuffer(
+                f" {title[:MAX_TITLE]} ".encode("utf-32-le", "ignore"), np.uint32
+            )
+            mixed = (
+                np.unique(np.append(letters, letters[1:] + letters[:-1] * 0x10001)) * _MIXER >> 8
+            )
+            vectors[row] = (
+                np.bincount(mixed % width, (mixed >> 23) * 2.0 - 1, width) / len(mixed) ** 0.5
+            )
+    return vectors

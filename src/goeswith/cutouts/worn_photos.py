@@ -1,0 +1,134 @@
+"""Which photos are looked at for pieces, and their pieces as photos of their own."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from goeswith import hardware
+from goeswith.cache import Cache, digest
+from goeswith.catalog.slots import BOTTOM, DRESS, OUTERWEAR, TOP
+from goeswith.cutouts import segmenter
+from goeswith.cutouts.pieces import (
+    FOUND_SLOTS,
+    WornPiece,
+    are_an_outfit,
+    cut_out,
+    pieces_in,
+    shown,
+    surroundings,
+)
+from goeswith.encoders.base import unit
+from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER, FeatureSpec, PhotoEncoderSpec
+from goeswith.encoders.vectors import photo_vectors
+from goeswith.progress import track
+from goeswith.readers import photos
+from goeswith.readers.photo_set import PhotoSet
+
+T = TypeVar("T")
+R = TypeVar("R")
+REMEMBERED = 8
+MISTAKEN_FOR = {TOP: (OUTERWEAR, DRESS), BOTTOM: (DRESS,), DRESS: (TOP,), OUTERWEAR: (TOP, DRESS)}
+
+
+def reader_of(spec: FeatureSpec) -> PhotoEncoderSpec | None:
+    """The model's photo encoder, if its vectors tell at no cost whether somebody is in a photo."""
+    return spec.photo_encoder if spec.has_default_photo_encoder else None
+
+
+@dataclass
+class WornPhoto:
+    content: bytes
+    encoder: PhotoEncoderSpec
+    vector: np.ndarray  # Of the whole photo.
+    pieces: list[WornPiece]  # None unless somebody wears them.
+
+    @classmethod
+    def read(cls, content: bytes, encoder: PhotoEncoderSpec | None) -> "WornPhoto":
+        """`encoder` is what `reader_of` gave. With none, the default one is run."""
+        encoder = encoder or PhotoEncoderSpec(DEFAULT_PHOTO_ENCODER)
+        vectors = photo_vectors(encoder, PhotoSet.of_uploads([content]), {}, keep=False)
+        pieces = []
+        if segmenter.shows_somebody(vectors)[0]:
+            pieces = _remembered(digest(content)).pieces_of(content)
+        return cls(content, encoder, vectors[0], pieces)
+
+    @property
+    def outfit(self) -> list[WornPiece]:
+        """Its pieces, unless it is a photo of one garment or of none."""
+        return self.pieces if are_an_outfit(self.pieces) else []
+
+    def cut_outs(self, pieces: list[WornPiece]) -> list[bytes]:
+        photo = photos.decode(self.content, photos.THUMBNAIL_SIDE)
+        return [photos.encode(cut_out(photo, piece), "JPEG") for piece in pieces]
+
+    def vectors_of(
+        self, pieces: list[WornPiece], cut_outs: list[bytes]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Of the cut-outs; and with what is around each, which tells its kind but not its style."""
+        photo = photos.decode(self.content, photos.THUMBNAIL_SIDE)
+        around = [photos.encode(surroundings(photo, piece), "JPEG") for piece in pieces]
+        both = photo_vectors(self.encoder, PhotoSet.of_uploads(cut_outs + around), {}, keep=False)
+        own, wider = np.split(both.astype(np.float32), 2)
+        return unit(own), unit(own + wider)
+
+
+def for_each(work: Callable[[T], R], items: Sequence[T], label: str) -> list[R]:
+    """On every core, after the first has loaded the encoder."""
+    found = list(map(work, items[:1]))
+    if items[1:]:
+        with ThreadPoolExecutor(hardware.threads()) as pool:
+            found += track(pool.map(work, items[1:]), len(items) - 1, label)
+    return found
+
+
+def nearer_own_pieces(
+    encoder: PhotoEncoderSpec,
+    vectors: np.ndarray,
+    photo_set: PhotoSet,
+    slots: np.ndarray,
+    keep: bool,
+) -> np.ndarray:
+    """The vector of each photo on a model, averaged with that of its own slot's cut-out."""
+    vectors, cache = vectors.copy(), Cache(f"own pieces {segmenter.version()} {encoder}")
+
+    def own_piece(row: int) -> np.ndarray:
+        if (stored := cache.get(key := f"{photo_set.digests[row]}{slots[row]}")) is None:
+            content = photo_set.original(row) or photo_set.thumbnails[row]
+            worn = WornPhoto(
+                content, encoder, vectors[row], _remembered(digest(content)).pieces_of(content)
+            )
+            wanted = (slots[row], *MISTAKEN_FOR.get(slots[row], ()))
+            own = [piece for slot in wanted for piece in worn.pieces if piece.slot == slot][:1]
+            cut_outs = PhotoSet.of_uploads(worn.cut_outs(own))
+            found = photo_vectors(encoder, cut_outs, {}, keep=False) if own else vectors[row]
+            stored = found.astype(np.float16).tobytes()
+            if keep:
+                cache.put(key, stored)
+        return np.frombuffer(stored, np.float16)
+
+    rows = np.flatnonzero(segmenter.shows_somebody(vectors) & np.isin(slots, FOUND_SLOTS))
+    if len(rows):
+        found = for_each(own_piece, rows.tolist(), "Finding worn pieces' colours")
+        vectors[rows] = unit(vectors[rows] + np.stack(found))
+    return vectors
+
+
+@dataclass
+class _Found:
+    """Outlines, and no pixels: one page of the app asks about the same photo several times."""
+
+    pieces: list[WornPiece] | None = None
+
+    def pieces_of(self, content: bytes) -> list[WornPiece]:
+        if self.pieces is None:
+            self.pieces = shown(pieces_in(photos.decode(content, photos.THUMBNAIL_SIDE)))
+        return self.pieces
+
+
+@lru_cache(REMEMBERED)
+def _remembered(key: str) -> _Found:
+    return _Found()

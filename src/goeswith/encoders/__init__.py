@@ -1,0 +1,1 @@
+"""Frozen networks that turn photos and text into vectors, and their cache."""

@@ -1,1 +1,0 @@
-"""Turning a catalogue into the arrays that models read."""

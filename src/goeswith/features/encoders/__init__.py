@@ -1,1 +1,0 @@
-"""Frozen networks that turn photos and text into unit vectors."""

@@ -1,0 +1,1 @@
+"""Reading occasions, weather and wishes from free words."""

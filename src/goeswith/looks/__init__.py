@@ -1,0 +1,1 @@
+"""Whole looks: their policy, their score, and the search for them."""

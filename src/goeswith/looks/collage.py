@@ -1,0 +1,129 @@
+"""A look as one picture, laid out as it is worn."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from goeswith.catalog.slots import ACCESSORY, BAG, BOTTOM, DRESS, OTHER, OUTERWEAR, SHOES, TOP
+from goeswith.encoders.pixels import garment_box, has_backdrop
+from goeswith.query.pieces import NOT_IN_CATALOG, Query
+from goeswith.ranking.ranker import Ranker
+from goeswith.readers.photos import THUMBNAIL_SIDE, decode
+
+SIZE, MARGIN = (840, 1050), 24  # In pixels. Other lengths are in a unit that fills the picture.
+GAP = 0.15
+HEIGHTS = {
+    TOP: 3.6,
+    DRESS: 6,
+    BOTTOM: 4.2,
+    SHOES: 2.4,
+    OUTERWEAR: 4.8,
+    BAG: 2.4,
+    ACCESSORY: 1.8,
+    OTHER: 1.8,
+}
+ON_THE_HEAD = (
+    "hat",
+    "sun hat",
+    "cap",
+    "beanie",
+    "sunglasses",
+    "glasses",
+    "hair accessory",
+    "earrings",
+)
+
+
+class Garment(NamedTuple):
+    slot: int
+    kind: str
+    title: str
+    thumbnail: bytes
+
+
+class _Tile(NamedTuple):
+    picture: Image.Image
+    width: float
+    height: float
+
+
+def garments_of(ranker: Ranker, look: Query) -> list[Garment]:
+    found = []
+    for at, (row, slot) in enumerate(zip(look.rows, look.slots, strict=True)):
+        if row == NOT_IN_CATALOG:
+            item, thumbnail, _, cells, _ = look.new_item(at)
+        else:
+            item, thumbnail = ranker.view.item(row), ranker.encoded.thumbnails[row]
+            cells = ranker.encoded.catalog.item(row)
+        found.append(Garment(slot, cells.get("kind", ""), item["title"], thumbnail))
+    return found
+
+
+def laid_out(garments: Sequence[Garment]) -> Image.Image:
+    """From head to foot down the middle, with outerwear on the left and the rest on the right."""
+    head = [each for each in garments if each.kind in ON_THE_HEAD][:1]
+    order = (TOP, DRESS, BOTTOM, SHOES)
+    body = head + [
+        each for slot in order for each in garments if each.slot == slot and each not in head
+    ]
+    left = [each for each in garments if each.slot == OUTERWEAR and each not in body]
+    right = [each for each in garments if each not in body + left]
+    columns = [_column(own, width) for own, width in ((left, 3.8), (body, 4), (right, 2.2)) if own]
+    widths = [max(tile.width for tile in tiles) + GAP for tiles in columns]
+    heights = [sum(tile.height + GAP for tile in tiles) for tiles in columns]
+    scale = min((SIZE[0] - MARGIN) / sum(widths), (SIZE[1] - MARGIN) / max(heights))
+    canvas, x = Image.new("RGB", SIZE, "white"), (SIZE[0] / scale - sum(widths)) / 2
+    top = (SIZE[1] / scale - max(heights)) / 2
+    for number, (tiles, width, height) in enumerate(zip(columns, widths, heights, strict=True)):
+        below_the_head = min((HEIGHTS[ACCESSORY] + GAP) * bool(head), max(heights) - height)
+        y = top + (below_the_head if left and number == 0 else (max(heights) - height) / 2)
+        for tile in tiles:
+            _draw(canvas, tile, x + (width - tile.width) / 2, y + GAP / 2, scale)
+            y += tile.height + GAP
+        x += width
+    return canvas
+
+
+def _column(garments: list[Garment], width: float) -> list[_Tile]:
+    """Each as large as its place allows."""
+    tiles = []
+    for garment in garments:
+        height = HEIGHTS[garment.slot]
+        picture = (
+            _photo(garment.thumbnail) if garment.thumbnail else _label(garment.title, width, height)
+        )
+        scale = min(width / picture.width, height / picture.height)
+        tiles.append(_Tile(picture, picture.width * scale, picture.height * scale))
+    return tiles
+
+
+def _draw(canvas: Image.Image, tile: _Tile, x: float, y: float, scale: float) -> None:
+    size = max(round(tile.width * scale), 1), max(round(tile.height * scale), 1)
+    mask = Image.new("L", size)
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, *size), 14, 255)
+    picture = tile.picture.resize(size, Image.Resampling.LANCZOS)
+    canvas.paste(picture, (round(x * scale), round(y * scale)), mask)
+
+
+def _photo(thumbnail: bytes) -> Image.Image:
+    """A studio's photo loses its margin, and its pale ground turns white."""
+    whole = decode(thumbnail, THUMBNAIL_SIDE)
+    if has_backdrop(thumbnail):
+        return whole
+    ground = np.percentile(np.asarray(whole)[:, [0, -1]], 60, axis=(0, 1)).clip(200)
+    pixels = np.asarray(whole.crop(garment_box(whole, margin=0.04))) * (255 / ground)
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+
+
+def _label(title: str, *size: float) -> Image.Image:
+    width, height = (round(100 * each) for each in size)
+    label = Image.new("RGB", (width, height), "#f2efea")
+    lines = textwrap.fill(title, max(width // 15, 4), max_lines=4, placeholder="...")
+    font = ImageFont.load_default(24)
+    ImageDraw.Draw(label).text(
+        (width / 2, height / 2), lines, "#22201d", font, "mm", align="center"
+    )
+    return label

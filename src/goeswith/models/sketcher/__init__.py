@@ -1,0 +1,1 @@
+"""The generator that draws sketches, with weights that ship."""

@@ -1,0 +1,106 @@
+"""A trained model as plain data. Its network is built only when there is no other way."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from safetensors.numpy import load
+
+from goeswith import hardware
+from goeswith.attributes.history import ItemHistory
+from goeswith.catalog.items import ItemTable
+from goeswith.encoders.spec import FeatureSpec
+from goeswith.models import pretrained_numpy
+from goeswith.models.embeddings import ENCODING_BATCH, Embeddings, Scoring
+from goeswith.models.general import STYLE, GeneralStyle
+from goeswith.models.registry import DEFAULT_MODEL, entry
+from goeswith.rules.rule_file import Rules
+
+if TYPE_CHECKING:
+    from goeswith.training.networks.base import Model
+
+Features = Mapping[str, np.ndarray]
+STARTER = "starter"
+WEIGHTS, ATTENTION, SOFT_RULES = (
+    "weights.safetensors",
+    "attention.safetensors",
+    "trained_rules.toml",
+)
+GENERAL = "general.safetensors"
+_building = threading.Lock()
+
+
+@dataclass
+class TrainedModel:
+    name: str
+    settings: dict[str, Any]
+    spec: FeatureSpec
+    scoring: Scoring
+    facts: dict[str, Any]  # How it was trained, for the card.
+    # The weights; general style, if it builds on that; with soft rules, also their file and
+    # attention; training's pictures.
+    files: dict[str, bytes] = field(default_factory=dict)
+    history: ItemHistory = field(default_factory=ItemHistory)
+
+    @cached_property
+    def soft_rules(self) -> Rules:
+        return Rules.parse(self.files.get(SOFT_RULES, b"").decode())
+
+    @cached_property
+    def attention(self) -> dict[str, np.ndarray]:
+        return load(self.files[ATTENTION]) if self.soft_rules.soft else {}
+
+    @property
+    def is_starter(self) -> bool:
+        return bool(self.facts.get("is_starter"))
+
+    @cached_property
+    def general(self) -> GeneralStyle | None:
+        return GeneralStyle(load(self.files[GENERAL]), self.spec) if GENERAL in self.files else None
+
+    def style_of(self, catalog: ItemTable, content: Features) -> dict[str, np.ndarray]:
+        """The feature that general style reads, if the model has that."""
+        return {STYLE: self.general.read(catalog, content)} if self.general else {}
+
+    @cached_property
+    def network(self) -> "Model":
+        with _building:
+            import torch
+            from safetensors.torch import load as load_tensors
+
+            kind = entry(self.name).model_class()
+            with torch.random.fork_rng(devices=[]):
+                model = kind(kind.Settings(**self.settings), self.spec, self.scoring.directions)
+            model.load_state_dict(load_tensors(self.files[WEIGHTS]))
+            return model.eval()
+
+    @property
+    def encodes_without_torch(self) -> bool:
+        return self.name == DEFAULT_MODEL
+
+    def encode(self, features: Features, among: Features | None = None) -> Embeddings:
+        """`among` are the features of the whole catalogue, where `features` are not."""
+        if not self.encodes_without_torch:
+            is_much = len(features["slot"]) > ENCODING_BATCH
+            return (self.network.to(hardware.device()) if is_much else self.network).encode(
+                features
+            )
+
+        centres = self.general.centres(among or features) if self.general else []
+
+        def encode(rows: np.ndarray) -> dict[str, np.ndarray]:
+            items = {name: array[rows] for name, array in features.items() if name != "pixels"}
+            parts = [tuple(pretrained_numpy.vectors(self._weights, self.settings, items))]
+            parts += [self.general.vectors(items, centres)] if self.general else []
+            query, candidate = map(np.hstack, zip(*parts, strict=True))
+            return {"query": query, "candidate": candidate}
+
+        return Embeddings.in_batches(encode, features["slot"])
+
+    @cached_property
+    def _weights(self) -> dict[str, np.ndarray]:
+        stored = load(self.files[WEIGHTS]).items()
+        return {name: array.astype(np.float32) for name, array in stored if array.dtype.kind == "f"}

@@ -1,0 +1,161 @@
+"""Searching a catalogue by words, and by what they mean."""
+
+from typing import Any
+
+import numpy as np
+
+from goeswith.attributes import word_net
+from goeswith.attributes.style import NAMES, scale_offsets
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.kinds import KIND_NUMBERS, KINDS
+from goeswith.catalog.lookup import Column
+from goeswith.catalog.slots import SLOTS, slot_named
+from goeswith.catalog.words import words
+from goeswith.language.occasions import FAINT
+from goeswith.models.embeddings import CHUNK, widened
+from goeswith.models.trained import TrainedModel
+from goeswith.query.order import best_first
+from goeswith.query.view import View
+from goeswith.ranking.phrases import NOTABLE
+from goeswith.store.encoded import FAMILY, EncodedCatalog
+
+SEARCHED = (
+    "title",
+    "category",
+    "kind",
+    "color",
+    "pattern",
+    "material",
+    "brand",
+    "slot",
+    "id",
+    "skus",
+)
+MOST_WORDS = 10
+SURE = 0.6  # Of the word network's belief in what a word names.
+NARROWER = {  # Model-labelled: kinds and colours that a search for another should find too.
+    "blue": ("navy",),
+    "trousers": ("jeans", "chinos", "leggings", "sweatpants"),
+    "coat": ("parka", "puffer jacket"),
+    "jacket": ("blazer", "zip-up"),
+    "sweater": ("turtleneck", "cardigan"),
+    "sneakers": ("running shoes",),
+    "sandals": ("flip-flops",),
+    "hat": ("cap", "beanie"),
+    "jewellery": ("earrings", "necklace", "bracelet", "ring"),
+}
+# How far an item's cosine with the search must lead the median, and how far it may trail the best.
+LEADS = {"photo": (0.042, 0.02), "sentence": (0.2, 0.1)}
+MOST_BY_MEANING = 96
+
+
+def by_words(view: View, text: str) -> np.ndarray | None:
+    """The rows that have every word or its meaning: `pants` finds jeans, and `gray` grey.
+
+    None if a word is neither in the catalogue nor understood, or several find nothing together.
+    """
+    encoded, is_shown = view.encoded, view.encoded.catalog.public | (not view.is_public)
+    columns = _searched(encoded)
+    found, written = encoded.described & is_shown, is_shown.copy()
+    asked = list(filter(None, map(words, text.split())))[:MOST_WORDS]
+    for parts in asked:
+        word = " ".join(parts)  # `t-shirt` is one.
+        is_plural = len(word) > 3 and word != "dresses"  # Which must not find dress shirts.
+        forms = {word, *(word.removesuffix(end) for end in ("s", "es") if is_plural)}
+        has_it = is_shown & np.logical_or.reduce([column.has(forms) for column in columns])
+        is_whole = bool(has_it.any())
+        has_it |= is_shown & np.logical_or.reduce([column.has_start(word) for column in columns])
+        meant = (
+            _meant(encoded, word, is_whole)
+            if is_whole or len(word) > 3 or not has_it.any()
+            else None
+        )
+        if meant is None and not has_it.any():
+            return None
+        written &= has_it
+        found &= has_it if meant is None else has_it | meant
+    if len(asked) > 1 and not found.any():
+        return None
+    return np.append(np.flatnonzero(found & written), np.flatnonzero(found & ~written))
+
+
+def is_written(view: View, word: str) -> bool:
+    shown = view.rows()
+    return any(column.has_start(word)[shown].any() for column in _searched(view.encoded))
+
+
+def _searched(encoded: EncodedCatalog) -> list[Column]:
+    return [encoded.columns[name] for name in SEARCHED if name in encoded.catalog.columns]
+
+
+def _meant(encoded: EncodedCatalog, word: str, is_whole: bool) -> np.ndarray | None:
+    """What a word is taken for. One that some item has may be a brand's, and is widened less."""
+    reading, slot = word_net.read([word]), slot_named(word)
+    if slot and (word.startswith(slot[:4]) or word == "footwear"):
+        return encoded.embeddings.slot == SLOTS.index(slot)
+    for trait in () if slot else NAMES:
+        belief = reading.belief(trait)[0, :-1]
+        if belief.max() > SURE and (
+            not is_whole or word in (NAMES[trait][belief.argmax()], "gray")
+        ):
+            name = NAMES[trait][belief.argmax()]
+            alike = [NAMES[trait].index(each) for each in (name, *NARROWER.get(name, ()))]
+            return np.isin(encoded.codes[trait], alike)
+    belief = reading.belief("kind")[0, : len(KINDS)]
+    if belief.max() > (SURE / 2 if slot else SURE) and (slot or not is_whole):
+        kind = KINDS[belief.argmax()]  # With its narrower kinds: cargo trousers are trousers.
+        is_alike = encoded.columns["kind"].has([kind.name, *NARROWER.get(kind.name, ())])
+        is_alike &= encoded.embeddings.slot == SLOTS.index(kind.slot)
+        return is_alike if slot or is_alike.any() else None
+    # A warm day calls for light clothes, but a warm top is thick.
+    shifts = np.array([1.0, 0]) if word == "warm" else reading.shifts[0]
+    if abs(shifts).max() > 2 * FAINT:
+        scale = abs(shifts).argmax()
+        return scale_offsets(encoded.catalog)[:, scale] * np.sign(shifts[scale]) > NOTABLE
+    return None
+
+
+def by_meaning(trained: TrainedModel, view: View, text: str) -> np.ndarray:
+    """The rows whose photo or text is closest to this, best first. It runs the encoders."""
+    from goeswith.attributes.guesses import caption_reader
+    from goeswith.encoders.vectors import search_vector, sentence_vectors
+
+    encoded, shown = view.encoded, view.rows()
+    asked, found = {}, list[int]()
+    if (reader := caption_reader(trained.spec)) and encoded.features["has_photo"].any():
+        asked["photo"] = search_vector(reader, f"a photo of {text.lower()}.")
+    if trained.spec.text_encoder and encoded.features["has_text"].any():
+        asked["sentence"] = sentence_vectors(trained.spec.text_encoder, [text.lower()], keep=False)[
+            0
+        ]
+    for name, vector in asked.items():
+        stored, (lead, lag) = encoded.features[name], LEADS[name]
+        parts = range(0, len(stored), CHUNK)
+        likeness = np.concatenate(
+            [widened(stored[at : at + CHUNK]) @ widened(vector) for at in parts]
+        )
+        if len(rows := shown[likeness[shown] != 0]):
+            least = max(np.median(likeness[rows]) + lead, likeness[rows].max() - lag)
+            rows = rows[best_first(likeness[rows], MOST_BY_MEANING)]
+            found += rows[likeness[rows] > least].tolist()
+    return np.array(list(dict.fromkeys(found)), np.int64)
+
+
+def facets(view: View) -> dict[str, Any]:
+    """What there is to filter by."""
+    whole, rows = view.encoded.catalog, view.rows().tolist()
+    counted = ("id", "slot", "price", "in_stock", "title")
+    catalog = ItemTable({name: [whole.column(name)[row] for row in rows] for name in counted})
+    families = view.encoded.columns[FAMILY]
+    return {
+        "slots": catalog.slot_counts(),
+        "colors": sorted(
+            {families.values[code] for code in np.unique(families.codes[rows])} - {""}
+        ),
+        "kinds": sorted(KIND_NUMBERS),
+        "has_prices": any(catalog.column("price")),
+        "has_stock": any(catalog.column("in_stock")),
+        "has_retired": not view.is_public and not whole.published.all(),
+        "is_wardrobe": 2 * sum(map(bool, catalog.column("title"))) < len(catalog),
+        "synthetic": whole.is_synthetic,
+    }

@@ -1,0 +1,1 @@
+"""Ranking one slot for some pieces, and saying why."""

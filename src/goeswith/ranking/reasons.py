@@ -1,0 +1,151 @@
+"""Why an item was recommended, from the numbers that ranked it."""
+
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from goeswith.attributes.style import boldness, codes_of
+from goeswith.catalog.items import ItemTable
+from goeswith.query.pieces import NOT_IN_CATALOG, Query
+from goeswith.query.results import Match
+from goeswith.ranking import phrases
+from goeswith.ranking.phrases import Traits
+from goeswith.ranking.ranker import BOOST, LIKE, OCCASION, Ranked, Ranker
+from goeswith.rules.attention import confidences
+
+LEAST_SHARE = 0.12  # Of all that separates an item from a typical one.
+MOST_IN_FAVOUR = 3
+
+
+class Explainer:
+    def __init__(self, ranker: Ranker) -> None:
+        self.ranker, self.encoded = ranker, ranker.encoded
+
+    def results(self, query: Query, slot: int, ranked: Ranked) -> list[Match]:
+        rows = ranked.rows
+        if not len(rows):
+            return []
+        parts, scores = self.ranker.parts(query, slot, rows), ranked.scores
+        if BOOST in parts and self.ranker.view.is_public:  # It may rest on a margin, or on stock.
+            scores = scores - parts.pop(BOOST)
+        shares = np.array(list(parts.values()), float).T
+        typical = self.ranker.typical_parts(query, slot)
+        leads = (shares - [typical[name] for name in parts]).tolist()
+        given, own = self._given(query), shares.round(5).tolist()
+        results: list[Match] = [
+            {
+                **self.ranker.view.item(row),
+                "score": round(float(scores[at]), 5),
+                "percentile": round(float(ranked.percentiles[at]), 2),
+                "reasons": self._in_words(
+                    dict(zip(parts, leads[at], strict=True)), query, given, row
+                ),
+                "shares": dict(zip(parts, own[at], strict=True)),
+                "rules": [],
+            }
+            for at, row in enumerate(rows.tolist())
+        ]
+        if query.pins and not self.ranker.view.is_public:
+            for at in np.flatnonzero(np.isin(rows, np.concatenate(query.pins))).tolist():
+                results[at]["reasons"].insert(0, "pinned")
+        if liking := query.liking:
+            for result, is_met in zip(results, liking.is_met[rows].tolist(), strict=True):
+                result["reasons"].insert(0, "as wished" if is_met else "not quite as wished")
+        for at, row in enumerate(query.rows):
+            if row != NOT_IN_CATALOG:
+                self._add_history(row, len(query) > 1, rows, results)
+            if query.soft.rules:
+                self._add_rules(query, at, slot, rows, results)
+        return results
+
+    def _given(self, query: Query) -> Traits:
+        """Several pieces as one: their mean warmth and formality, and a colour that they share."""
+        cells = [
+            query.new_item(at).cells if row == NOT_IN_CATALOG else self.encoded.catalog.item(row)
+            for at, row in enumerate(query.rows)
+        ]
+        colors = {each.get("color", "").lower() for each in cells}
+        is_bold = any(self._is_bold(each.get("pattern", "")) for each in cells)
+        warmth, formality = query.offsets.mean(0)
+        return Traits(colors.pop() if len(colors) == 1 else "", warmth, formality, is_bold)
+
+    def _is_bold(self, pattern: str) -> bool:
+        return self.ranker.trained.general is not None and _is_print(pattern)
+
+    def _in_words(
+        self, leads: dict[str, float], query: Query, given: Traits, row: int
+    ) -> list[str]:
+        """The parts that lift an item most above a typical one, and the one that holds it back."""
+        leads.pop(LIKE, None)  # It would drown the others.
+        catalog, least = self.encoded.catalog, LEAST_SHARE * sum(map(abs, leads.values())) + 1e-6
+        is_bold = self._is_bold(catalog.column("pattern")[row])
+        warmth, formality = self.ranker.offsets[row]
+        match = Traits(catalog.column("color")[row].lower(), warmth, formality, is_bold)
+        is_styled = bool(self.ranker.told_outfits.counts[row])
+        ordered = sorted(leads, key=lambda part: -leads[part])
+        good = dict.fromkeys(
+            f"suits {query.wish.text!r}"
+            if query.wish and part == OCCASION
+            else phrases.in_favour(part, given, match, is_styled)
+            for part in ordered
+            if leads[part] > least
+        )
+        bad = (
+            phrases.against(part, given, match) for part in ordered[::-1] if leads[part] < -least
+        )
+        return [
+            *(list(filter(None, good))[:MOST_IN_FAVOUR] or ["nothing speaks for it in particular"]),
+            *islice(filter(None, bad), 1),
+        ]
+
+    def _add_history(self, row: int, name_it: bool, rows: np.ndarray, results: list[Match]) -> None:
+        item = self.ranker.view.item(row)
+        partner = f" with {item['title'] or item['id']}" if name_it else ""
+        counts = self.ranker.told_outfits.together(np.array(row), rows).tolist()
+        for result, times in zip(results, counts, strict=True):
+            if times:
+                unit = "time" if times == 1 else "times"
+                result["reasons"].append(f"styled together {times} {unit}{partner}")
+
+    def _add_rules(
+        self, query: Query, at: int, slot: int, rows: np.ndarray, results: list[Match]
+    ) -> None:
+        """A rule's confidence is its mean lambda against the rivals on which it takes a side."""
+        soft, weights, rivals = (
+            self.ranker.soft,
+            self.ranker.trained.attention,
+            self.ranker.rivals(slot),
+        )
+        rewards = query.soft.rewards(at, soft, rows)
+        if not rewards.any():
+            return
+        vectors = self.encoded.embeddings.candidate
+        i, k = (
+            query.embeddings.candidate[at] @ weights["projection"],
+            vectors[rivals] @ weights["projection"],
+        )
+        against = query.soft.rewards(at, soft, rivals)
+        for place in np.flatnonzero(rewards.any(1)):
+            sides = rewards[place] - against
+            belief = confidences(
+                np, weights, i, vectors[rows[place]] @ weights["projection"], k, sides
+            )
+            means = belief.sum(0) / np.count_nonzero(sides, axis=0).clip(1)
+            for fired in np.flatnonzero(rewards[place]).tolist():
+                rule, confidence = soft.rules[fired], round(float(means[fired]), 3)
+                if not self.ranker.view.may_quote(rule):
+                    continue
+                results[place]["rules"].append(
+                    {"rule": str(rule), "kind": rule.kind, "confidence": confidence}
+                )
+                verb = "follows" if rule.kind == "prefer" else "goes against"
+                results[place]["reasons"].append(
+                    f"{verb} the rule '{rule.kind}: {rule}' (confidence {confidence:.2f})"
+                )
+
+
+@lru_cache(1024)
+def _is_print(pattern: str) -> bool:
+    item = ItemTable({"id": [""], "pattern": [pattern]})
+    return bool(boldness(codes_of(item)["pattern"])[0] > 0.5)

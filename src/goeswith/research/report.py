@@ -1,0 +1,180 @@
+"""A benchmark's results as JSON, Markdown and HTML."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from goeswith.evaluation.data import BenchmarkData
+from goeswith.files import write_atomically
+from goeswith.models.metrics import shown
+from goeswith.models.registry import DEFAULT_MODEL
+from goeswith.pages.html import data_url, render
+from goeswith.progress import duration
+from goeswith.research.comparison import Run
+
+Cards = list[dict[str, str]]
+RANKED_EXAMPLES = 4
+
+
+class Section(NamedTuple):
+    title: str
+    note: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def write_report(
+    out: Path, dataset: BenchmarkData, results: dict[str, Any], runs: list[Run]
+) -> str:
+    sections = [each for each in (*_results(results), *_audit(results["audit"])) if each.rows]
+    title = f"Benchmark: {dataset.name}"
+    flag = ["The data is synthetic."] if dataset.catalog.is_synthetic else []
+    markdown = "\n\n".join([f"# {title}", *flag, *map(_markdown, sections)]) + "\n"
+    examples = {run["model"]: run["examples"] for run in runs if run.get("examples")}
+    has_photos = any(dataset.photo_set.digests)
+    page = render(
+        "report.html",
+        title=title,
+        synthetic=dataset.catalog.is_synthetic,
+        sections=sections,
+        templates=list(_templates(dataset, examples)) if has_photos else [],
+        rankings=list(_rankings(dataset, examples)),
+    )
+    write_atomically(out / "results.json", json.dumps(results, indent=1))
+    write_atomically(out / "results.md", markdown)
+    write_atomically(out / "report.html", page)
+    return markdown
+
+
+def _markdown(section: Section) -> str:
+    rows = [section.header, ["---"] * len(section.header), *section.rows]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return f"## {section.title}\n\n{section.note}\n\n{table}"
+
+
+def _results(results: dict[str, Any]) -> Iterator[Section]:
+    hardware = sorted(
+        {about["hardware"] for about in results["models"].values() if "hardware" in about}
+    )
+    for name, asked in results["results"].items():
+        rows = []
+        for model, about in results["models"].items():
+            if figures := asked["models"].get(model):
+                cells = [shown(figures, metric) for metric in ("auc", "mrr", "accuracy")]
+                cells += [
+                    "-" if figures[key] is None else f"{figures[key]:.3f}"
+                    for key in ("auc_seen", "auc_unseen")
+                ]
+                cells += [str(about["seeds"]), duration(about["training_seconds"])]
+            else:
+                cells = [f"not applicable: {about.get('not_applicable', 'other slots')}", *[""] * 6]
+            rows.append(
+                [model, *cells, " / ".join(f"{value:.4f}" for value in about["published"] or ())]
+            )
+        yield Section(
+            f"{name}: {asked['questions']:,} questions",
+            "Means over seeds, with 95% bootstrap intervals over outfits. Seen and unseen say "
+            f"whether the answer was in a training outfit. Hardware: {', '.join(hardware) or '-'}.",
+            [
+                *(
+                    "model",
+                    "AUC",
+                    "MRR",
+                    "accuracy",
+                    "AUC, seen",
+                    "AUC, unseen",
+                    "seeds",
+                    "training",
+                ),
+                "published AUC / MRR (FashionVC with photos; not measured here)",
+            ],
+            rows,
+        )
+        yield Section(
+            f"{name}: paired differences",
+            "The first model less the second, question by question. "
+            "An interval that holds 0 shows no difference.",
+            ["model", "against", "AUC", "MRR"],
+            [
+                [d["model"], d["against"], shown(d, "auc", "+"), shown(d, "mrr", "+")]
+                for d in asked["differences"]
+            ],
+        )
+
+
+def _audit(audit: dict[str, Any]) -> Iterator[Section]:
+    yield Section(
+        "Shortcut audit",
+        "What scores well with no sense of style. Chance is AUC 0.5. "
+        "A model's figure says little until it clears these.",
+        ["questions", "shortcut", "AUC", "MRR", "verdict"],
+        [
+            [
+                name,
+                shortcut,
+                shown(f, "auc"),
+                shown(f, "mrr"),
+                "SHORTCUT" if f["flagged"] else "none",
+            ]
+            for name, shortcuts in audit["shortcuts"].items()
+            for shortcut, f in shortcuts.items()
+        ],
+    )
+    yield Section(
+        "Items seen in training",
+        "Where the two shares differ, being known gives the answer away.",
+        ["questions", "answers", "negatives"],
+        [
+            [name, f"{s['answers']:.0%}", f"{s['negatives']:.0%}"]
+            for name, s in audit["seen_in_training"].items()
+        ],
+    )
+    yield Section(
+        "Shared between splits",
+        "A shared pair can be answered from memory. "
+        "Identical photos count those under different ids.",
+        ["splits", "top-bottom pairs", "pairs of any slots", "identical photos"],
+        [[str(value) for value in leak.values()] for leak in audit["leaks"]],
+    )
+
+
+def _card(dataset: BenchmarkData, row: int, title: str, mark: str = "") -> dict[str, str]:
+    picture = data_url(dataset.photo_set.thumbnails[row])
+    return {
+        "title": title if picture else f"{title}: {dataset.catalog.texts[row][:60]}",
+        "picture": picture,
+        "mark": mark,
+    }
+
+
+def _templates(
+    dataset: BenchmarkData, examples: dict[str, list[dict[str, Any]]]
+) -> Iterator[Cards]:
+    """The paper's figure 3."""
+    questions = dataset.questions[dataset.pictured]
+    for number, at in enumerate(dataset.examples()):
+        sketches = {model: own[number]["sketch"] for model, own in examples.items()}
+        if drawn := [
+            {"title": model, "picture": sketch} for model, sketch in sketches.items() if sketch
+        ]:
+            query, truth = questions.queries[at][0], questions.choices[at][0]
+            yield [
+                _card(dataset, query, "query", "query"),
+                *drawn,
+                _card(dataset, truth, "truth", "answer"),
+            ]
+
+
+def _rankings(dataset: BenchmarkData, examples: dict[str, list[dict[str, Any]]]) -> Iterator[Cards]:
+    """The paper's figure 4."""
+    questions = dataset.questions[dataset.pictured]
+    models = [name for name in ("atgcm-no-template", "atgcm", DEFAULT_MODEL) if name in examples]
+    for number, at in enumerate(dataset.examples()[:RANKED_EXAMPLES]):
+        for model in models:
+            order, choices = examples[model][number]["order"], questions.choices[at]
+            ranked = [
+                _card(dataset, choices[c], str(rank), "" if c else "answer")
+                for rank, c in enumerate(order, 1)
+            ]
+            yield [_card(dataset, questions.queries[at][0], model, "query"), *ranked]

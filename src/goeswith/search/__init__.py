@@ -1,1 +1,0 @@
-"""Ranking, filters, looks, reasons and export."""

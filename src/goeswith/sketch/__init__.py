@@ -1,0 +1,1 @@
+"""Ideas for a partner, their template, and drawing it."""

@@ -1,0 +1,112 @@
+"""Which modes a template has, each a kind in a colour, and the matches behind them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from goeswith.attributes.style import USUAL
+from goeswith.catalog.kinds import KIND_NUMBERS, KINDS, plainest
+from goeswith.catalog.slots import BOTTOM, SLOTS
+from goeswith.catalog.values import COLORS
+from goeswith.catalog.wearers import FOR_WOMEN
+from goeswith.looks.score import missing_slots
+from goeswith.models.sketcher.space import is_legible
+from goeswith.query import results
+from goeswith.query.filters import Where
+from goeswith.query.misses import accepted
+from goeswith.query.pieces import Query
+from goeswith.ranking.ranker import Ranker
+from goeswith.sketch.examples import Examples
+from goeswith.sketch.template import Label
+
+DEPTH = 60
+# What an idea loses for repeating an earlier one's kind, and colour, in the logarithm of its rank.
+SAME_KIND, SAME_COLOR = 1.5, 1.0
+NEUTRALS = [COLORS.index(name) for name in ("black", "beige", "navy", "white", "brown", "grey")]
+IMAGINED_KINDS = 4
+TOO_PARTICULAR = {  # To be imagined where nobody wished for one, and none is on offer.
+    KIND_NUMBERS[name]
+    for name in ("sari", "kimono", "babygrow", "corset", "sports bra", "ski trousers", "slippers")
+}
+
+
+def named(slot: int, label: Label) -> results.Idea:
+    kind, color = KINDS[label[0]].name, COLORS[label[1]]
+    return {"slot": SLOTS[slot], "kind": kind, "color": color, "text": f"{color} {kind}"}
+
+
+def usual_slot(ranker: Ranker, query: Query, among: list[int]) -> int:
+    """A bottom if the query lacks one, and otherwise the first that has something to offer."""
+    liking, rows_of = query.liking, ranker.encoded.rows_of
+
+    def rank(slot: int) -> tuple[bool, ...]:
+        is_met = liking is None or liking.is_met[rows_of[slot]].any()
+        return (
+            slot not in missing_slots(query.slots),
+            not (is_met and len(rows_of[slot])),
+            slot != BOTTOM,
+        )
+
+    return min(among, key=rank)
+
+
+def ideas(
+    ranker: Ranker, query: Query, slot: int, count: int, where: Where
+) -> tuple[list[Label], Examples]:
+    """Best first, each as unlike the others as it can afford. A narrow wish repeats its few."""
+    encoded, spec = ranker.encoded, ranker.trained.spec
+    rows = ranker.top(query, slot, DEPTH, where).rows
+    texts = encoded.catalog.take(rows.tolist()).texts
+    matches = Examples.of(rows, encoded.codes, encoded.features, spec).settled(slot, texts, spec)
+    offered = zip(matches.codes["kind"].tolist(), matches.codes["color"].tolist(), strict=True)
+    modes = _as_wished([*offered, *_imagined(ranker, query, slot)], query, slot)
+    chosen = _unlike([mode for mode in modes if is_legible(mode[0])] or modes, count)
+    return [chosen[at % len(chosen)] for at in range(count)], matches
+
+
+def _imagined(ranker: Ranker, query: Query, slot: int) -> Iterator[Label]:
+    """For what the catalogue lacks: neutral pieces that are as warm and as formal as the query."""
+    aim = USUAL[slot] + (query.wish.aim if query.wish else query.offsets.mean(0))
+    is_for_men = not (query.lines & FOR_WOMEN).all()
+    kinds = [
+        at
+        for at, kind in enumerate(KINDS)
+        if kind.slot == SLOTS[slot]
+        and at not in TOO_PARTICULAR
+        and not (is_for_men and kind.gender)
+    ] or [plainest(slot)]
+    kinds.sort(key=lambda at: np.hypot(*(aim - (KINDS[at].warmth, KINDS[at].formality))))
+    return ((kind, color) for kind in kinds[:IMAGINED_KINDS] for color in NEUTRALS)
+
+
+def _as_wished(modes: list[Label], query: Query, slot: int) -> list[Label]:
+    """Each takes the wished kind and colour, and plain ones where it has none."""
+    wanted = query.liking.move.traits if query.liking else {}
+    kinds = [each for each in wanted.get("kind", ()) if KINDS[each].slot == SLOTS[slot]]
+    colors, allowed, found = wanted.get("color", []), accepted("kind", kinds), []
+    for kind, color in modes:
+        own_kinds = [kind] if kind in allowed else kinds or [kind]
+        own_colors = [color] if color in colors else colors or [color][: color < len(COLORS)]
+        found += [(k, c) for k in own_kinds for c in own_colors or NEUTRALS]
+    narrower = [kind for kind in allowed if kind not in TOO_PARTICULAR]
+    found += [(kind, color) for _, color in found[:1] for kind in narrower]
+    unwanted = query.liking.unwanted if query.liking else []
+
+    def is_unwanted(mode: Label) -> bool:
+        own = {"slot": slot, "kind": mode[0], "color": mode[1]}
+        tests = ([own.get(t) in accepted(t, codes) for t, codes in n.items()] for n in unwanted)
+        return any(each and all(each) for each in tests)
+
+    return [mode for mode in found if not is_unwanted(mode)] or found
+
+
+def _unlike(modes: list[Label], count: int) -> list[Label]:
+    costs = {mode: np.log1p(rank) for rank, mode in reversed(list(enumerate(modes)))}
+    chosen: list[Label] = []
+    while costs and len(chosen) < count:
+        chosen.append(best := min(costs, key=costs.__getitem__))
+        del costs[best]
+        for kind, color in costs:
+            is_akin = KINDS[kind].name.split()[-1] == KINDS[best[0]].name.split()[-1]
+            costs[kind, color] += SAME_KIND * is_akin + SAME_COLOR * (color == best[1])
+    return chosen

@@ -1,0 +1,1 @@
+"""One file a model. Each knows tensors and nothing of files."""

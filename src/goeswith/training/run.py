@@ -1,0 +1,189 @@
+"""From prepared data to a trained model."""
+
+import json
+import logging
+import shutil
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors.numpy import load
+from safetensors.torch import save
+
+from goeswith import hardware, layout
+from goeswith.catalog.directions import directions_to_learn
+from goeswith.catalog.lookup import Columns
+from goeswith.catalog.questions import top_to_bottom
+from goeswith.errors import InputError
+from goeswith.files import write_atomically
+from goeswith.models.general import GeneralStyle
+from goeswith.models.registry import entry
+from goeswith.models.settings import Settings
+from goeswith.models.trained import ATTENTION, GENERAL, SOFT_RULES, STARTER, WEIGHTS, TrainedModel
+from goeswith.rules.miner import mine
+from goeswith.rules.rule_file import Rules
+from goeswith.rules.sides import RuleSides
+from goeswith.training import pictures, taste
+from goeswith.training.checkpoint import Checkpoint, TrainingLog
+from goeswith.training.loop import Trainer, TrainingData
+from goeswith.training.networks.base import Model, as_items
+from goeswith.training.objective import Objective
+from goeswith.training.preparation import Prepared
+from goeswith.training.sampler import Sampler
+from goeswith.training.validation import Validation
+
+log = logging.getLogger(__name__)
+
+
+def build_trainer(
+    name: str,
+    settings: Settings,
+    data: Prepared,
+    rules: Rules | None,
+    seed: int,
+    parent: TrainedModel | None = None,
+) -> tuple[Trainer, Rules]:
+    """A trainer with fresh or inherited weights, and the rules that it teaches."""
+    catalog, features = data.catalog, data.features
+    directions = directions_to_learn(settings.pairs, catalog, data.outfit_rows)
+    sampler = Sampler(
+        catalog,
+        data.outfit_rows,
+        directions,
+        features["has_photo"] | features["has_text"],
+        settings,
+    )
+    are_given = rules is not None
+    if settings.mine_rules and not are_given:
+        rules = mine(catalog, sampler.pairs)
+        log.info("Mined %d rules from the training outfits", len(rules.rules))
+    rules = rules or Rules()
+    torch.manual_seed(seed)
+    network = entry(name).model_class()(settings, data.spec, directions)
+    seen = as_items(features, np.unique(sampler.pairs), network.device)
+    if parent and not parent.is_starter:
+        try:
+            network.load_state_dict(parent.network.state_dict())
+        except RuntimeError as error:
+            raise InputError(
+                "a model that starts from another keeps its sizes; leave those settings out"
+            ) from error
+        network.take_over(seen)
+    else:
+        network.prepare(seen)
+    soft = RuleSides.of(rules.soft, Columns(catalog.columns, identity=catalog.identity))
+    inputs = TrainingData(
+        features,
+        sampler,
+        Validation(catalog, data.outfit_rows, directions, network.any_slots),
+        soft,
+        seed,
+    )
+    return Trainer(Objective(network, len(rules.soft), are_given), inputs), rules
+
+
+def fit(
+    name: str,
+    settings: Settings,
+    data: Prepared,
+    rules: Rules | None,
+    seed: int,
+    workspace: Path,
+    resume: bool = False,
+    parent: TrainedModel | None = None,
+) -> TrainedModel:
+    """Run the loop. `workspace` holds the checkpoint and the template pictures meanwhile."""
+    trainer, rules = build_trainer(name, settings, data, rules, seed, parent)
+    if not resume and hardware.is_main():
+        shutil.rmtree(workspace, ignore_errors=True)
+    pairs = trainer.data.sampler.pairs
+    pairs = pairs[
+        np.isin(data.catalog.slots[pairs[:, 1]], pictures.pictured_slots(trainer.live.model, data))
+    ]
+    shown = top_to_bottom(pairs, data.catalog)
+
+    def draw(epoch: int, model: Model) -> None:
+        if len(shown):
+            drawn = pictures.templates(model, data, shown)
+            write_atomically(workspace / "templates" / f"epoch-{epoch:03}.jpg", drawn)
+
+    identity = data.fingerprint(name, settings, rules.text, seed, parent and parent.facts)
+    history = trainer.run(Checkpoint(workspace / layout.CHECKPOINT, identity), resume, draw)
+    model, teacher = trainer.best.model, trainer.best.teacher
+    general = parent.files.get(GENERAL) if parent else None
+    if general is None:
+        weighing: dict[str, Any] = {
+            "block_weights": trainer.data.validation.calibrate(model, data.features)
+        }
+    else:
+        tried = trainer, data
+        if trial := taste.trial_of(data):
+            log.info("Trying the same without a fifth of the outfits, to see what it is worth")
+            tried = build_trainer(name, settings, trial, rules, seed, parent)[0], trial
+            tried[0].run(None, False, lambda *_: None)
+        weighing = _weigh_beside(general, trainer, *tried)
+    files = {
+        WEIGHTS: _as_bytes(model),
+        "history.json": json.dumps(asdict(history), indent=1).encode(),
+        "curves.png": pictures.curves(history),
+    }
+    if hardware.is_main():
+        files |= {
+            f"templates/{path.name}": path.read_bytes()
+            for path in workspace.glob("templates/*.jpg")
+        }
+    if teacher:
+        files |= {
+            SOFT_RULES: rules.text.encode(),
+            ATTENTION: _as_bytes(teacher.weights),
+        }
+    facts = _facts(data, history) | {
+        "seed": seed,
+        **weighing,
+        "rules": Path(rules.file).name if teacher else "",
+        "started_from": "",
+        STARTER: bool(parent and parent.facts[STARTER]),
+        "note": parent.facts.get("note", "") if parent else "",  # On the data behind its weights.
+    }
+    trained = TrainedModel(
+        name, settings.model_dump(), data.spec, model.scoring(), facts, files, data.history
+    )
+    return taste.with_general(trained, general) if general else trained
+
+
+def _weigh_beside(
+    general: bytes, trainer: Trainer, tried: Trainer, data: Prepared
+) -> dict[str, Any]:
+    """Weigh a model's blocks against general style. `tried` has not seen `data`'s validation."""
+    model, rows = trainer.best.model, data.outfit_rows
+    beside = GeneralStyle(load(general), data.spec).alone(data.catalog, data.features)
+    own = tried.best.model.scoring(), tried.best.model.encode(data.features)
+    contest = taste.Contest.of(data, "valid", own, beside)
+    share, is_proven = taste.earned_share(len(rows.of("train")), contest)
+    least = taste.LEAST_WITH_RULES if trainer.best.teacher else 0
+    model.reweigh(weights := dict.fromkeys(taste.TASTE, max(share, least)))
+    if tried is trainer and len(rows.of("valid")) >= taste.LEAST_TO_TUNE:
+        tuned = trainer.data.validation.calibrate(model, data.features, beside[1])
+        weights = {name: weights.get(name, 1) * factor for name, factor in tuned.items()}
+    return {"block_weights": weights, "taste_is_proven": is_proven}
+
+
+def _as_bytes(network: torch.nn.Module) -> bytes:
+    return save({name: value.cpu().contiguous() for name, value in network.state_dict().items()})
+
+
+def _facts(data: Prepared, history: TrainingLog) -> dict[str, Any]:
+    return {
+        "catalog": Path(data.catalog.file).name,
+        "items": len(data.catalog),
+        "outfits": dict(Counter(data.outfit_rows.splits)),
+        "epochs": len(history.epochs),
+        "best_epoch": history.best_epoch,
+        "stopped": history.stopped,
+        "valid_auc": history.epochs[history.best_epoch - 1].get("valid_auc"),
+        "training_seconds": round(sum(epoch["seconds"] for epoch in history.epochs), 1),
+        "synthetic": data.catalog.is_synthetic,
+    }

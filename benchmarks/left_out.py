@@ -16,7 +16,8 @@ from safetensors.numpy import load, save
 
 import goeswith
 from goeswith.evaluation.evaluate import choice_scores
-from goeswith.looks.score import POOR, rate
+from goeswith.looks.policy import POLICY
+from goeswith.looks.score import rate
 from goeswith.models.metrics import choice_metrics, outfit_auc
 from goeswith.models.trained import WEIGHTS
 from goeswith.readers.questions import HEADERS, read_questions
@@ -60,12 +61,12 @@ def judging(stylist, source):
     pools = {slot: worn[slots[worn] == slot] for slot in set(slots[worn])}
     shuffled = [[draw.choice(pools[slots[row]]) for row in look] for look in real * SHUFFLES]
     ranker = stylist.ranker
-    scores = np.array([rate(ranker, ranker.query(look)).score for look in real + shuffled])
+    scores = np.array([rate(ranker.maker.of_rows(look)).score for look in real + shuffled])
     is_real = np.arange(len(scores)) < len(real)
     return {
         "judge": outfit_auc(scores, is_real),
         "median_score": float(np.median(scores[is_real])),
-        "called_poor": float(np.mean(scores[is_real] < POOR)),
+        "called_poor": float(np.mean(scores[is_real] < POLICY.poor)),
     }
 
 

@@ -18,6 +18,7 @@ from goeswith import Catalog, Stylist
 from goeswith.catalog.slots import BOTTOM, SLOTS, TOP
 from goeswith.catalog.splits import OutfitRows
 from goeswith.models.embeddings import Embeddings
+from goeswith.query.request import Request
 from goeswith.ranking.faiss_index import SlotIndex
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
 
@@ -73,7 +74,9 @@ def medians(search) -> dict[str, tuple[float, list]]:
 def ours(folder: Path) -> tuple[dict, float]:
     ranker = Stylist.load(folder).ranker
     results = medians(
-        lambda row, limit: ranker.top(ranker.query([row]), BOTTOM, 10, (f"price<{limit}",)).rows
+        lambda row, limit: (
+            ranker.top(ranker.maker.of_rows([row]), Request((f"price<{limit}",)), BOTTOM, 10).rows
+        )
     )
     peak = next(
         line for line in Path("/proc/self/status").read_text().splitlines() if "VmHWM" in line

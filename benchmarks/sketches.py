@@ -22,6 +22,7 @@ from goeswith.catalog.slots import BOTTOM
 from goeswith.catalog.values import COLORS
 from goeswith.encoders.base import unit
 from goeswith.query import wish
+from goeswith.query.request import PLAIN
 from goeswith.readers import photos
 from goeswith.readers.questions import read_questions
 from goeswith.sketch.sketches import template
@@ -84,7 +85,7 @@ def measure_template(
 ) -> None:
     """As a prediction of the true bottom, before it is drawn. Another top's is the baseline."""
     ranker, truth = stylist.ranker, np.column_stack(reader.stated(choices[:, 0]))
-    own = [template(ranker, stylist.query(top), BOTTOM, 3, ()) for top in tops]
+    own = [template(ranker, stylist.query(top), PLAIN, BOTTOM, 3) for top in tops]
     for name, found in ("own", own), ("another's", np.random.default_rng(0).permutation(own)):
         labels = np.array([[mode.label for mode in each.modes] for each in found])
         labels[..., 0] = FAMILY_OF[labels[..., 0]].argmax(2)

@@ -9,7 +9,7 @@ import numpy as np
 from common import report, timed
 
 import goeswith
-from goeswith.looks.score import GOOD
+from goeswith.looks.policy import POLICY
 
 DRAWS = 200
 stylist, draw = goeswith.index(sys.argv[1]), random.Random(0)
@@ -23,7 +23,7 @@ def of(slot: str, ids) -> list[str]:
 def good_looks(ids: list[str]) -> int:
     top, bottom, dress, shoes = (of(slot, ids) for slot in ("top", "bottom", "dress", "shoes"))
     looks = [*product(top, bottom, shoes), *product(dress, shoes)]
-    return sum(stylist.judge(look)["score"] >= GOOD for look in looks)
+    return sum(stylist.judge(look)["score"] >= POLICY.good for look in looks)
 
 
 first = {each: stylist.outfit(each, k=1)[0]["items"] for each in items}

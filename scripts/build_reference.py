@@ -8,8 +8,6 @@ from typing import Any, get_type_hints
 
 import goeswith
 from goeswith import Catalog, Outfits, Stylist, add, backup, index, remove, teach, train
-from goeswith.api.adviser import Adviser
-from goeswith.api.editor import Editor
 
 INTRODUCTION = """# Python reference
 
@@ -19,6 +17,10 @@ progress, set the `goeswith` logger to `INFO`. [Commands](commands.md) has an ex
 explains results and filters.
 
 This page is written from the docstrings by `scripts/build_reference.py`."""
+ABOUT_RESULTS = """They are plain dictionaries, typed as TypedDicts. `notes` are warnings about
+an answer, such as that nothing on offer is quite what was wished for. They are logged too.
+`recommend` and `outfit` return a `Noted`, which is a list that has them in its attribute `notes`.
+"""
 RESULTS = (
     "Item",
     "Description",
@@ -32,6 +34,9 @@ RESULTS = (
     "Worth",
     "Coverage",
     "Change",
+    "SavedChange",
+    "SavedLook",
+    "Opinion",
     "Evaluation",
     "ItemEmbeddings",
 )
@@ -44,7 +49,8 @@ def entry(function: Callable[..., Any]) -> str:
     summary, _, arguments = inspect.getdoc(function).partition("\n\nArgs:")
     meanings = dict(re.findall(r"^    (\w+): (.*(?:\n {8}.*)*)", arguments, re.MULTILINE))
     rows = [f"| `{each.name}` | {' '.join(meanings[each.name].split())} |" for each in parameters]
-    name = function.__qualname__.replace("Adviser", "Stylist").replace("Editor", "Stylist")
+    name = function.__qualname__
+    name = f"Stylist.{name}" if function.__module__.startswith("goeswith.api.stylist.") else name
     call = f"{name}{bare} -> {type_name(signature.return_annotation)}"
     table = ["\n".join(["| parameter | meaning |", "| --- | --- |", *rows])] if rows else []
     return "\n\n".join([f"## `{name}`", f"```python\n{call}\n```", summary, *table])
@@ -62,8 +68,7 @@ def result(name: str) -> str:
 
 
 def reference() -> str:
-    names = dict.fromkeys(["load", "save", *vars(Adviser), *vars(Editor), *vars(Stylist)])
-    methods = [getattr(Stylist, name) for name in names if not name.startswith("_")]
+    methods = [getattr(Stylist, name) for name in vars(Stylist) if not name.startswith("_")]
     documented = [each for each in methods if callable(each) and each.__doc__]
     entries = map(
         entry, [Catalog.read, Outfits.read, train, index, teach, add, remove, backup, *documented]
@@ -73,7 +78,7 @@ def reference() -> str:
         "| --- | --- | --- |",
         *map(result, RESULTS),
     ]
-    ending = ["## Results", "They are plain dictionaries, typed as TypedDicts.", "\n".join(results)]
+    ending = ["## Results", ABOUT_RESULTS.strip(), "\n".join(results)]
     return "\n\n".join([INTRODUCTION, *entries, *ending]) + "\n"
 
 

@@ -1,6 +1,5 @@
 """Templates to practise on: those of real queries, with what their sketches should tell."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +9,13 @@ from sketcher.cutouts import held_out
 from torch import Tensor
 
 from goeswith import Catalog, Stylist, index
-from goeswith.api.queries import seeking
+from goeswith.api.queries import request_of
 from goeswith.catalog.kinds import KINDS
-from goeswith.catalog.slots import ACCESSORY, BOTTOM, OTHER, SLOTS, TOP
+from goeswith.catalog.slots import ACCESSORY, BOTTOM, OTHER, TOP
 from goeswith.catalog.values import COLORS
 from goeswith.models.sketcher.space import at_most, shift_of, standardised
-from goeswith.query.pieces import Query
+from goeswith.query.pieces import Pieces
+from goeswith.query.request import PLAIN, Request
 from goeswith.sketch.ideas import ideas
 from goeswith.sketch.sketches import template
 from goeswith.sketch.template import shares_of
@@ -57,35 +57,36 @@ class Shop:
 
     def example(self) -> tuple:
         slot = int(self.random.choice(OTHER, p=SLOT_SHARES))
-        asked = self.ranker, self._query(slot), slot
-        whole, matches = template(*asked, len(MODE_SHARES), ()), ideas(*asked, 1, ())[1]
+        asked = self.ranker, *self._query(slot), slot
+        whole, matches = template(*asked, len(MODE_SHARES)), ideas(*asked, 1)[1]
         mode = whole.modes[self.random.choice(len(MODE_SHARES), p=MODE_SHARES)]
         kind, color = mode.label
         is_stocked = ((matches.codes["kind"] == kind) & (matches.codes["color"] == color)).any()
-        rows, shares = self.ranker.reference(slot), self._scores(*asked[1:])
+        rows, shares = self.ranker.scorer.reference(slot), self._scores(*asked[1:])
         covariance = shares @ self.photos[rows] / len(rows)
         lean = shift_of(shares @ self.encoded.features["photo"][rows].astype("f") / len(rows))
         lean = at_most(LEAN_GAIN * lean, LONGEST_LEAN)
         photo = is_stocked * shares_of(mode.label, matches) @ matches.photos
         return mode.features, slot, mode.shade, lean, kind, color, covariance, photo
 
-    def _scores(self, query: Query, slot: int) -> np.ndarray:
+    def _scores(self, pieces: Pieces, request: Request, slot: int) -> np.ndarray:
         """Standardised, with a wish counting half."""
-        scores = standardised(self.ranker.reference_scores(replace(query, liking=None), slot))
-        if query.liking:
-            scores -= standardised(query.liking.shortfall[self.ranker.reference(slot)])
+        scorer = self.ranker.scorer
+        scores = standardised(scorer.reference_scores(pieces, PLAIN, slot))
+        if request.wish:
+            scores -= standardised(request.wish.shortfall[scorer.reference(slot)])
         return standardised(scores)
 
-    def _query(self, slot: int) -> Query:
+    def _query(self, slot: int) -> tuple[Pieces, Request]:
         choice, like = self.random.choice, None
         is_asking = (self.slots != slot) & (self.slots < ACCESSORY)
         if slot == BOTTOM and self.random.random() < FOR_A_TOP:
             is_asking = self.slots == TOP
-        query = self.ranker.query([int(choice(np.flatnonzero(is_asking)))])
+        pieces = self.ranker.maker.of_rows([int(choice(np.flatnonzero(is_asking)))])
         if self.random.random() < WISHED:
-            kind = choice(ideas(self.ranker, query, slot, 12, ())[0])[0]
+            kind = choice(ideas(self.ranker, pieces, PLAIN, slot, 12)[0])[0]
             like = f"{choice(WISHED_COLORS)} {KINDS[kind].name}"
-        return seeking(self.ranker, query, SLOTS[slot], None, like)
+        return pieces, self.ranker.weighing_wish(pieces, request_of(self.ranker, (), like=like))
 
 
 class Practice:

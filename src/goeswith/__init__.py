@@ -20,6 +20,10 @@ if TYPE_CHECKING:
         ItemEmbeddings,
         Look,
         Match,
+        Noted,
+        Opinion,
+        SavedChange,
+        SavedLook,
         Score,
         SeenPiece,
         Verdict,
@@ -47,7 +51,11 @@ __all__ = [
     "ItemEmbeddings",
     "Look",
     "Match",
+    "Noted",
+    "Opinion",
     "Outfits",
+    "SavedChange",
+    "SavedLook",
     "Score",
     "SeenPiece",
     "Stylist",
@@ -62,25 +70,11 @@ __all__ = [
 ]
 __version__ = "0.3.0"
 
-_HOMES = {
-    "Capsule": "api.results",
+_HOMES = {  # All other names are in `api.results`.
     "Catalog": "api.inputs",
-    "Change": "api.results",
-    "Coverage": "api.results",
-    "Description": "api.results",
-    "Evaluation": "api.results",
-    "Idea": "api.results",
     "InputError": "errors",
-    "Item": "api.results",
-    "ItemEmbeddings": "api.results",
-    "Look": "api.results",
-    "Match": "api.results",
     "Outfits": "api.inputs",
-    "Score": "api.results",
-    "SeenPiece": "api.results",
     "Stylist": "api.stylist",
-    "Verdict": "api.results",
-    "Worth": "api.results",
     "add": "api.additions",
     "backup": "api.backup",
     "index": "api.indexer",
@@ -92,6 +86,6 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `--help` and queries by id never wait for PyTorch."""
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'goeswith' has no attribute {name!r}")
-    return getattr(import_module(f"goeswith.{_HOMES[name]}"), name)
+    return getattr(import_module(f"goeswith.{_HOMES.get(name, 'api.results')}"), name)

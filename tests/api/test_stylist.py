@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from goeswith import InputError, Stylist
-from goeswith.ranking.export import leaders
-from goeswith.ranking.ranker import Ranker, best_first, percentiles
+from goeswith.looks.pool import Pool
+from goeswith.query.order import best_first
+from goeswith.ranking.scorer import percentiles
+from goeswith.ranking.shortlist import highest
 
 NEVER = '[[never]]\ntop.color = "red"\nbottom.color = "black"\n[[never]]\nslots = ["bottom", "shoes"]\ndifferent = "brand"\n'
 
@@ -37,7 +39,7 @@ def test_best_first_is_a_stable_sort_cut_short(values, count):
 @given(st.integers(1, 500), st.integers(1, 30))
 def test_leaders_are_the_highest(width, count):
     scores, count = np.random.default_rng(width).random((3, width)), min(count, width)
-    assert (np.sort(leaders(scores, count)) == np.sort(np.argsort(-scores)[:, :count])).all()
+    assert (np.sort(highest(scores, count)) == np.sort(np.argsort(-scores)[:, :count])).all()
 
 
 def test_recommend_agrees_with_score_and_its_shares_add_up(stylist):
@@ -123,7 +125,7 @@ def test_a_new_photo_or_text_is_a_query(stylist, shop, tmp_path):
     assert stylist.recommend(stylist.query(images=picture, slot="top"), slot="bottom") == by_path
     assert by_path[0]["color"] == "black"
     assert stylist.recommend(texts="red blouse", slot="bottom")[0]["color"] == "black"
-    assert stylist.items_in(stylist.query(texts="men's black jeans"))[0]["slot"] == "bottom"
+    assert stylist.query(texts="men's black jeans").items()[0]["slot"] == "bottom"
 
 
 @given(data=st.data())
@@ -199,7 +201,7 @@ def test_never_rules_hold_everywhere_and_change_without_training(model, write, t
 def test_export_is_recommend_for_every_item(stylist, tmp_path, monkeypatch, where, exact_up_to):
     from pyarrow import parquet
 
-    monkeypatch.setattr("goeswith.ranking.export.EXACT_UP_TO", exact_up_to)
+    monkeypatch.setattr("goeswith.ranking.shortlist.WHOLE_IN_BLOCKS", exact_up_to)
     stylist.export(tmp_path / "all.parquet", k=2, where=where)
     rows = parquet.read_table(tmp_path / "all.parquet").to_pylist()
     for query in [i for i in stylist.encoded.catalog.ids[::7] if i not in ("blank", "card")]:
@@ -290,8 +292,8 @@ def test_known_partners_are_not_wrong_answers_in_the_whole_slot(stylist, write):
 
 
 def test_dead_ends_are_bounded_over_all_the_looks(model, write, monkeypatch):
-    stylist, calls, top = Stylist.load(model), [], Ranker.top
+    stylist, calls, choices = Stylist.load(model), [], Pool.choices
     stylist.set_rules(write("r.toml", '[[never]]\nshoes = {}\nbottom.color = { not = "navy" }\n'))
-    monkeypatch.setattr(Ranker, "top", lambda *given: calls.append(1) or top(*given))
+    monkeypatch.setattr(Pool, "choices", lambda *given: calls.append(1) or choices(*given))
     assert len(stylist.outfit("red bag", k=20, without="dress")) > 3
-    assert len(calls) < 700
+    assert 0 < len(calls) < 700

@@ -108,7 +108,7 @@ def test_an_outfits_photo_is_judged_and_completed(stylist):
 
 def test_a_piece_is_picked_dismissed_or_displaced(stylist):
     def asked(*items, **options):
-        return ids(stylist.items_in(stylist.query(items, figure(), **options)))
+        return ids(stylist.query(items, figure(), **options).items())
 
     assert asked(slot="bottom") == asked(dismiss=["top", "shoes"]) == ["photo"]
     assert asked(dismiss="top") == ["photo-bottom", "photo-shoes"]

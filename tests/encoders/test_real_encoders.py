@@ -65,10 +65,10 @@ def starter_answers(folder):
     stylist = index(rows)
     photo = stylist.query(images=folder / "green sweater.png")
     queries = {"item": "red t-shirt", "photo": photo, "text": stylist.query(texts="silk blouse")}
-    named = [stylist.items_in(stylist.query(name))[0] for name in DRAWN]
+    named = [stylist.query(name).items()[0] for name in DRAWN]
     sketched = [stylist.sketch("red t-shirt", like=wish) for wish in WISHES]
     return {
-        "sketches": [stylist.items_in(stylist.query(images=each))[0]["title"] for each in sketched],
+        "sketches": [stylist.query(images=each).items()[0]["title"] for each in sketched],
         "pieces": [[p["slot"], p["color"], *p["box"]] for p in stylist.pieces(somebody())],
         "wishes": wish_answers(folder),
         "flat": [len(stylist.pieces(folder / f"{name}.png")) for name in DRAWN],

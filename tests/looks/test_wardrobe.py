@@ -14,9 +14,12 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from goeswith import InputError, Stylist, add, index, teach, train
+from goeswith.api.queries import request_of
 from goeswith.catalog.slots import BOTTOM, SHOES, TOP
-from goeswith.language.occasions import Wish
-from goeswith.looks.score import GOOD, Judge, rate
+from goeswith.language.occasions import Occasion
+from goeswith.looks.policy import POLICY
+from goeswith.looks.score import Judge, rate
+from goeswith.looks.season import needs_coat
 from goeswith.query.word_search import by_words
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -38,7 +41,7 @@ def good_looks(stylist, pieces):
         [p for p in pieces if slots[p] == slot] for slot in ("top", "bottom", "dress", "shoes")
     )
     looks = [*product(top, bottom, shoes), *product(dress, shoes)]
-    return sum(rate(stylist.ranker, stylist.query(look)).score >= GOOD for look in looks)
+    return sum(rate(stylist.query(look)).score >= POLICY.good for look in looks)
 
 
 @pytest.mark.parametrize(
@@ -66,10 +69,10 @@ def test_in_a_heatwave_no_look_has_a_coat(wardrobe, weather):
 )
 def test_a_colder_day_never_asks_for_lighter_clothes(offline, degrees, form):
     colder, warmer = (
-        Wish.read(form.format(d), offline.trained.spec, 1) for d in (degrees, degrees + 4)
+        Occasion.read(form.format(d), offline.trained.spec, 1) for d in (degrees, degrees + 4)
     )
     assert colder.warmth >= warmer.warmth
-    assert colder.needs_coat == (degrees <= 12)
+    assert needs_coat(colder) == (degrees <= 12)
 
 
 @pytest.mark.parametrize("start", [(), "blue jeans"])
@@ -90,10 +93,9 @@ def test_a_no_is_not_offered_again_even_with_another_hat(offline, tmp_path, star
 @given(st.sampled_from([None, "cold", "formal summer"]))
 def test_scoring_many_looks_at_once_is_scoring_each(wardrobe, occasion):
     ranker = wardrobe.ranker
-    pieces = ranker.query(range(len(TITLES)))
-    pieces.wish = occasion and Wish.read(occasion, wardrobe.trained.spec, ranker.look_scale.spread)
+    pieces = ranker.maker.of_rows(range(len(TITLES)))
     judge, choices = (
-        Judge(ranker, pieces),
+        Judge(pieces, request_of(ranker, (), occasion=occasion).occasion),
         [ranker.encoded.rows_of[s].tolist() for s in (TOP, BOTTOM, SHOES)],
     )
     each = [judge.rated(list(look)).score for look in product(*choices)]
@@ -161,7 +163,7 @@ def test_a_purchase_is_worth_the_good_looks_that_it_adds(wardrobe):
         "blue jeans",
         wardrobe.worth("blue jeans")["count"],
     )
-    assert all("text" in worn(look) and look["score"] >= GOOD for look in found["looks"])
+    assert all("text" in worn(look) and look["score"] >= POLICY.good for look in found["looks"])
     assert (
         0
         < wardrobe.worth(texts="wool scarf")["count"]
@@ -223,7 +225,7 @@ def test_teaching_learns_from_yes_and_no_and_forgets_what_was_taken_back(offline
     )
     before.like(yes)
     before.like(no, False)
-    key, _ = before.save_look(["evening gown", "snow boots"], "")
+    key = before.save_look(["evening gown", "snow boots"])["id"]
     pairs = [yes, ["evening gown", "snow boots"], no[:2]]
     taught = teach(tmp_path)
     gains = [
@@ -288,7 +290,7 @@ def test_a_read_only_server_changes_nothing_and_tells_of_nothing_gone(model, sho
 
 def test_a_picture_is_laid_out_as_it_is_worn(stylist):
     colors = {"shoes": "blue", "outerwear": "yellow", "top": "red", "bag": "cyan", "bottom": "lime"}
-    query = stylist.ranker.query([])
+    query = ()
     for slot, color in colors.items():
         query = stylist.query(query, photo(color), slot=slot)
     pixels = np.array(stylist.picture(query)).astype(int)
@@ -339,7 +341,7 @@ def test_a_search_finds_what_its_words_mean(offline, text, found):
     ],
 )
 def test_the_weather_is_read_as_people_say_it(offline, text, like):
-    said, plain = (Wish.read(each, offline.trained.spec, 1).warmth for each in (text, like))
+    said, plain = (Occasion.read(each, offline.trained.spec, 1).warmth for each in (text, like))
     assert said == pytest.approx(plain)
 
 

@@ -34,7 +34,7 @@ def test_format_1_keeps_rules_looks_and_corrections():
     assert [rule.kind for rule in stylist.rules.rules] == ["prefer", "never"]
     assert stylist.recommend(texts="red blouse", slot="bottom", where="color=black")[0]["rules"]
     assert stylist.recommend(texts="red blouse", slot="bottom", where="color=green") == []
-    assert stylist.items_in(stylist.query("shoes-003"))[0]["slot"] == "accessory"
+    assert stylist.query("shoes-003").items()[0]["slot"] == "accessory"
     assert UserData(FIXTURES / "default").saved.all() == [
         {"id": "look-6bf84c8f1d", "name": "Friday", "items": ["top-001", "bottom-002"], "number": 1}
     ]

@@ -104,10 +104,10 @@ def test_a_colour_is_one_piece_and_a_dress_needs_no_query(wardrobe):
 
 def test_a_wish_finds_what_the_index_would_not_list(offline, monkeypatch):
     monkeypatch.setattr(faiss_index, "EXACT_UP_TO", 100)
-    monkeypatch.setattr("goeswith.ranking.ranker.SHORTLIST", 5)
+    monkeypatch.setattr("goeswith.ranking.shortlist.SHORTLIST", 5)
     titles = [SHIRT, *(f"grey wool trousers {n}" for n in range(400)), "yellow running shorts"]
     stylist = index([{"id": title, "title": title} for title in titles], source=offline)
-    assert not stylist.ranker.is_exact(1)
+    assert not stylist.ranker.scorer.is_exact(1)
     assert ids(stylist.recommend(SHIRT, like="shorts", k=1)) == titles[-1:]
 
 

@@ -8,7 +8,7 @@ from helpers import ids, items_of
 
 from goeswith import Stylist, index, train
 from goeswith.models.embeddings import Embeddings, widened
-from goeswith.ranking import faiss_index, ranker
+from goeswith.ranking import faiss_index, scorer, shortlist
 
 
 @pytest.mark.parametrize("kept", [1, 0.2, 0.01])
@@ -32,7 +32,7 @@ def test_faiss_finds_the_best_of_what_a_filter_keeps(kept):
 def test_a_large_slot_gets_a_saved_index_and_the_same_answers(shop, stylist, tmp_path, monkeypatch):
     expected = stylist.recommend("007", slot="bottom", k=3, where="color!=red")
     monkeypatch.setattr(faiss_index, "EXACT_UP_TO", 50)
-    monkeypatch.setattr(ranker, "SHORTLIST", 12)
+    monkeypatch.setattr(shortlist, "SHORTLIST", 12)
     index(shop / "items.csv", tmp_path, source=stylist)
     large = Stylist.load(tmp_path)
     assert 1 in large.encoded.search_indexes
@@ -46,11 +46,11 @@ def test_the_pixel_template_reranks_a_shortlist_from_mapped_codes(sample, tmp_pa
     )
     top = items_of(exact, slot="top")[0]
     expected = exact.recommend(top, k=3)
-    monkeypatch.setattr(ranker, "EXACT_WITH_TEMPLATES", 10)
-    monkeypatch.setattr(ranker, "SHORTLIST", 40)
+    monkeypatch.setattr(scorer, "EXACT_WITH_TEMPLATES", 10)
+    monkeypatch.setattr(shortlist, "SHORTLIST", 40)
     large = Stylist.load(tmp_path)
     assert isinstance(large.encoded.embeddings.maps.base, np.memmap)
-    assert not large.ranker.is_exact(1)
+    assert not large.ranker.scorer.is_exact(1)
     assert [r["score"] for r in large.recommend(top, k=3)] == [r["score"] for r in expected]
 
 

@@ -4,7 +4,6 @@ import pytest
 from helpers import LINKS, client, handles, ids, read_rows, records, serving, shopify_rows
 
 from goeswith import InputError, Stylist, index
-from goeswith.shop.review import Review
 from goeswith.shop.widget import served_page
 
 WHITE, NAVY = "linen-shirt:white", "linen-shirt:navy"
@@ -30,13 +29,11 @@ def pages(store):
 
 
 def sheet(store, item):
-    return Review(store.product_looks).sheet(store.encoded.catalog.row(item))
+    return store.review_sheet(item)
 
 
 def states(store):
-    return {
-        e["item"]["handle"]: e["state"] for e in Review(store.product_looks).queue(0, 99)["entries"]
-    }
+    return {e["item"]["handle"]: e["state"] for e in store.review_queue(0, 99)["entries"]}
 
 
 def is_offered(store, item, partner):

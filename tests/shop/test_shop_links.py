@@ -209,7 +209,7 @@ def test_looks_are_whole_and_coverage_counts_what_was_written(cli, exported, tmp
 def test_shortened_vectors_give_the_same_looks(offline, monkeypatch, tmp_path):
     shop, found = index(shopify_rows(), source=offline), []
     for exact_up_to in (500, 1):
-        monkeypatch.setattr("goeswith.ranking.shortlist.EXACT_UP_TO", exact_up_to)
+        monkeypatch.setattr("goeswith.ranking.shortlist.WHOLE_UP_TO", exact_up_to)
         shop.export(tmp_path / "looks.parquet", format="looks", budget=200)
         found.append((tmp_path / "looks.parquet").read_bytes())
     assert found[0] == found[1]

@@ -216,7 +216,7 @@ class Lifetime(RuleBasedStateMachine):
 
     @rule(look=st.lists(WOMENS, min_size=2, max_size=4, unique=True))
     def save(self, look):
-        if self.act(lambda: self.stylist.save_look(list(map(self.id, look)))[1], *look):
+        if self.act(lambda: self.stylist.save_look(list(map(self.id, look))), *look):
             self.made.saved.append(look)
 
     @precondition(lambda self: self.earlier)

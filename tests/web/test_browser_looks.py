@@ -46,7 +46,7 @@ def pictures(page):
 
 def saved_look(model, name=""):
     look = ids(Stylist.load(model).outfit("007")[0]["items"])
-    return look, Stylist.load(model).save_look(look, name)[0]
+    return look, Stylist.load(model).save_look(look, name)["id"]
 
 
 @EACH_HAND

@@ -14,7 +14,7 @@ from goeswith.ranking import faiss_index
 def test_an_unexpected_fault_shows_in_health_and_reloading_goes_on(model, shop, monkeypatch):
     with serving(model) as address, client(address) as api:
         with monkeypatch.context() as patch:
-            patch.setattr("goeswith.web.live.Live._load", lambda live: {}["odd"])
+            patch.setattr(Stylist, "load", lambda *given: {}["odd"])
             index(shop_rows(shop)[:30], model, source=model)
             wait_for(lambda: api.get("/api/health").json()["status"] == "stale")
             assert api.get("/api/health").json()["problems"] == ["KeyError: 'odd'"]

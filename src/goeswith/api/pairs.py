@@ -10,6 +10,7 @@ import numpy as np
 from goeswith.api.arguments import as_rows, as_text, as_texts, wrong_type
 from goeswith.errors import InputError, NotFoundError
 from goeswith.files import check_replaceable
+from goeswith.query.request import PLAIN
 from goeswith.query.results import Score
 from goeswith.ranking.export import is_export
 from goeswith.ranking.ranker import Ranker
@@ -60,7 +61,7 @@ def score_pairs(ranker: Ranker, pairs: Sequence[Pair]) -> list[Score]:
         if not query:
             raise InputError("a query needs at least one item")
         places, candidates = np.transpose(members)
-        rated = ranker.rate(ranker.query(query), slot, candidates)
+        rated = ranker.scorer.rate(ranker.maker.of_rows(query), PLAIN, slot, candidates)
         found = zip(places, rated.scores.tolist(), rated.percentiles.tolist(), strict=True)
         for at, score, rank in found:
             results[at] = Score(score=round(score, 5), percentile=round(rank, 2))

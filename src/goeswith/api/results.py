@@ -1,4 +1,5 @@
 """The types of results, as `goeswith` exports them."""
+# ruff: noqa: F401
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -8,32 +9,22 @@ from goeswith.query.results import (
     Capsule,
     Coverage,
     Description,
+    Hidden,
     Idea,
     Item,
+    ItemPage,
     Look,
     Match,
+    Noted,
+    Opinion,
+    SavedLook,
     Score,
     SeenPiece,
+    Standing,
     Verdict,
     Worth,
 )
-
-__all__ = [
-    "Capsule",
-    "Change",
-    "Coverage",
-    "Description",
-    "Evaluation",
-    "Idea",
-    "Item",
-    "ItemEmbeddings",
-    "Look",
-    "Match",
-    "Score",
-    "SeenPiece",
-    "Verdict",
-    "Worth",
-]
+from goeswith.shop.results import ProductPage, Queue, Sheet
 
 
 class Change(TypedDict):
@@ -42,6 +33,12 @@ class Change(TypedDict):
     action: int | None
     label: str
     notes: list[str]
+
+
+class SavedChange(Change):
+    """A `Change` with the `id` of the saved look."""
+
+    id: str
 
 
 class ItemEmbeddings(TypedDict):

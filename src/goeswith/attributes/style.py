@@ -16,6 +16,7 @@ USUAL = np.array(
         [0.46, 0.46, 0.58, 0.5, 0.48, 0.54, 0.54, 0.5],
     ]
 ).T
+NOTABLE = 0.1  # Of warmth or formality, from a slot's ordinary piece.
 NAMES = {"color": COLORS, "pattern": PATTERNS, "material": MATERIALS}
 MAX_TITLE = 100
 _MIXER = np.uint32(2654435761)

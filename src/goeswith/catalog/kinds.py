@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +37,35 @@ MATERIALS = (
     *("chiffon", "lace", "velvet", "corduroy", "fleece", "fur", "down", "synthetic", "viscose"),
     *("canvas", "straw", "rubber", "metal"),
 )
+
+
+# How one kind is related to a wanted one: it is that or a narrower one (a mini skirt is a skirt),
+# it will do (a cap for a hat), or it shares its noun (a mini skirt and a long skirt).
+SAME, WILL_DO, AKIN, UNRELATED = range(4)
+_WILL_DO = {
+    "trousers": ("jeans", "chinos", "leggings", "sweatpants"),
+    "coat": ("parka", "puffer jacket"),
+    "jacket": ("blazer", "zip-up"),
+    "sweater": ("turtleneck", "cardigan"),
+    "sneakers": ("running shoes",),
+    "sandals": ("flip-flops",),
+    "hat": ("cap", "beanie"),
+    "jewellery": ("earrings", "necklace", "bracelet", "ring"),
+}
+
+
+def relation(wanted: int, other: int) -> int:
+    ours, theirs = KINDS[wanted], KINDS[other]
+    if ours.slot == theirs.slot and f" {theirs.name}".endswith(f" {ours.name}"):
+        return SAME
+    if theirs.name in _WILL_DO.get(ours.name, ()):
+        return WILL_DO
+    is_akin = ours.slot == theirs.slot and ours.name.split()[-1] == theirs.name.split()[-1]
+    return AKIN if is_akin else UNRELATED
+
+
+def related(wanted: Iterable[int], furthest: int) -> list[int]:
+    return [at for own in wanted for at in range(len(KINDS)) if relation(own, at) <= furthest]
 
 
 def plainest(slot: int) -> int:

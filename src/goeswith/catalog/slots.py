@@ -1,13 +1,34 @@
 """The places in a look, and their English names."""
 
 import re
+from collections.abc import Iterable
 
 from goeswith.errors import InputError
 
 SLOTS = ("top", "bottom", "dress", "outerwear", "shoes", "bag", "accessory", "other")
 TOP, BOTTOM, DRESS, OUTERWEAR, SHOES, BAG, ACCESSORY, OTHER = range(len(SLOTS))
+CORE = (TOP, BOTTOM, DRESS, SHOES)
 EXTRAS = (OUTERWEAR, BAG, ACCESSORY)  # A look is whole without them.
 INSTEAD = {TOP: [DRESS], BOTTOM: [DRESS], DRESS: [TOP, BOTTOM]}  # The other way to be dressed.
+
+
+def bases(slots: list[int]) -> list[list[int]]:
+    """The ways to clothe the body, as the slots that each still needs."""
+    if DRESS in slots:
+        return [[]]
+    separates = [slot for slot in (TOP, BOTTOM) if slot not in slots]
+    return [separates, [DRESS]] if len(separates) == 2 else [separates]
+
+
+def missing_slots(slots: list[int]) -> list[int]:
+    body = [slot for base in bases(slots) for slot in base]
+    return sorted(body + [slot for slot in (SHOES, *EXTRAS) if slot not in slots])
+
+
+def displaced(slots: Iterable[int]) -> set[int]:
+    """The slots that pieces of these take the place of."""
+    return {each for slot in slots for each in (slot, *INSTEAD.get(slot, ()))}
+
 
 # Model-labelled. Plurals are added by rule, so "short" and "flat" alone name nothing.
 _NOUNS = {

@@ -2,17 +2,16 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 import goeswith
-from goeswith.catalog.slots import OTHER
 from goeswith.cli import options
 from goeswith.cli.output import print_json, print_table, printable, shortened
 
 if TYPE_CHECKING:
-    from goeswith.query.pieces import Query
+    from goeswith.query.pieces import Pieces
 
 log = logging.getLogger(__name__)
 
@@ -24,16 +23,20 @@ def asked(
     texts: options.Many,
     slot: str | None,
     may_be_empty: bool = False,
-) -> "tuple[goeswith.Stylist, Query]":
+) -> "tuple[goeswith.Stylist, Pieces]":
     stylist = goeswith.Stylist.load(folder)
     if may_be_empty and not (ids or images or texts):
-        return stylist, stylist.ranker.query([])
+        return stylist, stylist.ranker.maker.of_rows([])
     query = stylist.query(ids or [], images or [], texts or [], slot)
     if worn := [new.item["title"] for new in query.new_items if new.is_of_outfit]:
         log.info("Taking the photo for an outfit: %s; --query-slot picks one.", ", ".join(worn))
     for item in (new.item for new in query.new_items if not new.is_of_outfit):
         log.info("Taking the %s's slot as %s; --query-slot changes that.", item["id"], item["slot"])
     return stylist, query
+
+
+def _notes(results: "goeswith.Noted[Any]") -> dict[str, Any]:
+    return {"notes": results.notes} if results.notes else {}
 
 
 def _check_page(path: Path | None) -> None:
@@ -73,7 +76,7 @@ def recommend(
         steering = {"where": where or [], "occasion": occasion, "like": like, "size": size or []}
         galleries.write_matches(html, stylist, query, results, **steering)
     if as_json:
-        print_json({"results": results})
+        print_json({"results": results} | _notes(results))
     elif results:
         slots = list(dict.fromkeys(result["slot"] for result in results))
         rows = [
@@ -87,8 +90,6 @@ def recommend(
             for r in sorted(results, key=lambda result: slots.index(result["slot"]))
         ]
         print_table(("slot", "id", "title", "percentile", "why"), rows)
-    if not results and OTHER not in query.slots:
-        log.warning("Nothing is left to recommend after stock, filters and rules.")
 
 
 def print_look(heading: str, look: "goeswith.Look") -> None:
@@ -145,13 +146,10 @@ def outfit(
 
         galleries.write_looks(html, stylist, query, looks)
     if as_json:
-        print_json({"outfits": looks})
+        print_json({"outfits": looks} | _notes(looks))
     else:
         for number, look in enumerate(looks, 1):
             print_look(f"Look {number}", look)
-    if not looks and OTHER not in query.slots:
-        within = f" within {budget}" * bool(budget)
-        log.warning("No wearable look%s is left after stock, filters and rules.", within)
 
 
 def judge(

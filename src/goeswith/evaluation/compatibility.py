@@ -10,23 +10,23 @@ from goeswith.evaluation.results import Evaluation, Figures
 from goeswith.looks.score import rate
 from goeswith.models.metrics import LEAST_OUTFITS, RESAMPLES, outfit_auc
 from goeswith.progress import track
-from goeswith.ranking.ranker import Ranker
+from goeswith.query.pieces import PieceMaker
 from goeswith.readers.tables import Table
 
 log = logging.getLogger(__name__)
 
 
-def compatibility(ranker: Ranker, table: Table) -> Evaluation:
-    counts = ranker.encoded.outfit_rows.counts
+def compatibility(maker: PieceMaker, table: Table) -> Evaluation:
+    counts = maker.encoded.outfit_rows.counts
     labels, scores, popularity = [], [], []
     for number, row in track(table.rows, len(table.rows), "Judging outfits"):
         try:
-            rows, label = ranker.encoded.catalog.rows_in(row["items"]), yes_or_no(row["label"])
+            rows, label = maker.encoded.catalog.rows_in(row["items"]), yes_or_no(row["label"])
         except InputError as error:
             log.warning("%s, row %d: the outfit is left out: %s", table.file, number, error)
             continue
         labels.append(label)
-        scores.append(rate(ranker, ranker.query(rows)).score)
+        scores.append(rate(maker.of_rows(rows)).score)
         popularity.append(np.log1p(counts[rows]).mean())
     if len(set(labels)) < 2:
         raise InputError(
@@ -34,7 +34,7 @@ def compatibility(ranker: Ranker, table: Table) -> Evaluation:
         )
     real = np.array(labels)
     return {
-        "model": ranker.trained.name,
+        "model": maker.trained.name,
         "questions": len(real),
         "outfits": len(real),
         "skipped": len(table.rows) - len(real),

@@ -19,6 +19,7 @@ from goeswith.evaluation.compatibility import compatibility
 from goeswith.evaluation.results import Evaluation, Figures
 from goeswith.models import metrics
 from goeswith.progress import track
+from goeswith.query.request import PLAIN
 from goeswith.ranking.ranker import Ranker
 from goeswith.readers.questions import HEADERS, read_questions
 from goeswith.readers.tables import read_table
@@ -31,7 +32,7 @@ def evaluate(ranker: Ranker, path: Path | None) -> Evaluation:
     encoded = ranker.encoded
     if path is None:
         pairs = encoded.outfit_rows.pairs("test")
-        pairs = pairs[ranker.scoring.trained[tuple(encoded.catalog.slots[pairs].T)]]
+        pairs = pairs[ranker.scorer.scoring.trained[tuple(encoded.catalog.slots[pairs].T)]]
         asked = top_to_bottom(pairs, encoded.catalog), encoded.catalog, encoded.outfit_rows
         # A lone test outfit has no other's pieces to stand against.
         questions = fair_questions(*asked) or make_questions(*asked, "test")
@@ -41,7 +42,7 @@ def evaluate(ranker: Ranker, path: Path | None) -> Evaluation:
                 "give --questions FILE"
             )
     elif (table := read_table(path, HEADERS)).has("label", "items"):
-        return compatibility(ranker, table)
+        return compatibility(ranker.maker, table)
     else:
         questions = read_questions(table, encoded.catalog)
     for problem in questions.problems:
@@ -56,7 +57,7 @@ def evaluate(ranker: Ranker, path: Path | None) -> Evaluation:
         return cast(Figures, metrics.summary(values, outfits))
 
     result: Evaluation = {
-        "model": ranker.trained.name,
+        "model": ranker.maker.trained.name,
         "questions": len(questions),
         "outfits": len(set(outfits.tolist())),
         "skipped": len(questions.problems),
@@ -64,7 +65,7 @@ def evaluate(ranker: Ranker, path: Path | None) -> Evaluation:
         "popularity": figures(popular | popular_whole),
         "over_popularity": figures({name: ours[name] - popular[name] for name in ours}),
     }
-    if ranker.soft.rules or ranker.trained.settings["mine_rules"]:
+    if ranker.maker.soft.rules or ranker.maker.trained.settings["mine_rules"]:
         result["teacher"] = figures(teacher_metrics(ranker, questions, scores))
     return result
 
@@ -78,11 +79,11 @@ def choice_scores(ranker: Ranker, questions: Questions) -> np.ndarray:
     """A row a question, NaN beyond its choices."""
     table = np.full((len(questions), max(map(len, questions.choices))), np.nan)
     for at, (asked, choices) in enumerate(zip(questions.queries, questions.choices, strict=True)):
-        query, rows = ranker.query(asked), np.array(choices)
+        pieces, rows = ranker.maker.of_rows(asked), np.array(choices)
         slots = ranker.encoded.embeddings.slot[rows]
         for slot in set(slots.tolist()):
-            table[at, np.flatnonzero(slots == slot)] = ranker.scores(
-                query, slot, rows[slots == slot]
+            table[at, np.flatnonzero(slots == slot)] = ranker.scorer.scores(
+                pieces, PLAIN, slot, rows[slots == slot]
             )
     return table
 
@@ -92,12 +93,12 @@ def teacher_margins(
 ) -> np.ndarray:
     """ln(q_j / q_k) for every two candidates. Several query items' pulls are averaged."""
     margins = scores[:, None] - scores[None, :]
-    if not ranker.soft.rules:
+    if not ranker.maker.soft.rules:
         return margins
-    weights, vectors = ranker.trained.attention, ranker.encoded.embeddings.candidate
+    weights, vectors = ranker.maker.trained.attention, ranker.encoded.embeddings.candidate
     choices = vectors[rows] @ weights["projection"]
     for row in asked:
-        rewards = ranker.soft.rewards(row, ranker.soft, rows)
+        rewards = ranker.maker.soft.rewards(row, ranker.maker.soft, rows)
         sides = rewards[:, None] - rewards[None, :]
         belief = confidences(
             np,
@@ -107,9 +108,9 @@ def teacher_margins(
             choices[None, :],
             sides,
         )
-        margins = margins + pull(belief, sides, ranker.trained.settings["rule_strength"]) / len(
-            asked
-        )
+        margins = margins + pull(
+            belief, sides, ranker.maker.trained.settings["rule_strength"]
+        ) / len(asked)
     return margins
 
 
@@ -139,13 +140,13 @@ def _whole_slot(ranker: Ranker, questions: Questions) -> list[dict[str, np.ndarr
     ranks = np.zeros((2, 2, len(questions)), np.int64)
     for at in track(range(len(questions)), len(questions), "Ranking whole slots"):
         asked, answer = questions.queries[at], questions.choices[at][0]
-        query, slot = ranker.query(asked), int(encoded.embeddings.slot[answer])
+        pieces, slot = ranker.maker.of_rows(asked), int(encoded.embeddings.slot[answer])
         rows = encoded.rows_of[slot]
-        if ranker.is_exact(slot) and encoded.described[answer]:
-            scores = ranker.reference_scores(query, slot)
+        if ranker.scorer.is_exact(slot) and encoded.described[answer]:
+            scores = ranker.scorer.reference_scores(pieces, PLAIN, slot)
         else:
             rows = np.union1d(rows, [answer])
-            scores = ranker.scores(query, slot, rows)
+            scores = ranker.scorer.scores(pieces, PLAIN, slot, rows)
         known = answers[frozenset(asked)].union(*(partners[row] for row in asked))
         rivals = ~np.isin(rows, list(known))
         for which, values in enumerate((scores, encoded.outfit_rows.counts[rows])):

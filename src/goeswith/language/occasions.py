@@ -5,36 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from goeswith.attributes import word_net
-from goeswith.catalog.slots import BOTTOM, DRESS, OUTERWEAR, SHOES, TOP
 from goeswith.encoders.spec import FeatureSpec
 from goeswith.errors import InputError
 from goeswith.language import weather
 
 MAX_TEXT = 300
 FAINT = 0.45  # A smaller shift is the network's noise.
-REACH = 0.42  # How far from ordinary the most extreme wish aims.
-WEIGHT = 35.0
-# Warmth, from each slot's ordinary piece: of the weather, and of pieces that it rules out.
-HOT, COLD, TOO_WARM, TOO_LIGHT = -0.16, 0.15, 0.15, -0.1
+REACH = 0.42  # How far from ordinary the most extreme occasion aims.
 WARMTH_AT = (-5, 5, 13, 18, 24, 32), (REACH, 0.3, 0.14, 0, -0.17, -REACH)  # Degrees Celsius.
-STRICTNESS = {
-    TOP: 0.5,
-    BOTTOM: 0.45,
-    DRESS: 1.2,
-    OUTERWEAR: 0.9,
-    SHOES: 0.5,
-}  # As it gets colder still.
 
 
 @dataclass(frozen=True)
-class Wish:
+class Occasion:
     text: str
     aim: tuple[float, float]  # Warmth and formality, from the ordinary.
     weights: tuple[float, float]  # Zero for what the words leave open.
 
     @classmethod
-    def read(cls, text: str, spec: FeatureSpec, spread: float) -> "Wish":
-        """`spread` is that of real outfits' harmony, and so the unit of the model's scores."""
+    def read(cls, text: str, spec: FeatureSpec, weight: float) -> "Occasion":
+        """`weight` is what a squared unit from the aim costs, in the model's scores."""
         if len(text) > MAX_TEXT:
             raise InputError(f"say what it is for in at most {MAX_TEXT} characters")
         said = weather.read(text)
@@ -46,31 +35,15 @@ class Wish:
                 "add words such as cold, hot, casual, smart or formal"
             )
         aim = REACH * np.tanh(shifts / 1.6)
-        weights = WEIGHT * spread * np.where(abs(shifts) < FAINT, 0, abs(shifts).clip(0, 1))
+        weights = weight * np.where(abs(shifts) < FAINT, 0, abs(shifts).clip(0, 1))
         if degrees is not None:
-            aim[0], weights[0] = np.interp(degrees, *WARMTH_AT), WEIGHT * spread
+            aim[0], weights[0] = np.interp(degrees, *WARMTH_AT), weight
         return cls(text, tuple(aim.tolist()), tuple(weights.tolist()))
 
     @property
     def warmth(self) -> float | None:
         """That of the weather, if the words name any."""
         return self.aim[0] if self.weights[0] else None
-
-    @property
-    def needs_coat(self) -> bool:
-        return (self.warmth or 0) > COLD
-
-    def bearable(self, slot: int, warmth: np.ndarray) -> np.ndarray:
-        """Which of a slot's pieces this weather allows, by their warmth from the ordinary."""
-        weather = self.warmth or 0
-        if weather < HOT:
-            return (warmth < TOO_WARM) & (slot != OUTERWEAR)
-        if weather <= COLD or not len(warmth):
-            return np.ones(len(warmth), bool)
-        least = TOO_LIGHT + (weather - COLD) * STRICTNESS.get(slot, 0)
-        if slot != DRESS:  # The warmest there is must do, but bare legs are worse than no look.
-            least = max(min(least, warmth.max() - 0.05), TOO_LIGHT if slot == BOTTOM else -1)
-        return warmth >= least
 
     def shortfalls(self, offsets: np.ndarray) -> np.ndarray:
         """Of each piece. It is zero a little past the ordinary, towards the aim."""

@@ -10,9 +10,8 @@ from goeswith.attributes.style import NAMES
 from goeswith.catalog.kinds import KINDS, MATERIALS, plainest
 from goeswith.catalog.slots import DRESS, SLOTS
 from goeswith.catalog.words import words
-from goeswith.query.word_search import SURE
 
-SURE_OF_KIND = 0.4
+SURE, SURE_OF_KIND = 0.6, 0.4  # Of the word network's belief in what a word names.
 _NEGATION = re.compile(r"\b(?:anything but|but not|not|no|without|except|nothing)\b", re.I)
 _ALTERNATIVE = re.compile(r"\b(?:or|nor)\b|/", re.I)
 _FILLER = re.compile(

@@ -4,34 +4,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goeswith.catalog.slots import OUTERWEAR
+from goeswith.catalog.slots import CORE, OUTERWEAR
 from goeswith.errors import InputError
-from goeswith.looks.grids import CORE, DEPTH, Grid, grids
-from goeswith.looks.pool import Pool, Terms
-from goeswith.looks.score import GOOD, RatedLook
+from goeswith.looks.grids import Grid, grids
+from goeswith.looks.policy import POLICY
+from goeswith.looks.pool import Pool
+from goeswith.looks.score import RatedLook
+from goeswith.looks.season import needs_coat
 from goeswith.query.order import best_first
-from goeswith.query.pieces import Query
+from goeswith.query.pieces import Pieces
+from goeswith.query.request import Request
 from goeswith.ranking.ranker import Ranker
-
-STARTS = 12
-# Among equal counts, better looks win; and a near miss leads on to pieces that make it good.
-QUALITY = 0.0005
 
 
 class Packed(NamedTuple):
-    pieces: Query
+    pieces: Pieces
     looks: list[RatedLook]  # The best few.
     good_looks: int
 
 
-def capsule(ranker: Ranker, given: Query, terms: Terms, size: int, shown: int) -> Packed:
+def capsule(ranker: Ranker, given: Pieces, request: Request, size: int, shown: int) -> Packed:
     if size < len(given):
         raise InputError(f"{len(given)} pieces must come, which is more than {size}; ask for more")
-    is_cold = given.wish is not None and given.wish.needs_coat and OUTERWEAR not in given.slots
-    pool = Pool(ranker, given, CORE + [OUTERWEAR] * is_cold, terms, DEPTH)
+    is_cold = needs_coat(request.occasion) and OUTERWEAR not in given.slots
+    pool = Pool(ranker, given, [*CORE, *[OUTERWEAR] * is_cold], request, POLICY.counted_depth)
     places, rows = {}, np.array(pool.pieces.rows, np.int64)
     for slot, own in pool.places.items():  # Two colours of one product are one piece to pack.
-        distinct = [own[at] for at in ranker.distinct(rows[own], len(own))]
+        distinct = [own[at] for at in ranker.encoded.distinct(rows[own], len(own))]
         places[slot] = [at for at, its in enumerate(given.slots) if its == slot] + distinct
     coats, musts = places.pop(OUTERWEAR, []) if size > len(given) else [], list(range(len(given)))
     chosen = _Packing(grids(pool, places), len(rows)).best(musts, size - bool(coats))
@@ -52,7 +51,10 @@ class _Packing:
 
     def __init__(self, grids: list[Grid], count: int) -> None:
         self.count, self.axes = count, [list(map(np.array, grid.choices)) for grid in grids]
-        self.worths = [(grid.scores >= GOOD) + np.float32(QUALITY) * grid.scores for grid in grids]
+        self.worths = [
+            (grid.scores >= POLICY.good) + np.float32(POLICY.capsule_quality) * grid.scores
+            for grid in grids
+        ]
 
     def best(self, musts: list[int], size: int) -> list[int]:
         starts = (list(dict.fromkeys(musts + look)) for look in self._first_looks(musts))
@@ -66,7 +68,7 @@ class _Packing:
             for number, places in enumerate(axes):
                 turned = np.moveaxis(worth, number, 0)
                 usefulness = turned.reshape(len(places), -1).sum(1)
-                leading = best_first(usefulness, STARTS // len(axes))
+                leading = best_first(usefulness, POLICY.capsule_starts // len(axes))
                 for at in [*np.flatnonzero(np.isin(places, musts)), *leading]:
                     others = axes[:number] + axes[number + 1 :]
                     have = sum(np.ix_(*(np.isin(own, musts).astype(int) for own in others)))

@@ -1,7 +1,6 @@
 """A look as one picture, laid out as it is worn."""
 
 import textwrap
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,35 +8,18 @@ from PIL import Image, ImageDraw, ImageFont
 
 from goeswith.catalog.slots import ACCESSORY, BAG, BOTTOM, DRESS, OTHER, OUTERWEAR, SHOES, TOP
 from goeswith.encoders.pixels import garment_box, has_backdrop
-from goeswith.query.pieces import NOT_IN_CATALOG, Query
-from goeswith.ranking.ranker import Ranker
+from goeswith.query.pieces import Pieces
 from goeswith.readers.photos import THUMBNAIL_SIDE, decode
 
 SIZE, MARGIN = (840, 1050), 24  # In pixels. Other lengths are in a unit that fills the picture.
 GAP = 0.15
-HEIGHTS = {
-    TOP: 3.6,
-    DRESS: 6,
-    BOTTOM: 4.2,
-    SHOES: 2.4,
-    OUTERWEAR: 4.8,
-    BAG: 2.4,
-    ACCESSORY: 1.8,
-    OTHER: 1.8,
-}
-ON_THE_HEAD = (
-    "hat",
-    "sun hat",
-    "cap",
-    "beanie",
-    "sunglasses",
-    "glasses",
-    "hair accessory",
-    "earrings",
-)
+HEIGHTS = {TOP: 3.6, DRESS: 6, BOTTOM: 4.2, SHOES: 2.4, OUTERWEAR: 4.8, BAG: 2.4, ACCESSORY: 1.8}
+HEIGHTS[OTHER] = HEIGHTS[ACCESSORY]
+ON_THE_HEAD = {"hat", "sun hat", "cap", "beanie", "hair accessory"}
+ON_THE_HEAD |= {"sunglasses", "glasses", "earrings"}
 
 
-class Garment(NamedTuple):
+class _Piece(NamedTuple):
     slot: int
     kind: str
     title: str
@@ -50,20 +32,12 @@ class _Tile(NamedTuple):
     height: float
 
 
-def garments_of(ranker: Ranker, look: Query) -> list[Garment]:
-    found = []
-    for at, (row, slot) in enumerate(zip(look.rows, look.slots, strict=True)):
-        if row == NOT_IN_CATALOG:
-            item, thumbnail, _, cells, _ = look.new_item(at)
-        else:
-            item, thumbnail = ranker.view.item(row), ranker.encoded.thumbnails[row]
-            cells = ranker.encoded.catalog.item(row)
-        found.append(Garment(slot, cells.get("kind", ""), item["title"], thumbnail))
-    return found
-
-
-def laid_out(garments: Sequence[Garment]) -> Image.Image:
+def laid_out(look: Pieces) -> Image.Image:
     """From head to foot down the middle, with outerwear on the left and the rest on the right."""
+    garments = [
+        _Piece(slot, own.cells.get("kind", ""), own.item["title"], own.thumbnail)
+        for slot, own in zip(look.slots, map(look.garment, range(len(look))), strict=True)
+    ]
     head = [each for each in garments if each.kind in ON_THE_HEAD][:1]
     order = (TOP, DRESS, BOTTOM, SHOES)
     body = head + [
@@ -87,7 +61,7 @@ def laid_out(garments: Sequence[Garment]) -> Image.Image:
     return canvas
 
 
-def _column(garments: list[Garment], width: float) -> list[_Tile]:
+def _column(garments: list[_Piece], width: float) -> list[_Tile]:
     """Each as large as its place allows."""
     tiles = []
     for garment in garments:

@@ -5,15 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from goeswith.catalog.slots import BOTTOM, DRESS, OTHER, SHOES, TOP
-from goeswith.looks.pool import Pool, Terms
-from goeswith.looks.score import GOOD
+from goeswith.looks.policy import POLICY
+from goeswith.looks.pool import Pool
 from goeswith.looks.search import complete
-from goeswith.query.pieces import Query
+from goeswith.query.pieces import Pieces
+from goeswith.query.request import Request
 from goeswith.ranking.ranker import Ranker
-
-DEPTH = 200  # The pieces of each slot that are considered.
-CORE = [TOP, BOTTOM, DRESS, SHOES]
-MOST_CHECKED = 2000  # Items, for telling which go with nothing.
 
 
 class Grid(NamedTuple):
@@ -23,7 +20,7 @@ class Grid(NamedTuple):
     scores: np.ndarray  # Zero where the pieces cannot be worn together.
 
     def good_looks(self) -> list[tuple[float, list[int]]]:
-        found = np.argwhere(self.scores >= GOOD).tolist()
+        found = np.argwhere(self.scores >= POLICY.good).tolist()
         return [
             (
                 float(self.scores[tuple(at)]),
@@ -47,15 +44,15 @@ def grids(pool: Pool, places: dict[int, list[int]], worn_with: int | None = None
     ]
 
 
-def loners(ranker: Ranker, terms: Terms) -> list[int] | None:
+def loners(ranker: Ranker, request: Request) -> list[int] | None:
     """The pieces whose best look is not good. None where there are too many to check."""
-    passing = ranker.passing_anywhere(terms.where)
+    passing = ranker.eligibility.on_offer(request.where)
     rows = [row for own in ranker.encoded.rows_of[:OTHER] for row in own[passing[own]].tolist()]
-    if len(rows) > MOST_CHECKED:
+    if len(rows) > POLICY.most_checked:
         return None
 
-    def is_alone(query: Query) -> bool:
-        looks = complete(ranker, query, terms, 1)
-        return not looks or len(looks[0].pieces) < 2 or looks[0].score < GOOD
+    def is_alone(piece: Pieces) -> bool:
+        looks = complete(ranker, piece, request, 1)
+        return not looks or len(looks[0].pieces) < 2 or looks[0].score < POLICY.good
 
-    return [row for row in rows if is_alone(ranker.query([row]))]
+    return [row for row in rows if is_alone(ranker.maker.of_rows([row]))]

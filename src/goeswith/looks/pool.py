@@ -1,74 +1,52 @@
 """The pieces that looks are put together from: those given, and each slot's best for them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from goeswith.catalog.slots import ACCESSORY, BAG, EXTRAS
-from goeswith.errors import InputError
+from goeswith.looks.policy import POLICY
 from goeswith.looks.score import Judge
-from goeswith.query.filters import Where
+from goeswith.looks.season import bearable
 from goeswith.query.order import best_first
-from goeswith.query.pieces import NOT_IN_CATALOG, Query
-from goeswith.query.wish import Liking
+from goeswith.query.pieces import NOT_IN_CATALOG, Pieces
+from goeswith.query.request import Request
 from goeswith.ranking.ranker import Ranker
-from goeswith.ranking.shortlist import Rough
-
-BOOST_STEP = 0.5  # What a piece's boost of 1 adds to its look, in spreads of real outfits' harmony.
-CHEAPEST = 4  # Of each slot, so that a look is found whenever the budget allows one.
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What a look must keep to."""
-
-    where: Where = ()
-    without: tuple[int, ...] = ()
-    budget: float | None = None  # For the whole look, given pieces included.
-    may_be_partial: bool = False  # It may do without what the catalogue lacks, such as any bottom.
-    rough: Rough | None = None  # Picks the candidates of large slots.
-    liking: Liking | None = None
-    liked_slot: int | None = None  # The one whose piece must come nearest to the liking.
+from goeswith.store.encoded import EncodedCatalog
 
 
 class Pool:
     """A look is a list of places in it. The given pieces have the first places."""
 
     def __init__(
-        self, ranker: Ranker, given: Query, slots: list[int], terms: Terms, depth: int
+        self, ranker: Ranker, given: Pieces, slots: list[int], request: Request, depth: int
     ) -> None:
-        self.ranker, self.given, self.terms = ranker, given, terms
-        pinned = [
-            row for row in ranker.pinned(given, depth, terms.where) if self._may_lead(row, slots)
-        ]
+        self.ranker, self.given, self.request = ranker, given, request
+        pinned = [row for row in ranker.pinned(given, request, depth) if self._may_lead(row, slots)]
         depths = [depth // 2 if slot in (BAG, ACCESSORY) else depth for slot in slots]
         found = list(map(self._candidates, slots, depths))
         self.is_whole = all(len(rows) < most for rows, most in zip(found, depths, strict=True))
         rows = list(dict.fromkeys([*pinned, *(row for rows in found for row in rows)]))
         self.pinned = list(range(len(given), len(given) + len(pinned)))
-        self.pieces = pieces = given + ranker.query(rows)
-        self.judge = Judge(ranker, pieces)
+        self.pieces = pieces = given + ranker.maker.of_rows(rows)
+        self.judge = Judge(pieces, request.occasion)
         self.places: dict[int, list[int]] = {slot: [] for slot in slots}
         for place, slot in enumerate(self.judge.slots[len(given) :], len(given)):
             self.places[slot].append(place)
-        bias = ranker.bias(given, np.array(rows, np.int64))
+        bias = ranker.scorer.bias(request, np.array(rows, np.int64))
         self._scores = self.judge.pairs.scores + np.append(np.zeros(len(given), "f"), bias)
-        self._clashing = (pieces.lines[:, None] & pieces.lines) == 0
-        if ranker.hard.rules:
-            self._clashing |= pieces.hard.among_themselves()
-        if ranker.decided.rejected:
-            self._clashing |= ranker.decided.among(pieces.rows)
+        self._clashing = ranker.eligibility.clashes(pieces)
         self._may_clash = bool(self._clashing.any())
         self._sums: dict[tuple[int, ...], list[float]] = {}
-        if terms.budget is not None:  # What is given and has no price is owned already.
-            self._cents = np.nan_to_num(cents(ranker, pieces.rows), nan=np.inf)
+        if request.budget is not None:  # What is given and has no price is owned already.
+            self._cents = np.nan_to_num(cents(ranker.encoded, pieces.rows), nan=np.inf)
             self._cents[: len(given)] = np.nan_to_num(self._cents[: len(given)], posinf=0)
 
     def choices(self, look: list[int], slot: int, still_open: list[int]) -> list[int]:
         """What can join a look in this slot, best first."""
-        related, slots = self.ranker.scoring.related, self.judge.slots
+        related, slots = self.ranker.scorer.scoring.related, self.judge.slots
         voters = tuple([place for place in look if related.item(slots[place], slot)] or look)
         if voters not in self._sums:  # With no piece yet, the pool's own order stands.
             self._sums[voters] = (-self._scores.take(np.array(voters, int), 0).sum(0)).tolist()
@@ -78,9 +56,9 @@ class Pool:
     def fitting(self, look: list[int], places: list[int], still_open: list[int]) -> list[int]:
         """Those that can be worn with a look, and leave money for its open slots."""
         if self._may_clash:
-            clashing = self._clashing[look].any(0).tolist()
+            clashing: Any = self._clashing[look].any(0).tolist()
             places = [place for place in places if not clashing[place]]
-        if (budget := self.terms.budget) is not None:
+        if (budget := self.request.budget) is not None:
             least = sum(self._cents[self.places[slot]].min(initial=np.inf) for slot in still_open)
             left = round(100 * budget) - self._cents[look].sum() - least
             places = [place for place in places if self._cents[place] <= left]
@@ -120,62 +98,56 @@ class Pool:
         if not self.ranker.steering.boosts:
             return 0
         steps = self.ranker.steering.steps[[self.pieces.rows[place] for place in places]]
-        return BOOST_STEP * self.judge.scale.spread * float(steps.sum())
+        return POLICY.boost_step * self.judge.scale.spread * float(steps.sum())
 
     def _may_lead(self, row: int, slots: list[int]) -> bool:
-        """A pin gives way to a liking."""
-        slot, liking = int(self.ranker.encoded.embeddings.slot[row]), self.terms.liking
-        if liking and (
-            liking.is_excluded[row] or (slot == self.terms.liked_slot and not liking.is_met[row])
-        ):
-            return False
-        return slot in slots
+        """A pin gives way to a wish."""
+        slot, wish = int(self.ranker.encoded.embeddings.slot[row]), self.request.wish
+        return slot in slots and not (
+            wish and slot == self.request.wished_slot and not wish.is_met[row]
+        )
 
     def _candidates(self, slot: int, depth: int) -> list[int]:
-        ranker, given, budget = self.ranker, self.given, self.terms.budget
-        allowed, rows = ranker.allowed(given, slot, self.terms.where), ranker.encoded.rows_of[slot]
-        if given.wish:
-            allowed[allowed] = given.wish.bearable(slot, ranker.offsets[rows[allowed], 0])
-        if budget is not None:
-            prices = cents(ranker, rows)
-            left = round(100 * budget) - np.nansum(cents(ranker, given.rows))
+        ranker, given, request, encoded = self.ranker, self.given, self.request, self.ranker.encoded
+        allowed, rows = (
+            ranker.eligibility.allowed(given, slot, request.where),
+            encoded.rows_of[slot],
+        )
+        if request.occasion:
+            warmth = encoded.offsets[rows[allowed], 0]
+            allowed[allowed] = bearable(request.occasion.warmth or 0, slot, warmth)
+        if request.budget is not None:
+            prices = cents(encoded, rows)
+            left = round(100 * request.budget) - np.nansum(cents(encoded, given.rows))
             allowed &= prices <= left
-        if liking := self.terms.liking:
-            allowed &= ~liking.is_excluded[rows]
-            if slot == self.terms.liked_slot:
-                allowed = liking.nearest(rows, allowed)
+        if wish := request.wish:
+            allowed &= ~wish.is_excluded[rows]
+            if slot == request.wished_slot:
+                allowed = wish.nearest(rows, allowed)
         if not allowed.any():
             return []
-        rough = self.terms.rough if self.terms.rough and self.terms.rough.serves(slot) else None
-        among = ranker.reference_scores(given, slot) if given and not rough else None
+        leaders = ranker.shortlist.finder(given, request, slot) if given else None
 
         def best(allowed: np.ndarray) -> list[int]:
-            if given and rough:
-                return rough.leaders(given, slot, depth, allowed).tolist()
-            if among is not None:
-                return ranker.leaders(given, slot, depth, allowed, among)[0].tolist()
-            drawn = np.random.default_rng(0).permutation(rows[allowed])  # Only a wish orders them.
-            return drawn[best_first(ranker.bias(given, drawn), depth)].tolist()
+            if leaders:
+                return leaders(depth, allowed)[0].tolist() if allowed.any() else []
+            drawn = np.random.default_rng(0).permutation(rows[allowed])  # Only a bias orders them.
+            return drawn[best_first(ranker.scorer.bias(request, drawn), depth)].tolist()
 
-        if budget is None:
+        if request.budget is None:
             return best(allowed)
-        cheapest = rows[allowed][best_first(-prices[allowed], CHEAPEST)].tolist()
-        return [*best(allowed), *best(allowed & (prices <= left / 3)), *cheapest]
+        cheapest = rows[allowed][best_first(-prices[allowed], POLICY.cheapest)].tolist()
+        return [*best(allowed), *best(allowed & (prices <= left / POLICY.budget_parts)), *cheapest]
 
 
-def cents(ranker: Ranker, rows: list[int] | np.ndarray) -> np.ndarray:
+def cents(encoded: EncodedCatalog, rows: list[int] | np.ndarray) -> np.ndarray:
     """NaN for what has no price."""
     places = np.array(rows, np.int64)
-    prices = ranker.encoded.columns["price"].numbers[places]
+    prices = encoded.columns["price"].numbers[places]
     return np.where(places == NOT_IN_CATALOG, np.nan, np.round(100 * prices))
 
 
-def total(ranker: Ranker, rows: list[int]) -> float | None:
+def total(look: Pieces) -> float | None:
     """Of the catalogue's items among them, if each has a price."""
-    prices = cents(ranker, [row for row in rows if row != NOT_IN_CATALOG])
+    prices = cents(look.maker.encoded, [row for row in look.rows if row != NOT_IN_CATALOG])
     return None if np.isnan(prices).any() or not len(prices) else float(prices.sum()) / 100
-
-
-def check_budget(ranker: Ranker, budget: float | None) -> None:
-    if budget is not None and np.isnan(ranker.encoded.columns["price"].numbers).all():
-        raise InputError("this catalogue has no prices, so a budget cannot be kept; add `price`")

@@ -1,31 +1,18 @@
 """A look as it stands, even if its pieces have since gone, or no longer go together."""
 
-from typing import NotRequired
-
-from goeswith.catalog.slots import ACCESSORY, EXTRAS, INSTEAD, OTHER, SLOTS
-from goeswith.looks.score import faults, missing_slots, prohibitions
-from goeswith.query.pieces import NOT_IN_CATALOG, Query
-from goeswith.query.results import Item
-from goeswith.query.view import as_item
-from goeswith.ranking.ranker import Ranker
+from goeswith.catalog.slots import ACCESSORY, EXTRAS, OTHER, SLOTS, displaced, missing_slots
+from goeswith.looks.score import faults, prohibitions
+from goeswith.query.pieces import NOT_IN_CATALOG, Pieces
+from goeswith.query.results import Troubled
+from goeswith.query.view import View, as_item
 from goeswith.userdata.saved_looks import Gone, SavedLooks
+from goeswith.userdata.verdicts import Verdicts
 
 
-class Troubled(Item):
-    """`trouble` says why it cannot stay, and `instead` is the slot that could take its place."""
-
-    trouble: str
-    instead: NotRequired[str]
-
-
-def is_usable(ranker: Ranker, item_id: str) -> bool:
-    return ranker.view.has(item_id) and bool(ranker.encoded.described[ranker.view.row(item_id)])
-
-
-def gone(ranker: Ranker, saved: SavedLooks, item_ids: list[str]) -> list[Troubled]:
+def gone(view: View, saved: SavedLooks, item_ids: list[str]) -> list[Troubled]:
     """As they last were. The public is told nothing of them."""
-    is_told = item_ids and not ranker.view.is_public
-    known = saved.gone_by_id(ranker.encoded.catalog) if is_told else {}
+    is_told = item_ids and not view.is_public
+    known = saved.gone_by_id(view.encoded.catalog) if is_told else {}
     return [as_troubled(saved, known.get(each) or Gone.unknown(each)) for each in item_ids]
 
 
@@ -35,10 +22,10 @@ def as_troubled(saved: SavedLooks, piece: Gone) -> Troubled:
 
 
 def sorted_out(
-    ranker: Ranker, look: Query, troubled: list[Troubled]
-) -> tuple[Query, list[Troubled]]:
+    look: Pieces, decided: Verdicts, troubled: list[Troubled]
+) -> tuple[Pieces, list[Troubled]]:
     """The pieces that can be worn together, and the others. A corrected one is blamed first."""
-    ids, corrections = ranker.encoded.catalog.ids, ranker.encoded.catalog.corrections
+    ids, corrections = look.maker.encoded.catalog.ids, look.maker.encoded.catalog.corrections
     troubled, kept = list(troubled), list[int]()
     is_corrected = [
         row != NOT_IN_CATALOG and "slot" in corrections.get(ids[row], ()) for row in look.rows
@@ -49,20 +36,16 @@ def sorted_out(
     for at in order:
         slot, taken = look.slots[at], {look.slots[each] for each in kept}
         is_moved = (
-            is_corrected[at]
-            and slot != ACCESSORY
-            and not taken.isdisjoint([slot, *INSTEAD.get(slot, ())])
+            is_corrected[at] and slot != ACCESSORY and not taken.isdisjoint(displaced([slot]))
         )
         joined = look.take([*kept, at])
-        if is_moved or faults(ranker, joined):
-            trouble = _why(ranker, joined)
-            is_new = look.rows[at] == NOT_IN_CATALOG
-            item = look.new_item(at).item if is_new else ranker.view.item(look.rows[at])
-            troubled.append({**item, "trouble": trouble})
+        if is_moved or faults(joined, decided):
+            trouble = _why(joined, decided)
+            troubled.append({**look.item(at), "trouble": trouble})
         else:
             kept.append(at)
     worn = look.take(sorted(kept))
-    lacking = [slot for slot in missing_slots(worn.slots) if len(ranker.encoded.rows_of[slot])]
+    lacking = [slot for slot in missing_slots(worn.slots) if len(look.maker.encoded.rows_of[slot])]
     for piece in troubled:
         own = SLOTS.index(piece["slot"])
         options = (
@@ -74,11 +57,11 @@ def sorted_out(
     return worn, troubled
 
 
-def _why(ranker: Ranker, joined: Query) -> str:
+def _why(joined: Pieces, decided: Verdicts) -> str:
     """The last piece cannot stay."""
-    if found := prohibitions(ranker, joined):
+    if found := prohibitions(joined):
         return f"With this piece, the look is not allowed: {found[0]}."
-    if ranker.decided.among(joined.rows).any():
+    if decided.among(joined.rows).any():
         return "It was rejected with another of these pieces."
     if joined.slots[-1] == OTHER:
         return "It is taken for no garment."

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goeswith.catalog.slots import ACCESSORY, EXTRAS, INSTEAD, OTHER, SLOTS
-from goeswith.looks.pool import Terms, cents
+from goeswith.catalog.slots import ACCESSORY, CORE, OTHER, SLOTS, displaced
+from goeswith.looks.pool import cents
 from goeswith.looks.score import RatedLook, prohibitions, rate
 from goeswith.looks.search import complete
+from goeswith.query.request import Request
+from goeswith.query.view import View
 from goeswith.ranking.ranker import Ranker
 
-CORE = [slot for slot in range(OTHER) if slot not in EXTRAS]
 GONE = -1
 
 
@@ -21,15 +22,15 @@ class Fitted(NamedTuple):
     left_out: list[tuple[int, str]]  # Each piece, or GONE, with why it is not there.
 
 
-def name_of(ranker: Ranker, row: int) -> str:
+def name_of(view: View, row: int) -> str:
     """With its colour, where its product has several."""
-    item, catalog = ranker.view.item(row), ranker.encoded.catalog
+    item, catalog = view.item(row), view.encoded.catalog
     color = item.get("color") if len(catalog.colors_of(row)) > 1 else ""
     return f"“{item['title']}”" + f" in {color}" * bool(color)
 
 
 def fitted(
-    ranker: Ranker, row: int, pieces: Sequence[Sequence[int]], terms: Terms, is_approved: bool
+    ranker: Ranker, row: int, pieces: Sequence[Sequence[int]], request: Request, is_approved: bool
 ) -> Fitted:
     """As many pieces as go with an item, the earlier ones first, each in its first usable colour.
 
@@ -39,7 +40,7 @@ def fitted(
     for colors in pieces:
         look, objections = [row, *found.partners], []
         for color in colors:
-            if not (objection := _objection(ranker, look, color, terms, is_approved)):
+            if not (objection := _objection(ranker, look, color, request, is_approved)):
                 found.partners.append(color)
                 break
             objections.append((color, objection))
@@ -48,34 +49,35 @@ def fitted(
     return found
 
 
-def refilled(ranker: Ranker, row: int, found: Fitted, terms: Terms) -> list[int]:
+def refilled(ranker: Ranker, row: int, found: Fitted, request: Request) -> list[int]:
     """The partners, and the best piece in the place of each that a look cannot do without."""
     slots = ranker.encoded.embeddings.slot
     lost = {slots[each] for each, _ in found.left_out if each != GONE}
     lost |= {slot for each, _ in found.left_out if each == GONE for slot in CORE}
-    wanted = {each for slot in lost.intersection(CORE) for each in (slot, *INSTEAD.get(slot, ()))}
-    wanted |= {each for slot in wanted for each in INSTEAD.get(slot, ())}
+    wanted = displaced(displaced(lost.intersection(CORE)))
     worn = [each for each in (row, *found.partners) if slots[each] != OTHER]
     if row not in worn or not wanted or ranker.decided.among(worn).any():
         return found.partners
-    rest = replace(terms, without=tuple(slot for slot in range(OTHER) if slot not in wanted))
-    looks = complete(ranker, ranker.steered(ranker.query(worn)), rest, 1)
+    rest = replace(request, without=tuple(slot for slot in range(OTHER) if slot not in wanted))
+    looks = complete(ranker, ranker.maker.of_rows(worn), rest, 1)
     more = [[each] for look in looks for each in look.pieces.rows[len(worn) :]]
-    return fitted(ranker, row, [*([each] for each in found.partners), *more], terms, False).partners
+    return fitted(
+        ranker, row, [*([each] for each in found.partners), *more], request, False
+    ).partners
 
 
 def rated(ranker: Ranker, row: int, partners: Sequence[int]) -> RatedLook | None:
     """Of its garments, if there are two."""
     worn = [each for each in (row, *partners) if ranker.encoded.embeddings.slot[each] != OTHER]
-    return rate(ranker, ranker.query(worn)) if row in worn and len(worn) > 1 else None
+    return rate(ranker.maker.of_rows(worn)) if row in worn and len(worn) > 1 else None
 
 
-def approved_look(ranker: Ranker, row: int, terms: Terms) -> RatedLook | None:
+def approved_look(ranker: Ranker, row: int, request: Request) -> RatedLook | None:
     """An item's approved look, if all of it can be had on these terms."""
     page = ranker.decided.pages.get(row)
     if not (page and page.is_approved):
         return None
-    found = fitted(ranker, row, page.pieces, terms, True)
+    found = fitted(ranker, row, page.pieces, request, True)
     return None if found.left_out else rated(ranker, row, found.partners)
 
 
@@ -89,27 +91,29 @@ def led_by(first: RatedLook, looks: Sequence[RatedLook]) -> list[RatedLook]:
     return [first, *(look for look in looks if core(look) != core(first))]
 
 
-def _objection(ranker: Ranker, look: list[int], piece: int, terms: Terms, is_approved: bool) -> str:
+def _objection(
+    ranker: Ranker, look: list[int], piece: int, request: Request, is_approved: bool
+) -> str:
     encoded, rejected = ranker.encoded, ranker.decided.rejected.get(piece, {})
     catalog, slot = encoded.catalog, int(encoded.embeddings.slot[piece])
-    if not (ranker.passing_anywhere(terms.where)[piece] and encoded.described[piece]):
+    if not (ranker.eligibility.on_offer(request.where)[piece] and encoded.described[piece]):
         if not catalog.public[piece]:
             return "is not published"
         is_sold_out = catalog.column("in_stock")[piece] == "false"
         return "is sold out" if is_sold_out else "is left out by a rule or a filter"
     for other in look:
         if other in rejected and (other == look[0] or not is_approved):
-            return f"was rejected with {name_of(ranker, other)}"
-    rivals = () if slot in (ACCESSORY, OTHER) else (slot, *INSTEAD.get(slot, ()))
+            return f"was rejected with {name_of(ranker.view, other)}"
+    rivals = () if slot in (ACCESSORY, OTHER) else displaced([slot])
     for other in look:
         if encoded.embeddings.slot[other] in rivals:
-            return f"counts as {SLOTS[slot]}, and has no room beside {name_of(ranker, other)}"
+            return f"counts as {SLOTS[slot]}, and has no room beside {name_of(ranker.view, other)}"
         if catalog.products[other] == catalog.products[piece]:
             return "is there in another colour"
-    if found := prohibitions(ranker, ranker.query([*look, piece])):
+    if found := prohibitions(ranker.maker.of_rows([*look, piece])):
         return f"is not allowed with the others: {found[0]}"
-    if terms.budget is not None:
-        price = np.nansum(cents(ranker, look)) + cents(ranker, [piece])[0]
-        if not price <= round(100 * terms.budget):
+    if request.budget is not None:
+        price = np.nansum(cents(encoded, look)) + cents(encoded, [piece])[0]
+        if not price <= round(100 * request.budget):
             return "is over the budget"
     return ""

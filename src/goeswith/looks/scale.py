@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -9,13 +10,9 @@ import numpy as np
 
 from goeswith.catalog.slots import OTHER
 from goeswith.catalog.splits import OutfitRows
+from goeswith.looks.policy import POLICY
 from goeswith.models.embeddings import Embeddings, Scoring
-
-MOST_LOOKS = 500
-LEAST_HELD_OUT = 30
-CLASH = 2.5
-ORDINARY, SLOPE = 0.85, 1.4  # In log-odds: an ordinary outfit's, and what a spread adds to them.
-MOST_LEAD, MOST_LAG = 2, 5
+from goeswith.query.pieces import PieceMaker
 
 
 class LookScale(NamedTuple):
@@ -30,7 +27,9 @@ class LookScale(NamedTuple):
     def scores(self, harmony: Any) -> np.ndarray:
         """An ordinary real outfit scores 70. Far from that, harmony changes little."""
         lead = (harmony - self.mean) / self.spread
-        odds = ORDINARY + SLOPE * lead / (1 + np.maximum(lead / MOST_LEAD, -lead / MOST_LAG))
+        odds = POLICY.ordinary + POLICY.slope * lead / (
+            1 + np.maximum(lead / POLICY.most_lead, -lead / POLICY.most_lag)
+        )
         return 50 + 50 * np.tanh(odds / 2)
 
 
@@ -40,38 +39,52 @@ class Pairs:
     def __init__(self, scoring: Scoring, pieces: Embeddings) -> None:
         self.scores = scoring.table(pieces)
         both = (self.scores + self.scores.T) / 2
-        # Pairs that agree do not make up for one that clashes.
-        self.agreement = np.where(both < 0, CLASH * both, np.log1p(abs(both)))
+        self.agreement = np.where(both < 0, POLICY.clash * both, np.log1p(abs(both)))
         self.learned = scoring.related[pieces.slot][:, pieces.slot]
 
-    def harmony(self, look: Sequence[int]) -> float:
-        return self._mean(self._counted(look))
+    def harmony(self, look: Sequence[Any], place: int | None = None) -> Any:
+        """Of a look, or of one piece with the others, which is infinite if no pair tells.
 
-    def fit(self, place: int, look: Sequence[int]) -> float:
-        """The harmony of one piece with the others of its look. Infinite if none tells."""
-        own = [pair for pair in self._counted(look) if place in pair]
-        return self._mean(own) if own else math.inf
-
-    def _counted(self, look: Sequence[int]) -> list[tuple[int, int]]:
-        """Those of slots that the model has learned to match, if there are any."""
-        pairs = list(combinations(look, 2))
-        return list(filter(self.learned.item, pairs)) or pairs
-
-    def _mean(self, pairs: list[tuple[int, int]]) -> float:
-        return sum(map(self.agreement.item, pairs)) / max(len(pairs), 1)
+        For many looks at once, each place is an array of places of one slot, on an axis of its own.
+        """
+        firsts = [each.flat[0] if isinstance(each, np.ndarray) else each for each in look]
+        pairs = list(combinations(range(len(look)), 2))
+        # Only slots that the model has learned to match count, if there are any.
+        pairs = [(a, b) for a, b in pairs if self.learned[firsts[a], firsts[b]]] or pairs
+        own = [
+            self.agreement[look[a], look[b]]
+            for a, b in pairs
+            if place in (None, firsts[a], firsts[b])
+        ]
+        return sum(own[1:], own[0]) / len(own) if own else math.inf
 
 
 def measure(scoring: Scoring, embeddings: Embeddings, looks: Sequence[list[int]]) -> LookScale:
-    worn = ([row for row in look if embeddings.slot[row] != OTHER] for look in looks[:MOST_LOOKS])
+    worn = (
+        [row for row in look if embeddings.slot[row] != OTHER]
+        for look in looks[: POLICY.measured_looks]
+    )
     found = [
         Pairs(scoring, embeddings.take(each)).harmony(range(len(each)))
         for each in worn
         if len(each) > 1
     ]
-    return LookScale(float(np.mean(found or 0)), float(np.std(found or 0)) or 1.0)
+    values = np.array(found or 0, float)
+    return LookScale(float(values.mean()), float(values.std()) or 1.0)
 
 
 def held_out(outfit_rows: OutfitRows) -> list[list[int]]:
     """Outfits that were not learned from, if there are enough to measure by."""
     looks = outfit_rows.of("valid") + outfit_rows.of("test")
-    return looks if len(looks) >= LEAST_HELD_OUT else []
+    return looks if len(looks) >= POLICY.least_held_out else []
+
+
+@lru_cache(1)
+def scale_of(maker: PieceMaker) -> LookScale:
+    """As training measured it. A model without that has its outfits, or else random pairs."""
+    if stored := maker.trained.facts.get("look_scale"):
+        return LookScale(*stored)
+    size, outfits = len(maker.encoded.catalog), maker.encoded.outfit_rows
+    pairs = np.random.default_rng(0).integers(size, size=(200, 2)).tolist()
+    looks = held_out(outfits) or (outfits.looks if len(outfits) > 2 else pairs)
+    return measure(maker.trained.scoring, maker.encoded.embeddings, looks)

@@ -3,61 +3,51 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 from itertools import chain, islice
-from operator import and_
-from typing import Any
 
 import numpy as np
 
-from goeswith.catalog.slots import ACCESSORY, BAG, EXTRAS, OUTERWEAR, SHOES
+from goeswith.catalog.slots import EXTRAS, OUTERWEAR, SHOES, bases
 from goeswith.errors import InputError
-from goeswith.language.occasions import HOT
-from goeswith.looks.pool import Pool, Terms
-from goeswith.looks.score import POOR, RatedLook, bases, faults
-from goeswith.query.pieces import Query
+from goeswith.looks.policy import POLICY
+from goeswith.looks.pool import Pool
+from goeswith.looks.score import RatedLook, faults
+from goeswith.looks.season import needs_coat, suits
+from goeswith.query.pieces import Pieces
+from goeswith.query.request import Request
 from goeswith.ranking.ranker import Ranker
-
-# The pieces of each slot that are considered: at first, and where rules leave no look among those.
-DEPTHS, DEPTHS_WITH_NO_QUERY = (16, 200), (60, 200)
-BREADTH = 4  # Looks that each plan offers for the first place; twice that with no given piece.
-# Hard rules can make most partial looks dead ends, so only so many are tried for each plan.
-MOST_TRIES = 300
-MORE_TRIES_A_LOOK = 15
-EXTRAS_TRIED = 3
-# How far an extra must beat the rest of its look, in spreads of real outfits' harmony.
-MARGINS = {OUTERWEAR: 0.1, BAG: 0.0, ACCESSORY: 0.25}
-SEASONAL, SAME_SEASON = 0.15, 0.25  # Warmth, from each slot's ordinary piece.
 
 Look = list[int]  # Places in a pool.
 Plan = list[int]  # The slots that a look still needs.
 
 
-def complete(ranker: Ranker, given: Query, terms: Terms, count: int) -> list[RatedLook]:
+def complete(ranker: Ranker, given: Pieces, request: Request, count: int) -> list[RatedLook]:
     """Distinct looks, best first. The first is the same however many are asked for."""
-    if found := faults(ranker, given):
+    if found := faults(given, ranker.decided):
         raise InputError(f"these items make no look: {found[0]}; leave one out")
-    plans = [[slot for slot in base if slot not in terms.without] for base in bases(given.slots)]
+    plans = [[slot for slot in base if slot not in request.without] for base in bases(given.slots)]
     plans = [plan for plan in plans if plan or given]
     optional = [
         slot
         for slot in (SHOES, *EXTRAS)
-        if slot not in (*given.slots, *terms.without) and ranker.scoring.related[slot].any()
+        if slot not in (*given.slots, *request.without)
+        and ranker.scorer.scoring.related[slot].any()
     ]
     if (
-        terms.liking
-        and (liked := _liked_slot(ranker, given, terms, [*chain(*plans), *optional])) is not None
+        request.wish
+        and (wished := _wished_slot(ranker, given, request, [*chain(*plans), *optional]))
+        is not None
     ):
-        terms, is_body = replace(terms, liked_slot=liked), liked not in (SHOES, *EXTRAS)
-        plans = [p for p in plans if liked in p] if is_body else [[*p, liked] for p in plans]
+        request, is_body = replace(request, wished_slot=wished), wished not in (SHOES, *EXTRAS)
+        plans = [p for p in plans if wished in p] if is_body else [[*p, wished] for p in plans]
     slots = list(dict.fromkeys([*chain(*plans), *optional]))
-    depths = DEPTHS if given else DEPTHS_WITH_NO_QUERY
-    pools = [Pool(ranker, given, slots, terms, depths[0])]
+    depths = POLICY.depths if given else POLICY.depths_with_no_piece
+    pools = [Pool(ranker, given, slots, request, depths[0])]
 
     def deepening() -> Iterator[Pool]:
         yield pools[0]
         if not pools[0].is_whole:
-            pools[1:] = pools[1:] or [Pool(ranker, given, slots, terms, depths[1])]
+            pools[1:] = pools[1:] or [Pool(ranker, given, slots, request, depths[1])]
             yield pools[1]
 
     for each, is_partial in _fallbacks(plans, pools[0]):
@@ -66,23 +56,23 @@ def complete(ranker: Ranker, given: Query, terms: Terms, count: int) -> list[Rat
                 if count == 1:
                     return [pool.judge.rated(best)]
                 is_deep = 2 * count <= depths[0] or pool is not pools[0] or pool.is_whole
-                wider = pool if is_deep else Pool(ranker, given, slots, terms, depths[0] + count)
+                wider = pool if is_deep else Pool(ranker, given, slots, request, depths[0] + count)
                 later = _Search(wider, each, is_partial).after(pool, best, count - 1)
                 return [pool.judge.rated(best), *map(wider.judge.rated, later)]
     return []
 
 
-def _liked_slot(ranker: Ranker, given: Query, terms: Terms, free: list[int]) -> int | None:
+def _wished_slot(ranker: Ranker, given: Pieces, request: Request, free: list[int]) -> int | None:
     """Where a look takes the piece that was wished for: "in red" is one piece, and not all."""
-    liking = terms.liking
-    if not liking or not liking.asks_for_something:
+    wish = request.wish
+    if not wish or not wish.asks_for_something:
         return None
-    if not (slots := [slot for slot in liking.slots or free if slot in free]):
-        raise InputError(f"these items leave no room for {liking.text!r}")
+    if not (slots := [slot for slot in wish.slots or free if slot in free]):
+        raise InputError(f"these items leave no room for {wish.text!r}")
 
     def shortfall(slot: int) -> float:
-        rows = ranker.encoded.rows_of[slot][ranker.allowed(given, slot, terms.where)]
-        return float(liking.shortfall[rows].min(initial=np.inf))
+        rows = ranker.encoded.rows_of[slot][ranker.eligibility.allowed(given, slot, request.where)]
+        return float(wish.shortfall[rows].min(initial=np.inf))
 
     return min(slots, key=shortfall)
 
@@ -91,14 +81,14 @@ def _fallbacks(plans: list[Plan], pool: Pool) -> Iterator[tuple[list[Plan], bool
     """With shoes, and in the cold a coat; and then without those, where none can be worn."""
     stocked = {slot for slot, places in pool.places.items() if places}
     whole = [plan for plan in plans if stocked.issuperset(plan)]
-    is_partial = pool.terms.may_be_partial and (not whole or bool(pool.terms.without))
+    is_partial = pool.request.may_be_partial and (not whole or bool(pool.request.without))
     if is_partial and plans and not whole:
         whole = [max(([slot for slot in plan if slot in stocked] for plan in plans), key=len)]
-    is_cold = pool.given.wish is not None and pool.given.wish.needs_coat
+    is_cold = needs_coat(pool.request.occasion)
     wanted = [
         slot
         for slot in (SHOES, *[OUTERWEAR] * is_cold)
-        if slot in stocked - {pool.terms.liked_slot}
+        if slot in stocked - {pool.request.wished_slot}
     ]
     for kept in range(len(wanted) if whole else -1, -1, -1):
         yield [[*plan, *wanted[:kept]] for plan in whole], is_partial
@@ -117,10 +107,10 @@ class _Search:
         for kept in range(len(pinned), -1, -1):
             start, cores = self.given + pinned[:kept], list[Look]()
             for plan in self._plans_for(pinned[:kept]):
-                allowance = iter(range(MOST_TRIES))
+                allowance = iter(range(POLICY.most_tries))
                 openings = self._next_steps(start, plan) if plan else [(start, plan)]
                 finished = (next(self._cores(*each, allowance), None) for each in openings)
-                cores += islice(filter(None, finished), BREADTH * (1 if self.given else 2))
+                cores += islice(filter(None, finished), POLICY.breadth * (1 if self.given else 2))
             if cores:
                 return max(map(self._with_extras, cores), key=self.pool.merit)
         return None
@@ -130,7 +120,9 @@ class _Search:
         pieces = first_pool.added(first)
         is_pinned = not set(first).isdisjoint(first_pool.pinned)
         ceiling = np.inf if is_pinned else first_pool.merit(first)
-        allowances = [iter(range(MOST_TRIES + MORE_TRIES_A_LOOK * count)) for _ in self.plans]
+        allowances = [
+            iter(range(POLICY.most_tries + POLICY.more_tries_a_look * count)) for _ in self.plans
+        ]
         looks, taken = list[Look](), set[frozenset[int]]()
         while len(looks) < count:
             taken.add(_key(pieces))
@@ -192,7 +184,7 @@ class _Search:
 
     def _next_steps(self, look: Look, plan: Plan) -> Iterator[tuple[Look, Plan]]:
         # A slot that the model can match with what is there already goes first.
-        related = self.pool.ranker.scoring.related
+        related = self.pool.ranker.scorer.scoring.related
         slot = next((s for s in plan if any(related[self.slots[p], s] for p in look)), plan[0])
         rest = [each for each in plan if each != slot]
         return (([*look, place], rest) for place in self._choices(look, slot, rest))
@@ -203,11 +195,11 @@ class _Search:
 
     def _with_extras(self, core: Look) -> Look:
         """An extra joins if it suits the season and raises the look's harmony."""
-        look, wish, warmth = core, self.pool.pieces.wish, self.judge.scales[0]
-        wanted = wish.warmth if wish else None
+        look, occasion, warmth = core, self.judge.occasion, self.judge.scales[0]
+        wanted = occasion.warmth if occasion else None
         worn, filled = [warmth[place] for place in core], {self.slots[place] for place in core}
         for slot in (s for s in EXTRAS if s not in filled and self.pool.places.get(s)):
-            choices = self._choices(look, slot, [])[:EXTRAS_TRIED]
+            choices = self._choices(look, slot, [])[: POLICY.extras_tried]
             for place in islice((p for p in choices if suits(slot, warmth[p], worn, wanted)), 1):
                 if self._improves(look, place) and not self.pool.is_disliked([*look, place]):
                     look = [*look, place]
@@ -216,25 +208,13 @@ class _Search:
     def _improves(self, look: Look, extra: int) -> bool:
         pairs, scale, joined = self.judge.pairs, self.judge.scale, [*look, extra]
         if self.is_partial:  # Extras are all that it can have, so they need only do no harm.
-            return scale.score(self.judge.value(joined)) >= POOR
+            return scale.score(self.judge.value(joined)) >= POLICY.poor
         rest = pairs.harmony(look) if len(look) > 1 else scale.mean
-        fit = pairs.fit(extra, joined) + self.pool.lift([extra])
-        return rest + MARGINS[self.slots[extra]] * scale.spread < fit < np.inf
+        fit = pairs.harmony(joined, extra) + self.pool.lift([extra])
+        return rest + POLICY.margins[self.slots[extra]] * scale.spread < fit < np.inf
 
 
 def _key(added: list[tuple[int, int]]) -> frozenset[int]:
     """What makes a look a different one: its core, or its extras where all that is given."""
     core = frozenset(row for row, slot in added if slot not in EXTRAS)
     return core or frozenset(row for row, _ in added)
-
-
-def suits(slot: int, own: float, core: list[Any], wanted: float | None) -> Any:
-    """By the warmth of an extra, of a look's other pieces, and of any weather that was named.
-
-    The other pieces' may be arrays, for many looks at once.
-    """
-    season = sum(core) / len(core) if wanted is None else wanted
-    if slot == OUTERWEAR:  # Over shorts or sandals, only a light one.
-        is_covered = reduce(and_, (each > 2 * HOT for each in core))
-        return (season > HOT) & (is_covered | (own < 0)) & (own - season < 0.3)
-    return (abs(own) < SEASONAL) | (abs(own - season) < SAME_SEASON)

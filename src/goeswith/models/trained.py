@@ -1,10 +1,10 @@
 """A trained model as plain data. Its network is built only when there is no other way."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
 from safetensors.numpy import load
@@ -33,13 +33,37 @@ GENERAL = "general.safetensors"
 _building = threading.Lock()
 
 
+class Facts(TypedDict, total=False):
+    """How a model was trained."""
+
+    catalog: str
+    items: int
+    outfits: dict[str, int]  # By split.
+    synthetic: bool
+    rules: str  # Where its soft rules came from.
+    seed: int
+    epochs: int
+    best_epoch: int
+    stopped: str  # Why it ended early.
+    valid_auc: float | None
+    training_seconds: float
+    block_weights: dict[str, float]
+    taste_is_proven: bool
+    look_scale: Sequence[float]
+    verdict: str  # How it compares with the starter.
+    started_from: str
+    starter: bool  # It holds something of the starter's.
+    is_starter: bool
+    note: str  # On the data behind its weights.
+
+
 @dataclass
 class TrainedModel:
     name: str
     settings: dict[str, Any]
     spec: FeatureSpec
     scoring: Scoring
-    facts: dict[str, Any]  # How it was trained, for the card.
+    facts: Facts
     # The weights; general style, if it builds on that; with soft rules, also their file and
     # attention; training's pictures.
     files: dict[str, bytes] = field(default_factory=dict)

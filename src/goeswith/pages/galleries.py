@@ -10,7 +10,7 @@ from goeswith.api.stylist import Stylist
 from goeswith.catalog.slots import SLOTS, TOP
 from goeswith.files import write_atomically
 from goeswith.pages.html import data_url, render
-from goeswith.query.pieces import Query
+from goeswith.query.pieces import Pieces
 from goeswith.query.results import summary
 from goeswith.readers.photos import encode
 
@@ -28,7 +28,7 @@ def is_gallery(path: Path) -> bool:
     )
 
 
-def pictured(stylist: Stylist, cards: Sequence[Item], query: Query | None = None) -> list[Card]:
+def pictured(stylist: Stylist, cards: Sequence[Item], query: Pieces | None = None) -> list[Card]:
     own = {new.item["id"]: new.thumbnail for new in query.new_items} if query else {}
     encoded = stylist.encoded
 
@@ -38,7 +38,7 @@ def pictured(stylist: Stylist, cards: Sequence[Item], query: Query | None = None
     return [{**card, "picture": data_url(photo(card["id"]))} for card in cards]
 
 
-def sketch_card(stylist: Stylist, query: Query, slot: str, **steering: Any) -> list[Card]:
+def sketch_card(stylist: Stylist, query: Pieces, slot: str, **steering: Any) -> list[Card]:
     if slot not in stylist.sketchable(query):
         return []
     drawn = encode(stylist.sketch(query, slot=slot, **steering), "JPEG")
@@ -46,9 +46,9 @@ def sketch_card(stylist: Stylist, query: Query, slot: str, **steering: Any) -> l
 
 
 def _matches(
-    stylist: Stylist, query: Query, results: list[Match], slot: str, **steering: Any
+    stylist: Stylist, query: Pieces, results: list[Match], slot: str, **steering: Any
 ) -> list[Card]:
-    given = [card | {"mark": "query"} for card in pictured(stylist, stylist.items_in(query), query)]
+    given = [card | {"mark": "query"} for card in pictured(stylist, query.items(), query)]
     found = pictured(stylist, [result for result in results if result["slot"] == slot])
     return [*given, *sketch_card(stylist, query, slot, **steering), *found]
 
@@ -63,7 +63,7 @@ def _write(
 
 
 def write_matches(
-    path: Path, stylist: Stylist, query: Query, results: list[Match], **steering: Any
+    path: Path, stylist: Stylist, query: Pieces, results: list[Match], **steering: Any
 ) -> None:
     slots = [slot for slot in SLOTS if any(result["slot"] == slot for result in results)]
     rows = [
@@ -73,7 +73,7 @@ def write_matches(
     _write(path, stylist, MATCHES_TITLE, note, rows)
 
 
-def write_looks(path: Path, stylist: Stylist, query: Query, looks: list[Look]) -> None:
+def write_looks(path: Path, stylist: Stylist, query: Pieces, looks: list[Look]) -> None:
     rows = [
         (f"Look {number}: {summary(look)}", pictured(stylist, look["items"], query))
         for number, look in enumerate(looks, 1)

@@ -3,17 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from typing_extensions import TypedDict
 
 from goeswith.query.filters import Where, passing
+from goeswith.query.results import Hidden
 from goeswith.query.view import View
-
-
-class Hidden(TypedDict):
-    """How many items the filters hide, and how many that pass them are sold out."""
-
-    filters: int
-    stock: int
 
 
 def hidden(view: View, where: Where) -> Callable[[np.ndarray], Hidden]:

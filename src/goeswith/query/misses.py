@@ -3,11 +3,10 @@
 import numpy as np
 
 from goeswith.attributes.style import NAMES
-from goeswith.catalog.kinds import KIND_NUMBERS, KINDS
+from goeswith.catalog.kinds import AKIN, KINDS, SAME, WILL_DO, related
 from goeswith.catalog.values import COLORS
 from goeswith.language.wishes import Named
 from goeswith.models.trained import TrainedModel
-from goeswith.query import word_search
 from goeswith.store.encoded import EncodedCatalog
 
 # Shares of a cost: for what will do, such as a cap for a hat, and for a near miss.
@@ -21,26 +20,14 @@ NEAR_COLORS = (  # Model-labelled.
 
 
 def accepted(trait: str, codes: list[int]) -> list[int]:
-    """With the narrower kinds: a mini skirt is a skirt."""
-    if trait != "kind":
-        return codes
-    return [
-        at
-        for wanted in (KINDS[code] for code in codes)
-        for at, kind in enumerate(KINDS)
-        if kind.slot == wanted.slot and f" {kind.name}".endswith(f" {wanted.name}")
-    ]
+    return related(codes, SAME) if trait == "kind" else codes
 
 
 def misses_of(encoded: EncodedCatalog, trait: str, codes: list[int]) -> np.ndarray:
     """For each item, from 0 if it has one of these to 1 if it has nothing like them."""
     loose, near = [], []
     if trait == "kind":
-        names = [KINDS[code].name for code in codes]
-        loose = [
-            KIND_NUMBERS[each] for name in names for each in word_search.NARROWER.get(name, ())
-        ]
-        near = accepted(trait, [KIND_NUMBERS.get(name.split()[-1], codes[0]) for name in names])
+        loose, near = related(codes, WILL_DO), related(codes, AKIN)
     elif trait == "color":
         groups = (group for group in NEAR_COLORS for code in codes if COLORS[code] in group)
         near = [COLORS.index(name) for group in groups for name in group]

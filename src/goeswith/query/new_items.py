@@ -22,9 +22,8 @@ from goeswith.catalog.words import words
 from goeswith.encoders.pixels import pixel_features
 from goeswith.encoders.vectors import Vectors
 from goeswith.errors import InputError
-from goeswith.query.pieces import NOT_IN_CATALOG, NewItem, Query
+from goeswith.query.pieces import NOT_IN_CATALOG, Garment, PieceMaker, Pieces
 from goeswith.query.view import as_item
-from goeswith.ranking.ranker import Ranker
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 from goeswith.rules.sides import RuleSides
@@ -58,16 +57,16 @@ def photo_bytes(image: str | Path | bytes | Image.Image) -> bytes:
     return content
 
 
-def as_query(
-    ranker: Ranker,
+def new_piece(
+    maker: PieceMaker,
     item_id: str,
     photo: bytes,
     text: str,
     slot: int | None,
     known_photos: Vectors | None = None,
     worn: Worn | None = None,
-) -> Query:
-    trained, spec = ranker.trained, ranker.trained.spec
+) -> Pieces:
+    trained, spec = maker.trained, maker.trained.spec
     if photo and not (spec.photo_encoder or spec.reads_pixels):
         raise InputError("this model reads no photos; ask by an item's id or by text")
     if not photo and (not words(text) or len(text) > MAX_TEXT):
@@ -84,7 +83,7 @@ def as_query(
             f"this model knows none of the words in {text!r}; use the catalogue's words, or a photo"
         )
     seen = features | worn.in_context if worn else features
-    described = _described(catalog, ranker, photo_set, seen, may_be_worn=not worn)
+    described = _described(catalog, maker, photo_set, seen, may_be_worn=not worn)
     described = described.with_columns(**worn.wearer) if worn else described
     features |= {"slot": described.slots} | trained.style_of(described, features)
     cells = described.item(0)
@@ -92,37 +91,42 @@ def as_query(
     # A typed line, or a photo's name, has no columns, so rules look for their words in all of it.
     columns = Columns({name: [cell] for name, cell in cells.items()})
     searched = _Searched([item["title"]], columns)
-    return Query(
+    return Pieces(
+        maker,
         [NOT_IN_CATALOG],
-        trained.encode(features, ranker.encoded.features),
-        _line(cells, ranker),
+        trained.encode(features, maker.encoded.features),
+        _line(cells, maker),
         scale_offsets(described),
-        RuleSides.of(ranker.hard.rules, searched),
-        RuleSides.of(ranker.soft.rules, searched),
-        [NewItem(item, photo_set.thumbnails[0], features, cells)],
+        RuleSides.of(maker.hard.rules, searched),
+        RuleSides.of(maker.soft.rules, searched),
+        [Garment(item, photo_set.thumbnails[0], cells, features)],
     )
 
 
 def _described(
-    catalog: ItemTable, ranker: Ranker, photo_set: PhotoSet, features: Features, may_be_worn: bool
+    catalog: ItemTable,
+    maker: PieceMaker,
+    photo_set: PhotoSet,
+    features: Features,
+    may_be_worn: bool,
 ) -> ItemTable:
     """Somebody asks about it, so where its slot is unclear it is taken for a garment."""
-    spec = ranker.trained.spec
+    spec = maker.trained.spec
     # A query does not wait for a second encoder.
     seen = photo_set if caption_reader(spec) else PhotoSet.of_uploads([b""])
     described = guessed(settled(catalog), seen, spec, features, False, may_be_worn)
     if described.is_guessed(UNSURE)[0]:
-        slot = _nearest_slot(ranker.encoded, features, photo_set.thumbnails[0])
+        slot = _nearest_slot(maker.encoded, features, photo_set.thumbnails[0])
         return _described(
-            catalog.with_columns(slot=[slot]), ranker, photo_set, features, may_be_worn
+            catalog.with_columns(slot=[slot]), maker, photo_set, features, may_be_worn
         )
     return described
 
 
-def _line(cells: dict[str, str], ranker: Ranker) -> np.ndarray:
+def _line(cells: dict[str, str], maker: PieceMaker) -> np.ndarray:
     """Unless it says otherwise, it is for the age that most of the catalogue is for."""
     gender = np.array([cells.get("gender", "")])
-    is_childs = cells["age"] == CHILD or ranker.encoded.columns["age"].equals([CHILD]).mean() > 0.5
+    is_childs = cells["age"] == CHILD or maker.encoded.columns["age"].equals([CHILD]).mean() > 0.5
     return lines_of(gender == MEN, gender == WOMEN, np.array([is_childs]))
 
 

@@ -1,44 +1,42 @@
-"""What is asked about: catalogue items, new photos and typed text, alike once encoded."""
+"""The pieces that are asked about. Catalogue items, photos and texts are alike once encoded."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from goeswith.language.occasions import Wish
 from goeswith.models.embeddings import Embeddings
+from goeswith.models.trained import TrainedModel
 from goeswith.query.results import Item
-from goeswith.query.wish import Liking
+from goeswith.query.view import View
+from goeswith.rules.rule import Rule
 from goeswith.rules.sides import RuleSides
 
 NOT_IN_CATALOG = -1
 
 
-class NewItem(NamedTuple):
-    """A photo or a line of text that is not in the catalogue."""
+class Garment(NamedTuple):
+    """All that is known of one piece."""
 
     item: Item
     thumbnail: bytes
-    features: dict[str, np.ndarray]
     cells: dict[str, str]
+    features: dict[str, np.ndarray] | None = None  # Of one that is not in the catalogue.
     is_of_outfit: bool = False  # One of several pieces that were found in a photo.
 
 
 @dataclass
-class Query:
+class Pieces:
+    maker: "PieceMaker"
     rows: list[int]
     embeddings: Embeddings
     lines: np.ndarray  # Who may wear each, as bits. Two pieces suit if they share one.
     offsets: np.ndarray  # The warmth and formality of each, from its slot's ordinary piece.
     hard: RuleSides
     soft: RuleSides
-    new_items: list[NewItem]  # One for each row that is NOT_IN_CATALOG, in order.
-    wish: Wish | None = None
-    # Groups of rows that go first. With None, nothing is boosted either.
-    pins: list[np.ndarray] | None = None
-    liking: Liking | None = None  # What its partners should be like.
+    new_items: list[Garment]  # One for each row that is NOT_IN_CATALOG, in order.
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -51,8 +49,9 @@ class Query:
     def mean_vector(self) -> np.ndarray:
         return self.embeddings.query.sum(0, np.float32) / len(self)
 
-    def __add__(self, other: "Query") -> "Query":
-        return Query(
+    def __add__(self, other: "Pieces") -> "Pieces":
+        return Pieces(
+            self.maker,
             self.rows + other.rows,
             Embeddings.joined([self.embeddings, other.embeddings]),
             np.concatenate([self.lines, other.lines]),
@@ -60,36 +59,65 @@ class Query:
             self.hard.joined(other.hard),
             self.soft.joined(other.soft),
             self.new_items + other.new_items,
-            self.wish,
-            self.pins,
         )
 
-    def new_item(self, at: int) -> NewItem:
-        return self.new_items[self.rows[:at].count(NOT_IN_CATALOG)]
+    def new_item(self, at: int) -> Garment | None:
+        is_new = self.rows[at] == NOT_IN_CATALOG
+        return self.new_items[self.rows[:at].count(NOT_IN_CATALOG)] if is_new else None
+
+    def item(self, at: int) -> Item:
+        return new.item if (new := self.new_item(at)) else self.maker.view.item(self.rows[at])
+
+    def items(self) -> list[Item]:
+        return list(map(self.item, range(len(self))))
+
+    def cells(self, at: int) -> dict[str, str]:
+        new = self.new_item(at)
+        return new.cells if new else self.maker.encoded.catalog.item(self.rows[at])
+
+    def garment(self, at: int) -> Garment:
+        thumbnails, row = self.maker.encoded.thumbnails, self.rows[at]
+        return self.new_item(at) or Garment(self.item(at), thumbnails[row], self.cells(at))
+
+    def features(self, at: int) -> dict[str, np.ndarray]:
+        maker, new = self.maker, self.new_item(at)
+        return (new and new.features) or maker.encoded.features_of([self.rows[at]], maker.trained)
 
     def is_of_outfit(self, at: int) -> bool:
-        return self.rows[at] == NOT_IN_CATALOG and self.new_item(at).is_of_outfit
+        return bool((new := self.new_item(at)) and new.is_of_outfit)
 
-    def take(self, places: list[int]) -> "Query":
-        return Query(
+    def take(self, places: list[int]) -> "Pieces":
+        return Pieces(
+            self.maker,
             [self.rows[at] for at in places],
             self.embeddings.take(places),
             self.lines[places],
             self.offsets[places],
             self.hard.take(places),
             self.soft.take(places),
-            [self.new_item(at) for at in places if self.rows[at] == NOT_IN_CATALOG],
-            self.wish,
+            list(filter(None, map(self.new_item, places))) if self.new_items else [],
         )
 
-    def making_way_for(self, slots: Collection[int]) -> "Query":
+    def making_way_for(self, slots: Collection[int]) -> "Pieces":
         """Without a photo's pieces of these slots: they are what is to be changed."""
-        kept = [
-            at
-            for at, slot in enumerate(self.slots)
-            if not (self.is_of_outfit(at) and slot in slots)
-        ]
+        own = enumerate(self.slots)
+        kept = [at for at, slot in own if not (slot in slots and self.is_of_outfit(at))]
         return self.take(kept) if 0 < len(kept) < len(self) else self
 
-    def without(self, place: int) -> "Query":
+    def without(self, place: int) -> "Pieces":
         return self.take([at for at in range(len(self)) if at != place])
+
+
+class PieceMaker:
+    """Makes pieces of a catalogue's items. `new_items` makes them of photos and texts."""
+
+    def __init__(self, trained: TrainedModel, view: View, hard_rules: Sequence[Rule]) -> None:
+        self.trained, self.view, self.encoded = trained, view, view.encoded
+        pairs = [rule for rule in hard_rules if rule.kind == "never" and rule.second]
+        self.hard = RuleSides.of(pairs, self.encoded.columns)
+        self.soft = RuleSides.of(trained.soft_rules.soft, self.encoded.columns)
+
+    def of_rows(self, rows: Sequence[int]) -> Pieces:
+        rows, encoded = list(rows), self.encoded
+        own = encoded.embeddings.take(rows), encoded.lines[rows], encoded.offsets[rows]
+        return Pieces(self, rows, *own, self.hard.take(rows), self.soft.take(rows), [])

@@ -1,8 +1,23 @@
 """The shapes of results. They are plain dictionaries, and the HTTP API's schemas come from them."""
 
-from typing import NotRequired
+from collections.abc import Iterable
+from typing import NotRequired, TypeVar
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
+
+T = TypeVar("T")
+
+
+class Noted(list[T]):
+    """A list of results. `notes` are warnings about them, as whole sentences."""
+
+    def __init__(self, results: Iterable[T] = (), notes: Iterable[str] = ()) -> None:
+        super().__init__(results)
+        self.notes = list(notes)
+
+
+class Warned(TypedDict):
+    notes: NotRequired[list[str]]
 
 
 class Item(TypedDict):
@@ -115,14 +130,14 @@ class Swap(Match):
     outfit_score: float
 
 
-class Verdict(Look):
+class Verdict(Look, Warned):
     """`faults` say why the pieces cannot be worn together."""
 
     swap: Swap | None
     faults: list[str]
 
 
-class Capsule(TypedDict):
+class Capsule(Warned):
     """`count` is the number of its good looks, and `looks` are the best of them.
 
     `loners` are the catalogue's pieces that are in no good look, or None past 2,000 items.
@@ -141,13 +156,60 @@ class Owned(Item):
     is_twin: bool
 
 
-class Worth(TypedDict):
+class Worth(Warned):
     """`count` is the number of good looks that `item` is in, and `alike` the likest one owned."""
 
     item: Item
     count: int
     looks: list[Look]
     alike: Owned | None
+
+
+class Troubled(Item):
+    """`trouble` says why it cannot stay, and `instead` is the slot that could take its place."""
+
+    trouble: str
+    instead: NotRequired[str]
+
+
+class Standing(TypedDict):
+    look: Look | None
+    troubled: list[Troubled]
+
+
+class SavedLook(TypedDict):
+    """`missing` are the ids of pieces that have gone. `troubled` has those and any misfits."""
+
+    id: str
+    name: str
+    number: int
+    items: list[Item]
+    missing: list[str]
+    troubled: list[Troubled]
+
+
+class Opinion(TypedDict):
+    """A look that got a yes or a no."""
+
+    items: list[Item]
+    liked: bool
+
+
+class Hidden(TypedDict):
+    """How many items the filters hide, and how many that pass them are sold out."""
+
+    filters: int
+    stock: int
+
+
+class ItemPage(TypedDict):
+    """`by_meaning` tells that no item has the words, and these are the closest."""
+
+    total: int
+    items: list[Item]
+    hidden: Hidden
+    by_meaning: bool
+    notes: list[str]
 
 
 class Repeated(TypedDict):

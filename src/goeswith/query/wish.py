@@ -27,7 +27,7 @@ LACKING, REMOTE, MEASURED = 1.5, 1.5, 2000
 
 
 @dataclass(frozen=True)
-class Liking:
+class Wish:
     """The arrays have a value for each of the catalogue's items."""
 
     text: str
@@ -37,7 +37,9 @@ class Liking:
     is_met: np.ndarray
     is_excluded: np.ndarray
     asks_for_something: bool  # And does not only rule things out.
-    weight: float = 1  # Of its shortfall, in points of score.
+    weight: float = (
+        0  # Of its shortfall in the score. A whole look takes the nearest piece instead.
+    )
 
     @property
     def slots(self) -> list[int]:
@@ -49,7 +51,7 @@ class Liking:
         return allowed & (shortfall <= shortfall[allowed].min(initial=np.inf) + REMOTE / 5)
 
     @classmethod
-    def read(cls, text: str, trained: TrainedModel, view: View) -> "Liking":
+    def read(cls, text: str, trained: TrainedModel, view: View) -> "Wish":
         (liked, disliked), encoded = phrases(text[:MAX_TEXT]), view.encoded
         if len(text) > MAX_TEXT or len(liked + disliked) > MOST_PHRASES:
             raise InputError(

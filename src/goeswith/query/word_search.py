@@ -5,18 +5,18 @@ from typing import Any
 import numpy as np
 
 from goeswith.attributes import word_net
-from goeswith.attributes.style import NAMES, scale_offsets
+from goeswith.attributes.style import NAMES, NOTABLE
 from goeswith.catalog.items import ItemTable
-from goeswith.catalog.kinds import KIND_NUMBERS, KINDS
+from goeswith.catalog.kinds import KIND_NUMBERS, KINDS, WILL_DO, related
 from goeswith.catalog.lookup import Column
 from goeswith.catalog.slots import SLOTS, slot_named
 from goeswith.catalog.words import words
 from goeswith.language.occasions import FAINT
+from goeswith.language.wishes import SURE
 from goeswith.models.embeddings import CHUNK, widened
 from goeswith.models.trained import TrainedModel
 from goeswith.query.order import best_first
 from goeswith.query.view import View
-from goeswith.ranking.phrases import NOTABLE
 from goeswith.store.encoded import FAMILY, EncodedCatalog
 
 SEARCHED = (
@@ -32,18 +32,6 @@ SEARCHED = (
     "skus",
 )
 MOST_WORDS = 10
-SURE = 0.6  # Of the word network's belief in what a word names.
-NARROWER = {  # Model-labelled: kinds and colours that a search for another should find too.
-    "blue": ("navy",),
-    "trousers": ("jeans", "chinos", "leggings", "sweatpants"),
-    "coat": ("parka", "puffer jacket"),
-    "jacket": ("blazer", "zip-up"),
-    "sweater": ("turtleneck", "cardigan"),
-    "sneakers": ("running shoes",),
-    "sandals": ("flip-flops",),
-    "hat": ("cap", "beanie"),
-    "jewellery": ("earrings", "necklace", "bracelet", "ring"),
-}
 # How far an item's cosine with the search must lead the median, and how far it may trail the best.
 LEADS = {"photo": (0.042, 0.02), "sentence": (0.2, 0.1)}
 MOST_BY_MEANING = 96
@@ -99,19 +87,19 @@ def _meant(encoded: EncodedCatalog, word: str, is_whole: bool) -> np.ndarray | N
             not is_whole or word in (NAMES[trait][belief.argmax()], "gray")
         ):
             name = NAMES[trait][belief.argmax()]
-            alike = [NAMES[trait].index(each) for each in (name, *NARROWER.get(name, ()))]
+            alike = [NAMES[trait].index(each) for each in (name, *["navy"] * (name == "blue"))]
             return np.isin(encoded.codes[trait], alike)
     belief = reading.belief("kind")[0, : len(KINDS)]
     if belief.max() > (SURE / 2 if slot else SURE) and (slot or not is_whole):
-        kind = KINDS[belief.argmax()]  # With its narrower kinds: cargo trousers are trousers.
-        is_alike = encoded.columns["kind"].has([kind.name, *NARROWER.get(kind.name, ())])
-        is_alike &= encoded.embeddings.slot == SLOTS.index(kind.slot)
+        kind = int(belief.argmax())
+        is_alike = np.isin(encoded.codes["kind"], related([kind], WILL_DO))
+        is_alike &= encoded.embeddings.slot == SLOTS.index(KINDS[kind].slot)
         return is_alike if slot or is_alike.any() else None
     # A warm day calls for light clothes, but a warm top is thick.
     shifts = np.array([1.0, 0]) if word == "warm" else reading.shifts[0]
     if abs(shifts).max() > 2 * FAINT:
         scale = abs(shifts).argmax()
-        return scale_offsets(encoded.catalog)[:, scale] * np.sign(shifts[scale]) > NOTABLE
+        return encoded.offsets[:, scale] * np.sign(shifts[scale]) > NOTABLE
     return None
 
 

@@ -1,6 +1,5 @@
 """Every item's best matches in each slot that it lacks, a block of items at a time."""
 
-import math
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -9,17 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.catalog.slots import OTHER, SLOTS
+from goeswith.catalog.slots import OTHER, SLOTS, missing_slots
 from goeswith.files import check_replaceable
-from goeswith.looks.score import missing_slots
+from goeswith.models.embeddings import widened
 from goeswith.progress import track
 from goeswith.query.filters import Where
-from goeswith.ranking.ranker import Ranked, Ranker
-from goeswith.ranking.shortlist import shortened
+from goeswith.query.pieces import Pieces
+from goeswith.query.request import Request
+from goeswith.ranking.ranker import Ranker
+from goeswith.ranking.scorer import Ranked
 from goeswith.readers.output import write_table, written_header
 
 BLOCK = 256
-EXACT_UP_TO = 4000  # In a larger slot, shorter vectors pick the leaders that are scored exactly.
 HEADER = ["query", "slot", "rank", "candidate", "title", "score", "percentile"]
 
 
@@ -62,98 +62,49 @@ def write_matches(
 
 
 def _matches(ranker: Ranker, count: int, where: Where) -> Iterator[tuple[int, int, Ranked]]:
-    rows_of = ranker.encoded.rows_of
+    rows_of, related = ranker.encoded.rows_of, ranker.scorer.scoring.related
+    request = Request(where, is_steered=True)
     starts = [(own, at) for own in range(OTHER) for at in range(0, len(rows_of[own]), BLOCK)]
-    pairings: list[_Pairing] = []
     for own, at in track(starts, len(starts), "Ranking"):
-        if at == 0:
-            slots = (s for s in missing_slots([own]) if ranker.scoring.related[own, s])
-            pairings = [_Pairing(ranker, own, slot) for slot in slots if len(rows_of[slot])]
-        rows = rows_of[own][at : at + BLOCK]
-        ranked = [list(pairing.rank(rows, count, where)) for pairing in pairings]
-        for place, row in enumerate(rows.tolist()):
-            for pairing, found in zip(pairings, ranked, strict=True):
-                yield row, pairing.slot, found[place]
-
-
-def leaders(scores: np.ndarray, count: int) -> np.ndarray:
-    """Each row's `count` highest places, in no order.
-
-    They lie in the `count` groups with the highest maxima, and maxima are far cheaper than a
-    partition of everything.
-    """
-    rows, width = scores.shape
-    size = math.isqrt(width // count)
-    groups = width // size
-    maxima = scores[:, : size * groups].reshape(rows, size, groups).max(1)
-    best = np.argpartition(maxima, -count, axis=1)[:, -count:]
-    inside = (best[:, None] + groups * np.arange(size)[:, None]).reshape(rows, -1)
-    places = np.hstack([inside, np.tile(np.arange(size * groups, width), (rows, 1))])
-    order = np.argpartition(np.take_along_axis(scores, places, 1), -count, axis=1)[:, -count:]
-    return np.take_along_axis(places, order, 1)
-
-
-class _Pairing:
-    """Ranks one slot for the items of another."""
-
-    def __init__(self, ranker: Ranker, own: int, slot: int) -> None:
-        self.ranker, self.slot, self.members = ranker, slot, ranker.encoded.rows_of[slot]
-        self.in_blocks = ranker.is_exact(slot) and not ranker.scoring.template_weight
-        self.reduced, self.lifts = None, ranker.steering.lifts[self.members]
-        if self.in_blocks:
-            ours, theirs = (
-                ("candidate", "query")
-                if ranker.scoring.swapped[own, slot]
-                else ("query", "candidate")
+        slots = [slot for slot in missing_slots([own]) if related[own, slot] and len(rows_of[slot])]
+        block = ranker.maker.of_rows(rows_of[own][at : at + BLOCK].tolist())
+        ranked = [list(_ranked(ranker, block, request, slot, count)) for slot in slots]
+        for place, row in enumerate(block.rows):
+            yield from (
+                (row, slot, found[place]) for slot, found in zip(slots, ranked, strict=True)
             )
-            self.queries, self.candidates = (
-                getattr(ranker.encoded.embeddings, ours),
-                ranker.vectors(slot, theirs),
-            )
-            if len(self.members) > EXACT_UP_TO:
-                self.reduced = shortened(self.queries, ranker.encoded.rows_of[own], self.candidates)
 
-    def rank(self, rows: np.ndarray, count: int, where: Where) -> Iterator[Ranked]:
-        """Take each query's leaders, then filter. One left with too few is ranked on its own."""
-        ranker, size = self.ranker, len(self.members)
 
-        def alone(row: int) -> Ranked:
-            return ranker.listed(ranker.steered(ranker.query([row])), self.slot, count, where)
+def _ranked(
+    ranker: Ranker, block: Pieces, request: Request, slot: int, count: int
+) -> Iterator[Ranked]:
+    """Take each piece's leaders, then filter. One left with too few is ranked on its own."""
+    scorer, members, own = ranker.scorer, ranker.encoded.rows_of[slot], block.slots[0]
 
-        if not self.in_blocks:
-            yield from map(alone, rows)
-            return
-        depth = min(4 * count + 20, size)
-        places, scores = self._leaders(rows, depth)
-        found = self.members[places]
-        allowed = ranker.passing(where, self.slot)[places]
-        allowed &= (ranker.lines[rows, None] & ranker.lines[found]) > 0
-        allowed &= ~ranker.hard.fires(rows[:, None], ranker.hard, found).any(-1)
-        # What ties with the last leader may tie with items beyond it too.
-        allowed &= (scores > scores[:, -1:]) | (depth == size)
-        for at, row in enumerate(rows):
-            kept = np.flatnonzero(allowed[at])
-            kept = kept[ranker.distinct(found[at, kept], count)]
-            if (len(kept) < count and depth < size) or ranker.has_own_partners(row):
-                yield alone(row)
-            else:
-                unbeaten = np.searchsorted(-scores[at], -scores[at, kept], "right")
-                ranks = 100 * (1 - unbeaten / size) + 50 * (size == 1)
-                yield Ranked(found[at, kept], scores[at, kept], ranks)
+    def alone(at: int) -> Ranked:
+        return ranker.listed(block.take([at]), request, slot, count)
 
-    def _leaders(self, rows: np.ndarray, depth: int) -> tuple[np.ndarray, np.ndarray]:
-        """Places in the slot and their exact scores, best first."""
-        queries = self.queries[rows].astype(np.float32)
-        if self.reduced:
-            roughly = queries @ self.reduced[0] @ self.reduced[1]
-            roughly += self.lifts
-            places = np.sort(leaders(roughly, depth), axis=1)
-            scores = self.lifts[places] + np.stack(
-                [self.candidates[own] @ q for own, q in zip(places, queries, strict=True)]
-            )
+    if scorer.scoring.template_weight or not scorer.is_exact(slot):
+        yield from map(alone, range(len(block)))
+        return
+    size, depth, is_swapped = (
+        len(members),
+        min(4 * count + 20, len(members)),
+        scorer.scoring.swapped[own, slot],
+    )
+    queries = widened(block.embeddings.candidate if is_swapped else block.embeddings.query)
+    side, bias = "query" if is_swapped else "candidate", scorer.bias(request, members)
+    places, scores = ranker.shortlist.block(queries, slot, side, bias, depth, own)
+    found, allowed = members[places], ranker.eligibility.passing(request.where, slot)[places]
+    allowed &= ranker.eligibility.may_join(block, slot, places)
+    # What ties with the last leader may tie with items beyond it too.
+    allowed &= (scores > scores[:, -1:]) | (depth == size)
+    for at, row in enumerate(block.rows):
+        kept = np.flatnonzero(allowed[at])
+        kept = kept[ranker.encoded.distinct(found[at, kept], count)]
+        if (len(kept) < count and depth < size) or ranker.has_pins(row):
+            yield alone(at)
         else:
-            every = queries @ self.candidates.T + self.lifts
-            places = np.sort(leaders(every, depth), axis=1)
-            scores = np.take_along_axis(every, places, 1)
-        order = np.argsort(-scores, axis=1, kind="stable")
-        return np.take_along_axis(places, order, 1), np.take_along_axis(scores, order, 1)
+            unbeaten = np.searchsorted(-scores[at], -scores[at, kept], "right")
+            ranks = 100 * (1 - unbeaten / size) + 50 * (size == 1)
+            yield Ranked(found[at, kept], scores[at, kept], ranks)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-NOTABLE = 0.1  # Of warmth or formality, from a slot's ordinary piece.
+from goeswith.attributes.style import NOTABLE
 
 
 class Traits(NamedTuple):

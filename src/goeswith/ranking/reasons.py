@@ -7,11 +7,13 @@ import numpy as np
 
 from goeswith.attributes.style import boldness, codes_of
 from goeswith.catalog.items import ItemTable
-from goeswith.query.pieces import NOT_IN_CATALOG, Query
+from goeswith.query.pieces import NOT_IN_CATALOG, Pieces
+from goeswith.query.request import Request
 from goeswith.query.results import Match
 from goeswith.ranking import phrases
 from goeswith.ranking.phrases import Traits
-from goeswith.ranking.ranker import BOOST, LIKE, OCCASION, Ranked, Ranker
+from goeswith.ranking.ranker import Ranker
+from goeswith.ranking.scorer import BOOST, LIKE, OCCASION, Ranked
 from goeswith.rules.attention import confidences
 
 LEAST_SHARE = 0.12  # Of all that separates an item from a typical one.
@@ -20,73 +22,74 @@ MOST_IN_FAVOUR = 3
 
 class Explainer:
     def __init__(self, ranker: Ranker) -> None:
-        self.ranker, self.encoded = ranker, ranker.encoded
+        self.ranker, self.scorer, self.view = ranker, ranker.scorer, ranker.view
+        self.encoded, self.trained = ranker.encoded, ranker.maker.trained
+        self.outfits = self.encoded.outfit_rows
+        if self.view.is_public:  # What the user saved or liked is not for the public.
+            self.outfits = self.trained.history.as_given().rows_in(self.encoded.catalog)
 
-    def results(self, query: Query, slot: int, ranked: Ranked) -> list[Match]:
+    def results(self, pieces: Pieces, request: Request, slot: int, ranked: Ranked) -> list[Match]:
         rows = ranked.rows
         if not len(rows):
             return []
-        parts, scores = self.ranker.parts(query, slot, rows), ranked.scores
-        if BOOST in parts and self.ranker.view.is_public:  # It may rest on a margin, or on stock.
+        parts, scores = self.scorer.shares(pieces, request, slot, rows), ranked.scores
+        if BOOST in parts and self.view.is_public:  # It may rest on a margin, or on stock.
             scores = scores - parts.pop(BOOST)
         shares = np.array(list(parts.values()), float).T
-        typical = self.ranker.typical_parts(query, slot)
+        typical = self.scorer.typical_shares(pieces, request, slot)
         leads = (shares - [typical[name] for name in parts]).tolist()
-        given, own = self._given(query), shares.round(5).tolist()
+        given, own = self._given(pieces), shares.round(5).tolist()
         results: list[Match] = [
             {
-                **self.ranker.view.item(row),
+                **self.view.item(row),
                 "score": round(float(scores[at]), 5),
                 "percentile": round(float(ranked.percentiles[at]), 2),
                 "reasons": self._in_words(
-                    dict(zip(parts, leads[at], strict=True)), query, given, row
+                    dict(zip(parts, leads[at], strict=True)), request, given, row
                 ),
                 "shares": dict(zip(parts, own[at], strict=True)),
                 "rules": [],
             }
             for at, row in enumerate(rows.tolist())
         ]
-        if query.pins and not self.ranker.view.is_public:
-            for at in np.flatnonzero(np.isin(rows, np.concatenate(query.pins))).tolist():
+        if not self.view.is_public and (pins := self.ranker.pins(pieces, request)):
+            for at in np.flatnonzero(np.isin(rows, np.concatenate(pins))).tolist():
                 results[at]["reasons"].insert(0, "pinned")
-        if liking := query.liking:
-            for result, is_met in zip(results, liking.is_met[rows].tolist(), strict=True):
+        if wish := request.wish:
+            for result, is_met in zip(results, wish.is_met[rows].tolist(), strict=True):
                 result["reasons"].insert(0, "as wished" if is_met else "not quite as wished")
-        for at, row in enumerate(query.rows):
+        for at, row in enumerate(pieces.rows):
             if row != NOT_IN_CATALOG:
-                self._add_history(row, len(query) > 1, rows, results)
-            if query.soft.rules:
-                self._add_rules(query, at, slot, rows, results)
+                self._add_history(row, len(pieces) > 1, rows, results)
+            if pieces.soft.rules:
+                self._add_rules(pieces, at, slot, rows, results)
         return results
 
-    def _given(self, query: Query) -> Traits:
+    def _given(self, pieces: Pieces) -> Traits:
         """Several pieces as one: their mean warmth and formality, and a colour that they share."""
-        cells = [
-            query.new_item(at).cells if row == NOT_IN_CATALOG else self.encoded.catalog.item(row)
-            for at, row in enumerate(query.rows)
-        ]
+        cells = list(map(pieces.cells, range(len(pieces))))
         colors = {each.get("color", "").lower() for each in cells}
         is_bold = any(self._is_bold(each.get("pattern", "")) for each in cells)
-        warmth, formality = query.offsets.mean(0)
+        warmth, formality = pieces.offsets.mean(0)
         return Traits(colors.pop() if len(colors) == 1 else "", warmth, formality, is_bold)
 
     def _is_bold(self, pattern: str) -> bool:
-        return self.ranker.trained.general is not None and _is_print(pattern)
+        return self.trained.general is not None and _is_print(pattern)
 
     def _in_words(
-        self, leads: dict[str, float], query: Query, given: Traits, row: int
+        self, leads: dict[str, float], request: Request, given: Traits, row: int
     ) -> list[str]:
         """The parts that lift an item most above a typical one, and the one that holds it back."""
         leads.pop(LIKE, None)  # It would drown the others.
         catalog, least = self.encoded.catalog, LEAST_SHARE * sum(map(abs, leads.values())) + 1e-6
         is_bold = self._is_bold(catalog.column("pattern")[row])
-        warmth, formality = self.ranker.offsets[row]
+        warmth, formality = self.encoded.offsets[row]
         match = Traits(catalog.column("color")[row].lower(), warmth, formality, is_bold)
-        is_styled = bool(self.ranker.told_outfits.counts[row])
+        is_styled = bool(self.outfits.counts[row])
         ordered = sorted(leads, key=lambda part: -leads[part])
         good = dict.fromkeys(
-            f"suits {query.wish.text!r}"
-            if query.wish and part == OCCASION
+            f"suits {request.occasion.text!r}"
+            if request.occasion and part == OCCASION
             else phrases.in_favour(part, given, match, is_styled)
             for part in ordered
             if leads[part] > least
@@ -100,32 +103,32 @@ class Explainer:
         ]
 
     def _add_history(self, row: int, name_it: bool, rows: np.ndarray, results: list[Match]) -> None:
-        item = self.ranker.view.item(row)
+        item = self.view.item(row)
         partner = f" with {item['title'] or item['id']}" if name_it else ""
-        counts = self.ranker.told_outfits.together(np.array(row), rows).tolist()
+        counts = self.outfits.together(np.array(row), rows).tolist()
         for result, times in zip(results, counts, strict=True):
             if times:
                 unit = "time" if times == 1 else "times"
                 result["reasons"].append(f"styled together {times} {unit}{partner}")
 
     def _add_rules(
-        self, query: Query, at: int, slot: int, rows: np.ndarray, results: list[Match]
+        self, pieces: Pieces, at: int, slot: int, rows: np.ndarray, results: list[Match]
     ) -> None:
         """A rule's confidence is its mean lambda against the rivals on which it takes a side."""
         soft, weights, rivals = (
-            self.ranker.soft,
-            self.ranker.trained.attention,
-            self.ranker.rivals(slot),
+            pieces.maker.soft,
+            self.trained.attention,
+            self.scorer.rivals(slot),
         )
-        rewards = query.soft.rewards(at, soft, rows)
+        rewards = pieces.soft.rewards(at, soft, rows)
         if not rewards.any():
             return
         vectors = self.encoded.embeddings.candidate
         i, k = (
-            query.embeddings.candidate[at] @ weights["projection"],
+            pieces.embeddings.candidate[at] @ weights["projection"],
             vectors[rivals] @ weights["projection"],
         )
-        against = query.soft.rewards(at, soft, rivals)
+        against = pieces.soft.rewards(at, soft, rivals)
         for place in np.flatnonzero(rewards.any(1)):
             sides = rewards[place] - against
             belief = confidences(
@@ -134,7 +137,7 @@ class Explainer:
             means = belief.sum(0) / np.count_nonzero(sides, axis=0).clip(1)
             for fired in np.flatnonzero(rewards[place]).tolist():
                 rule, confidence = soft.rules[fired], round(float(means[fired]), 3)
-                if not self.ranker.view.may_quote(rule):
+                if not self.view.may_quote(rule):
                     continue
                 results[place]["rules"].append(
                     {"rule": str(rule), "kind": rule.kind, "confidence": confidence}

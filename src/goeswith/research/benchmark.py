@@ -114,7 +114,9 @@ def _measure(stylist: Stylist, dataset: BenchmarkData) -> dict[str, Any]:
         if trained.settings["mine_rules"]:
             teacher[name] = teacher_metrics(ranker, questions, scores)
         for at in dataset.examples() if name == dataset.pictured else ():
-            sketch = sketch_card(stylist, ranker.query(questions.queries[at]), SLOTS[wanted[at]])
+            sketch = sketch_card(
+                stylist, ranker.maker.of_rows(questions.queries[at]), SLOTS[wanted[at]]
+            )
             order = np.argsort(-scores[at, : len(questions.choices[at])], kind="stable").tolist()
             examples.append({"sketch": sketch[0]["picture"] if sketch else "", "order": order})
     figures = {

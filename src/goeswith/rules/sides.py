@@ -56,7 +56,7 @@ class RuleSides:
 
     def only(self, chosen: np.ndarray) -> "RuleSides":
         rules = [self.rules[at] for at in chosen]
-        return RuleSides(rules, self.first[:, chosen], self.second[:, chosen], self.identities)
+        return RuleSides(rules, self.first[..., chosen], self.second[..., chosen], self.identities)
 
     def take(self, rows: Any) -> "RuleSides":
         identities = {name: values[rows] for name, values in self.identities.items()}
@@ -73,13 +73,15 @@ class RuleSides:
             },
         )
 
-    def forbids(self, i: int, other: "RuleSides", rows: np.ndarray) -> np.ndarray:
-        """Which of their `rows` trigger a rule with our item `i`."""
-        ours, theirs = self.take([i]), other.take(rows)
-        live = np.flatnonzero(
-            (ours.first[0] & theirs.second.any(0)) | (ours.second[0] & theirs.first.any(0))
-        )
-        return np.asarray(ours.only(live).fires(0, theirs.only(live), slice(None)).any(-1))
+    def forbids(self, other: "RuleSides", rows: np.ndarray) -> np.ndarray:
+        """Which of their `rows` trigger a rule with each of ours: a row for each, or for all."""
+        if len(rows) < len(self.first):  # One at a time, few rules are live.
+            return np.vstack([self.take([i]).forbids(other, rows) for i in range(len(self.first))])
+        theirs = other.take(rows)
+        first, second = theirs.first.any((0, 1)), theirs.second.any((0, 1))
+        live = np.flatnonzero((self.first.any(0) & second) | (self.second.any(0) & first))
+        ours = np.arange(len(self.first))[:, None]
+        return np.asarray(self.only(live).fires(ours, theirs.only(live), slice(None)).any(-1))
 
 
 def meets(side: Side, columns: Columns) -> np.ndarray:

@@ -7,8 +7,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from goeswith.catalog.problems import first_few
+from goeswith.catalog.slots import CORE
 from goeswith.errors import InputError
-from goeswith.looks.reviewed import CORE, fitted, name_of, refilled
+from goeswith.looks.reviewed import fitted, name_of, refilled
 from goeswith.shop.product_looks import ProductLooks
 from goeswith.userdata.kinds import DECISION, PAGE, Json
 from goeswith.userdata.records import Records
@@ -50,7 +51,9 @@ def _put_page(looks: ProductLooks, records: Records, row: int, page: _Page, is_w
     ]
     value = subject_of(catalog, row, is_wide) | {"approved": page.is_approved}
     value |= {"items": [p["item"] for p in pieces], "products": [p["product"] for p in pieces]}
-    records.put(PAGE, value | {"names": [name_of(looks.ranker, each) for each in page.partners]})
+    records.put(
+        PAGE, value | {"names": [name_of(looks.ranker.view, each) for each in page.partners]}
+    )
 
 
 @dataclass
@@ -153,9 +156,11 @@ class Deciding:
         approved, rejected = now.decided.approved.get(row, []), now.decided.rejected.get(row, {})
         is_settled, leaving = self.looks.is_approved(row), rejected.keys() & shown
         if self.is_whole:
-            found = fitted(now.ranker, row, [[each] for each in decision.approve], now.terms, True)
+            found = fitted(
+                now.ranker, row, [[each] for each in decision.approve], now.request, True
+            )
             for piece, why in found.left_out if row == decision.row else ():
-                name = name_of(now.ranker, piece)
+                name = name_of(now.ranker.view, piece)
                 raise InputError(f"this look cannot be approved: {name} {why}")
             return _Page(found.partners, True)
         if is_settled and not decision.approve and set(self.catalog.slots[list(leaving)]) & {*CORE}:
@@ -164,10 +169,10 @@ class Deciding:
             if not (shown or is_settled):
                 return _NO_PAGE
             pieces = [[each] for each in dict.fromkeys([*decision.approve, *shown])]
-            found = fitted(now.ranker, row, pieces, now.terms, is_settled)
+            found = fitted(now.ranker, row, pieces, now.request, is_settled)
             if is_settled:
                 return _Page(found.partners, bool(found.partners))
-            partners = refilled(now.ranker, row, found, now.terms)
+            partners = refilled(now.ranker, row, found, now.request)
             return _Page(partners, bool(partners) and set(partners) <= set(approved))
         taken_back = {row for partner in decision.undo for row in self._colors(partner)}
         if not (taken_back and row in self.before.pages) or (
@@ -188,7 +193,11 @@ class Deciding:
         return found
 
     def _about_this_look(self, after: ProductLooks) -> Iterable[str]:
-        decision, row, name = self.decision, self.decision.row, partial(name_of, self.looks.ranker)
+        decision, row, name = (
+            self.decision,
+            self.decision.row,
+            partial(name_of, self.looks.ranker.view),
+        )
         before, shown = self.looks.shown(row).partners, after.shown(row).partners
         rejected = after.decided.rejected
         for partner in decision.approve:
@@ -210,7 +219,7 @@ class Deciding:
         meant = {*decision.approve, *(() if self.is_whole or decision.undo else before)}
         for piece in sorted(meant.difference(shown, rejected.get(row, ()), decision.undo)):
             pieces = [[each] for each in (*shown, piece)]
-            found = fitted(after.ranker, row, pieces, after.terms, after.is_approved(row))
+            found = fitted(after.ranker, row, pieces, after.request, after.is_approved(row))
             yield from (f"{name(p)} is not in this look: it {why}." for p, why in found.left_out)
 
     def _about_other_looks(self, after: ProductLooks, touched: list[int]) -> Iterable[str]:
@@ -247,6 +256,8 @@ class Deciding:
             == 1
             < len(done)
         ):
-            done = [f"chose {name_of(self.looks.ranker, (decision.approve + decision.reject)[0])}"]
+            done = [
+                f"chose {name_of(self.looks.ranker.view, (decision.approve + decision.reject)[0])}"
+            ]
         what = "approved the look" if self.is_whole else " and ".join(done)
         return f"{what[0].upper()}{what[1:]} for {self._products([decision.row])}"

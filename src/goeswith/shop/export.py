@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from goeswith.errors import InputError
-from goeswith.looks.pool import Terms
+from goeswith.query.request import Request
 from goeswith.query.results import Coverage
 from goeswith.ranking.export import write_matches
 from goeswith.ranking.ranker import Ranker
@@ -19,7 +19,7 @@ MATCHES, LOOKS, MOST_LOOKS = 10, 3, 50
 
 
 def export(
-    ranker: Ranker, path: Path, format: str, count: int | None, terms: Terms, user: UserData
+    ranker: Ranker, path: Path, format: str, count: int | None, request: Request, user: UserData
 ) -> Coverage:
     if format not in FORMATS:
         raise InputError(f"{format!r} is not a format; use one of {', '.join(FORMATS)}")
@@ -27,11 +27,11 @@ def export(
     if count and most and count > most:
         raise InputError(f"k is {count}; the format {format} takes at most {most}")
     user.database.check()  # Or what the user rejected or retired would be published.
-    looks = ProductLooks(ranker, terms, is_for_customers=format not in ("matches", "looks"))
+    looks = ProductLooks(ranker, request, is_for_customers=format not in ("matches", "looks"))
     if format == "matches":
-        if terms.budget is not None:
+        if request.budget is not None:
             raise InputError("a budget is for whole looks; add --format looks, or filter by price")
-        suggested = write_matches(ranker, path, count or MATCHES, terms.where)
+        suggested = write_matches(ranker, path, count or MATCHES, request.where)
     elif format == "looks":
         suggested = write_looks(looks, path, count or LOOKS)
     elif format == "widget":

@@ -28,7 +28,7 @@ def write_looks(looks: ProductLooks, path: Path, count: int) -> Suggested:
             for rank, look in enumerate(looks.looks(row, count), 1):
                 worn = dict(zip(look.pieces.slots, look.pieces.rows, strict=True))
                 suggested[row].update(look.pieces.rows[1:])
-                price = total(looks.ranker, look.pieces.rows)
+                price = total(look.pieces)
                 pieces = (ids[worn[slot]] if slot in worn else "" for slot in range(OTHER))
                 yield [ids[row], rank, round(look.score, 1), price, *pieces]
 

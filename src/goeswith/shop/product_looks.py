@@ -9,18 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from goeswith.catalog.slots import OTHER
-from goeswith.looks.pool import Terms
+from goeswith.looks.policy import POLICY
 from goeswith.looks.reviewed import GONE, Fitted, fitted, led_by, name_of, rated, refilled
-from goeswith.looks.score import POOR, RatedLook
+from goeswith.looks.score import RatedLook
 from goeswith.looks.search import complete
 from goeswith.query.filters import Audience
+from goeswith.query.request import PLAIN, Request
 from goeswith.ranking.ranker import Ranker
-from goeswith.ranking.shortlist import Rough
 from goeswith.rules.sides import RuleSides
 from goeswith.userdata.verdicts import Page, Verdicts
 
-MOST_SHOWN = 6
-LOOKS_BEHIND_LINKS = 4  # And so the most links of one slot, but for pins.
 MOST_REMEMBERED = 100_000
 
 
@@ -31,15 +29,16 @@ class PageLook(NamedTuple):
 
 class ProductLooks:
     def __init__(
-        self, ranker: Ranker, terms: Terms | None = None, is_for_customers: bool = True
+        self, ranker: Ranker, request: Request = PLAIN, is_for_customers: bool = True
     ) -> None:
-        self.ranker, self.catalog, self.rough = ranker, ranker.encoded.catalog, Rough(ranker)
-        terms = terms or Terms()
-        where = (*terms.where, *[Audience.CUSTOMERS] * is_for_customers)
-        self.terms = replace(terms, where=where, may_be_partial=True, rough=self.rough)
+        self.ranker, self.catalog = ranker, ranker.encoded.catalog
+        where = (*request.where, *[Audience.CUSTOMERS] * is_for_customers)
+        self.request = replace(
+            request, where=where, may_be_partial=True, is_bulk=True, is_steered=True
+        )
         self.listed = self.catalog.public if is_for_customers else self.catalog.published
         self.decided = ranker.decided
-        self.on_sale = ranker.passing_anywhere(self.terms.where)
+        self.on_sale = ranker.eligibility.on_offer(self.request.where)
         self.is_wearable = ranker.encoded.described & (ranker.encoded.embeddings.slot != OTHER)
         self.shown = lru_cache(MOST_REMEMBERED)(self._shown)
 
@@ -77,40 +76,40 @@ class ProductLooks:
         """What has happened to an approved look since it was approved."""
         if not ((page := self.decided.pages.get(row)) and page.is_approved):
             return []
-        found, ranker = self._fitted(row, page), self.ranker
+        found, view = self._fitted(row, page), self.ranker.view
         gone = (name for name, colors in zip(page.names, page.pieces, strict=True) if not colors)
         said = [
-            f"{next(gone) if each == GONE else name_of(ranker, each)} has left this look: it {why}."
+            f"{next(gone) if each == GONE else name_of(view, each)} has left this look: it {why}."
             for each, why in found.left_out
         ]
         for first, second in combinations(found.partners, 2):
             if self.decided.rejected.get(first, {}).get(second, page.age) > page.age:
-                pair = f"{name_of(ranker, first)} with {name_of(ranker, second)}"
+                pair = f"{name_of(view, first)} with {name_of(view, second)}"
                 said.append(f"You rejected {pair} after you approved this look, which has both.")
         return said
 
     def _fitted(self, row: int, page: Page) -> Fitted:
         """In a look that is not yet approved, pins come before the pieces that merely stayed."""
         if page.is_approved:
-            return fitted(self.ranker, row, page.pieces, self.terms, True)
+            return fitted(self.ranker, row, page.pieces, self.request, True)
         approved, own = set(self.decided.approved.get(row, ())), set(chain(*page.pieces))
         first = [colors for colors in page.pieces if approved.intersection(colors)]
         pins = [[each] for each in self.pinned(row) if each not in approved & own]
         rest = [colors for colors in page.pieces if colors not in first]
-        found = fitted(self.ranker, row, [*first, *pins, *rest], self.terms, False)
+        found = fitted(self.ranker, row, [*first, *pins, *rest], self.request, False)
         return Fitted(found.partners, [e for e in found.left_out if e[0] in own or e[0] == GONE])
 
     def _made(self, row: int, count: int) -> list[RatedLook]:
         """Those that are good, or that a pin asked for, and have some other piece."""
         if not self.is_wearable[row]:
             return []
-        query, pinned = self.ranker.steered(self.ranker.query([row])), set(self.pinned(row))
+        piece, pinned = self.ranker.maker.of_rows([row]), set(self.pinned(row))
 
         def is_good(look: RatedLook) -> bool:
-            return look.score >= POOR or not pinned.isdisjoint(look.pieces.rows)
+            return look.score >= POLICY.poor or not pinned.isdisjoint(look.pieces.rows)
 
         def made(without: tuple[int, ...]) -> list[RatedLook]:
-            looks = complete(self.ranker, query, replace(self.terms, without=without), count)
+            looks = complete(self.ranker, piece, replace(self.request, without=without), count)
             return [look for look in looks if len(look.pieces) > 1]
 
         looks, without = made(()), tuple[int, ...]()
@@ -122,10 +121,10 @@ class ProductLooks:
 
     def pinned(self, row: int) -> list[int]:
         """In any slot: socks can be pinned to shoes, though they are in no look."""
-        if not self.ranker.has_own_partners(row):
+        if not self.ranker.has_pins(row):
             return []
-        query = self.ranker.steered(self.ranker.query([row]))
-        return self.ranker.pinned(query, LOOKS_BEHIND_LINKS, self.terms.where)
+        piece = self.ranker.maker.of_rows([row])
+        return self.ranker.pinned(piece, self.request, POLICY.looks_behind_links)
 
     def partners(self, colors: list[int]) -> list[int]:
         """For a product in any colour: its approved look, or else its pins and its looks."""
@@ -133,7 +132,9 @@ class ProductLooks:
             rows = [partner for row in approved for partner in self.shown(row).partners]
             rows = list({self.catalog.products[row]: row for row in rows}.values())
         else:
-            looks = next(filter(None, (self.looks(row, LOOKS_BEHIND_LINKS) for row in colors)), [])
+            looks = next(
+                filter(None, (self.looks(row, POLICY.looks_behind_links) for row in colors)), []
+            )
             worn = [row for look in looks for row in look.pieces.rows]
             pinned = [partner for row in colors for partner in self._shown_pins(row, worn)]
             rows = self._distinct(colors[0], pinned + worn)
@@ -154,12 +155,12 @@ class ProductLooks:
 
     @cached_property
     def _rules_by_id(self) -> RuleSides:
-        hard = self.ranker.hard
+        hard = self.ranker.maker.hard
         return hard.only(np.flatnonzero([rule.names_items for rule in hard.rules]))
 
     def _shown_pins(self, row: int, worn: list[int]) -> list[int]:
         """With a budget, only those that a look had the money for."""
-        return [each for each in self.pinned(row) if self.terms.budget is None or each in worn]
+        return [each for each in self.pinned(row) if self.request.budget is None or each in worn]
 
     def _shown(self, row: int) -> PageLook:
         if page := self.decided.pages.get(row):
@@ -167,7 +168,7 @@ class ProductLooks:
             partners = (
                 found.partners
                 if page.is_approved
-                else refilled(self.ranker, row, found, self.terms)
+                else refilled(self.ranker, row, found, self.request)
             )
             look = rated(self.ranker, row, partners)
             return PageLook(partners, look.score if look else None)
@@ -176,11 +177,11 @@ class ProductLooks:
         pinned = self._shown_pins(row, worn)
         if others := [[each] for each in pinned if each not in worn]:  # Where there is room.
             pieces = [*([each] for each in worn), *others]
-            worn = fitted(self.ranker, row, pieces, self.terms, False).partners
+            worn = fitted(self.ranker, row, pieces, self.request, False).partners
         partners = self._distinct(row, [each for each in pinned if each in worn] + worn)
-        return PageLook(partners[:MOST_SHOWN], looks[0].score if looks else None)
+        return PageLook(partners[: POLICY.most_shown], looks[0].score if looks else None)
 
     def _distinct(self, own: int, rows: list[int]) -> list[int]:
         products = self.catalog.products
         others = np.array([row for row in rows if products[row] != products[own]], np.int64)
-        return others[self.ranker.distinct(others, len(others))].tolist()
+        return others[self.ranker.encoded.distinct(others, len(others))].tolist()

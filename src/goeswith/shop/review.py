@@ -3,16 +3,16 @@
 import re
 import time
 from collections import defaultdict
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from typing_extensions import TypedDict
 
 from goeswith.attributes.slot_evidence import SlotEvidence, by_slot, is_sure
 from goeswith.catalog.items import UNSURE
-from goeswith.query.results import Item
 from goeswith.shop.product_looks import ProductLooks
+from goeswith.shop.results import Queue, Rejected, Sheet
 
 SECONDS_A_REQUEST = 1.0  # For making looks. A large catalogue takes several requests.
 _ABOUT_A_FIELD = re.compile(r"(gender|age|title|color|category): |.* is not a slot")
@@ -23,47 +23,6 @@ CHANGED, NO_LOOK, IN_DOUBT, OPEN, APPROVED = STATES = (
     "open",
     "approved",
 )
-
-
-class Entry(TypedDict):
-    """`state` is changed (since its look was approved), no_look, in_doubt, open or approved."""
-
-    item: Item
-    state: str
-
-
-class Queue(TypedDict):
-    """`unchecked` products have no look made yet, and count as open. Ask again for them."""
-
-    entries: list[Entry]
-    counts: dict[str, int]
-    unchecked: int
-
-
-class Partner(Item):
-    approved: bool
-
-
-class Rejected(Item):
-    """One card stands for a product whose colours are all rejected."""
-
-    all_colors: bool
-
-
-class Sheet(TypedDict):
-    """One item under review. `colors` are its product's items.
-
-    `conflicts` tell what has happened to its look since that was approved.
-    """
-
-    item: Item
-    colors: list[Item]
-    doubts: list[str]
-    approved: bool
-    conflicts: list[str]
-    score: float | None
-    partners: list[Partner]
-    rejected: list[Rejected]
 
 
 class _Checked(NamedTuple):
@@ -78,15 +37,16 @@ class Review:
         self.looks, self.catalog, self.view = looks, looks.catalog, looks.ranker.view
         self.checked: dict[int, _Checked] = {}  # Each row whose look was made.
 
-    def follow(self, looks: ProductLooks) -> None:
-        """Take up new decisions, and forget the looks that they may change."""
-        changed = looks.decided.differences(self.looks.decided)
-        self.looks, known = looks, list(self.checked.items())
-        self.checked = {
+    def following(self, looks: ProductLooks) -> "Review":
+        """With new decisions, and without the looks that they may change."""
+        changed, other = looks.decided.differences(self.looks.decided), copy(self)
+        other.looks, known = looks, list(self.checked.items())
+        other.checked = {
             row: own
             for row, own in known
             if row not in changed and len(changed.intersection(own.pieces)) < 2
         }
+        return other
 
     def queue(self, offset: int, limit: int) -> Queue:
         looks, checked, deadline = self.looks, self.checked, time.monotonic() + SECONDS_A_REQUEST

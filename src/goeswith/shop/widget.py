@@ -4,10 +4,8 @@ import json
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NotRequired
+from typing import Any
 from urllib.parse import quote
-
-from typing_extensions import TypedDict
 
 from goeswith import layout
 from goeswith.catalog.items import LIST_SEPARATOR
@@ -16,38 +14,11 @@ from goeswith.files import write_atomically
 from goeswith.progress import track
 from goeswith.shop.coverage import Suggested
 from goeswith.shop.product_looks import ProductLooks
+from goeswith.shop.results import Card, Choice, ProductPage
 
 SCRIPT = Path(__file__).with_name("widget.js")
 FILES = 4093  # The most that a static export spreads its products over.
 _PAGES = {SHOPIFY: "/products/{}", WOOCOMMERCE: "/?post_type=product&p={}"}
-
-
-class Card(TypedDict):
-    """`url` may be relative to the shop, and `image` to the script."""
-
-    id: str
-    handle: str
-    title: str
-    color: str
-    url: str
-    image: str
-    price: NotRequired[float]
-
-
-class Choice(TypedDict):
-    """A product in one colour. `options` are the values by which a page's form chooses it."""
-
-    id: str
-    options: list[str]
-    skus: list[str]
-
-
-class ProductPage(TypedDict):
-    """`looks` are by the id of a choice, and `chosen` is the one that was asked for."""
-
-    choices: list[Choice]
-    chosen: str
-    looks: dict[str, list[Card]]
 
 
 def served_page(looks: ProductLooks, reference: str) -> ProductPage:

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from goeswith.attributes.style import USUAL
-from goeswith.catalog.kinds import KIND_NUMBERS, KINDS, plainest
-from goeswith.catalog.slots import BOTTOM, SLOTS
+from goeswith.catalog.kinds import KIND_NUMBERS, KINDS, UNRELATED, WILL_DO, plainest, relation
+from goeswith.catalog.slots import BOTTOM, SLOTS, missing_slots
 from goeswith.catalog.values import COLORS
 from goeswith.catalog.wearers import FOR_WOMEN
-from goeswith.looks.score import missing_slots
 from goeswith.models.sketcher.space import is_legible
 from goeswith.query import results
-from goeswith.query.filters import Where
 from goeswith.query.misses import accepted
-from goeswith.query.pieces import Query
+from goeswith.query.pieces import Pieces
+from goeswith.query.request import Request
 from goeswith.ranking.ranker import Ranker
 from goeswith.sketch.examples import Examples
 from goeswith.sketch.template import Label
@@ -35,14 +34,14 @@ def named(slot: int, label: Label) -> results.Idea:
     return {"slot": SLOTS[slot], "kind": kind, "color": color, "text": f"{color} {kind}"}
 
 
-def usual_slot(ranker: Ranker, query: Query, among: list[int]) -> int:
+def usual_slot(ranker: Ranker, pieces: Pieces, request: Request, among: list[int]) -> int:
     """A bottom if the query lacks one, and otherwise the first that has something to offer."""
-    liking, rows_of = query.liking, ranker.encoded.rows_of
+    wish, rows_of = request.wish, ranker.encoded.rows_of
 
     def rank(slot: int) -> tuple[bool, ...]:
-        is_met = liking is None or liking.is_met[rows_of[slot]].any()
+        is_met = wish is None or wish.is_met[rows_of[slot]].any()
         return (
-            slot not in missing_slots(query.slots),
+            slot not in missing_slots(pieces.slots),
             not (is_met and len(rows_of[slot])),
             slot != BOTTOM,
         )
@@ -51,23 +50,23 @@ def usual_slot(ranker: Ranker, query: Query, among: list[int]) -> int:
 
 
 def ideas(
-    ranker: Ranker, query: Query, slot: int, count: int, where: Where
+    ranker: Ranker, pieces: Pieces, request: Request, slot: int, count: int
 ) -> tuple[list[Label], Examples]:
     """Best first, each as unlike the others as it can afford. A narrow wish repeats its few."""
-    encoded, spec = ranker.encoded, ranker.trained.spec
-    rows = ranker.top(query, slot, DEPTH, where).rows
+    encoded, spec = ranker.encoded, ranker.maker.trained.spec
+    rows = ranker.top(pieces, request, slot, DEPTH).rows
     texts = encoded.catalog.take(rows.tolist()).texts
     matches = Examples.of(rows, encoded.codes, encoded.features, spec).settled(slot, texts, spec)
     offered = zip(matches.codes["kind"].tolist(), matches.codes["color"].tolist(), strict=True)
-    modes = _as_wished([*offered, *_imagined(ranker, query, slot)], query, slot)
+    modes = _as_wished([*offered, *_imagined(pieces, request, slot)], request, slot)
     chosen = _unlike([mode for mode in modes if is_legible(mode[0])] or modes, count)
     return [chosen[at % len(chosen)] for at in range(count)], matches
 
 
-def _imagined(ranker: Ranker, query: Query, slot: int) -> Iterator[Label]:
+def _imagined(pieces: Pieces, request: Request, slot: int) -> Iterator[Label]:
     """For what the catalogue lacks: neutral pieces that are as warm and as formal as the query."""
-    aim = USUAL[slot] + (query.wish.aim if query.wish else query.offsets.mean(0))
-    is_for_men = not (query.lines & FOR_WOMEN).all()
+    aim = USUAL[slot] + (request.occasion.aim if request.occasion else pieces.offsets.mean(0))
+    is_for_men = not (pieces.lines & FOR_WOMEN).all()
     kinds = [
         at
         for at, kind in enumerate(KINDS)
@@ -79,9 +78,9 @@ def _imagined(ranker: Ranker, query: Query, slot: int) -> Iterator[Label]:
     return ((kind, color) for kind in kinds[:IMAGINED_KINDS] for color in NEUTRALS)
 
 
-def _as_wished(modes: list[Label], query: Query, slot: int) -> list[Label]:
+def _as_wished(modes: list[Label], request: Request, slot: int) -> list[Label]:
     """Each takes the wished kind and colour, and plain ones where it has none."""
-    wanted = query.liking.move.traits if query.liking else {}
+    wanted = request.wish.move.traits if request.wish else {}
     kinds = [each for each in wanted.get("kind", ()) if KINDS[each].slot == SLOTS[slot]]
     colors, allowed, found = wanted.get("color", []), accepted("kind", kinds), []
     for kind, color in modes:
@@ -90,7 +89,7 @@ def _as_wished(modes: list[Label], query: Query, slot: int) -> list[Label]:
         found += [(k, c) for k in own_kinds for c in own_colors or NEUTRALS]
     narrower = [kind for kind in allowed if kind not in TOO_PARTICULAR]
     found += [(kind, color) for _, color in found[:1] for kind in narrower]
-    unwanted = query.liking.unwanted if query.liking else []
+    unwanted = request.wish.unwanted if request.wish else []
 
     def is_unwanted(mode: Label) -> bool:
         own = {"slot": slot, "kind": mode[0], "color": mode[1]}
@@ -107,6 +106,6 @@ def _unlike(modes: list[Label], count: int) -> list[Label]:
         chosen.append(best := min(costs, key=costs.__getitem__))
         del costs[best]
         for kind, color in costs:
-            is_akin = KINDS[kind].name.split()[-1] == KINDS[best[0]].name.split()[-1]
+            is_akin = relation(best[0], kind) not in (WILL_DO, UNRELATED)
             costs[kind, color] += SAME_KIND * is_akin + SAME_COLOR * (color == best[1])
     return chosen

@@ -2,7 +2,7 @@
 
 from goeswith.catalog.items import ItemTable
 from goeswith.encoders.spec import EncoderSpec
-from goeswith.models.trained import STARTER, TrainedModel
+from goeswith.models.trained import TrainedModel
 
 STARTER_NOTE = """\
 General style comes from the starter, which learned from the training outfits of:
@@ -52,7 +52,7 @@ def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:
         "Scores order the candidates for one query; percentiles compare across queries. The model "
         "repeats the taste of its training outfits. `config.json` holds every setting.",
     ]
-    if facts.get(STARTER):
+    if facts.get("starter"):
         notes.append(STARTER_NOTE)
     if facts.get("note"):
         notes.append(facts["note"])

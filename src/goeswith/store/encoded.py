@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from safetensors.numpy import load, save
 
-from goeswith.attributes.style import codes_of
+from goeswith.attributes.style import codes_of, scale_offsets
+from goeswith.attributes.twins import TWINS
 from goeswith.cache import Cache, digest
 from goeswith.catalog.corrections import recorrected
 from goeswith.catalog.items import FIELDS, Cells, ItemTable
@@ -15,6 +16,7 @@ from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.splits import OutfitRows
 from goeswith.catalog.values import COLORS
+from goeswith.catalog.wearers import CHILD, MEN, WOMEN, lines_of
 from goeswith.models.embeddings import Embeddings
 from goeswith.models.trained import WEIGHTS, Features, TrainedModel
 
@@ -58,6 +60,15 @@ class EncodedCatalog:
         return codes_of(self.catalog)
 
     @cached_property
+    def lines(self) -> np.ndarray:
+        gender, age = self.columns["gender"], self.columns["age"]
+        return lines_of(gender.equals([MEN]), gender.equals([WOMEN]), age.equals([CHILD]))
+
+    @cached_property
+    def offsets(self) -> np.ndarray:
+        return scale_offsets(self.catalog)
+
+    @cached_property
     def described(self) -> np.ndarray:
         return self.features["has_photo"] | self.features["has_text"]
 
@@ -67,6 +78,18 @@ class EncodedCatalog:
         return [
             np.flatnonzero(self.described & (self.embeddings.slot == s)) for s in range(len(SLOTS))
         ]
+
+    def distinct(self, rows: np.ndarray, count: int) -> list[int]:
+        """The first `count` places that repeat no earlier one's product, and have no twin there."""
+        handles, groups = self.catalog.column("handle"), self.features[TWINS][rows]
+        seen, kept = set[object](), list[int]()
+        for at, (row, group) in enumerate(zip(rows.tolist(), groups.tolist(), strict=True)):
+            if len(kept) == count:
+                break
+            if seen.isdisjoint(keys := (group, handles[row] or group)):
+                seen.update(keys)
+                kept.append(at)
+        return kept
 
     def features_of(self, rows: Sequence[int], trained: TrainedModel) -> dict[str, np.ndarray]:
         features = {name: array[list(rows)] for name, array in self.features.items()}

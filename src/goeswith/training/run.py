@@ -6,7 +6,6 @@ import shutil
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -22,12 +21,19 @@ from goeswith.files import write_atomically
 from goeswith.models.general import GeneralStyle
 from goeswith.models.registry import entry
 from goeswith.models.settings import Settings
-from goeswith.models.trained import ATTENTION, GENERAL, SOFT_RULES, STARTER, WEIGHTS, TrainedModel
+from goeswith.models.trained import (
+    ATTENTION,
+    GENERAL,
+    SOFT_RULES,
+    WEIGHTS,
+    Facts,
+    TrainedModel,
+)
 from goeswith.rules.miner import mine
 from goeswith.rules.rule_file import Rules
 from goeswith.rules.sides import RuleSides
 from goeswith.training import pictures, taste
-from goeswith.training.checkpoint import Checkpoint, TrainingLog
+from goeswith.training.checkpoint import Checkpoint
 from goeswith.training.loop import Trainer, TrainingData
 from goeswith.training.networks.base import Model, as_items
 from goeswith.training.objective import Objective
@@ -115,9 +121,7 @@ def fit(
     model, teacher = trainer.best.model, trainer.best.teacher
     general = parent.files.get(GENERAL) if parent else None
     if general is None:
-        weighing: dict[str, Any] = {
-            "block_weights": trainer.data.validation.calibrate(model, data.features)
-        }
+        weighing: Facts = {"block_weights": trainer.data.validation.calibrate(model, data.features)}
     else:
         tried = trainer, data
         if trial := taste.trial_of(data):
@@ -140,13 +144,22 @@ def fit(
             SOFT_RULES: rules.text.encode(),
             ATTENTION: _as_bytes(teacher.weights),
         }
-    facts = _facts(data, history) | {
+    facts: Facts = {
+        "catalog": Path(data.catalog.file).name,
+        "items": len(data.catalog),
+        "outfits": dict(Counter(data.outfit_rows.splits)),
+        "epochs": len(history.epochs),
+        "best_epoch": history.best_epoch,
+        "stopped": history.stopped,
+        "valid_auc": history.epochs[history.best_epoch - 1].get("valid_auc"),
+        "training_seconds": round(sum(epoch["seconds"] for epoch in history.epochs), 1),
+        "synthetic": data.catalog.is_synthetic,
         "seed": seed,
         **weighing,
         "rules": Path(rules.file).name if teacher else "",
         "started_from": "",
-        STARTER: bool(parent and parent.facts[STARTER]),
-        "note": parent.facts.get("note", "") if parent else "",  # On the data behind its weights.
+        "starter": bool(parent and parent.facts["starter"]),
+        "note": parent.facts.get("note", "") if parent else "",
     }
     trained = TrainedModel(
         name, settings.model_dump(), data.spec, model.scoring(), facts, files, data.history
@@ -154,9 +167,7 @@ def fit(
     return taste.with_general(trained, general) if general else trained
 
 
-def _weigh_beside(
-    general: bytes, trainer: Trainer, tried: Trainer, data: Prepared
-) -> dict[str, Any]:
+def _weigh_beside(general: bytes, trainer: Trainer, tried: Trainer, data: Prepared) -> Facts:
     """Weigh a model's blocks against general style. `tried` has not seen `data`'s validation."""
     model, rows = trainer.best.model, data.outfit_rows
     beside = GeneralStyle(load(general), data.spec).alone(data.catalog, data.features)
@@ -173,17 +184,3 @@ def _weigh_beside(
 
 def _as_bytes(network: torch.nn.Module) -> bytes:
     return save({name: value.cpu().contiguous() for name, value in network.state_dict().items()})
-
-
-def _facts(data: Prepared, history: TrainingLog) -> dict[str, Any]:
-    return {
-        "catalog": Path(data.catalog.file).name,
-        "items": len(data.catalog),
-        "outfits": dict(Counter(data.outfit_rows.splits)),
-        "epochs": len(history.epochs),
-        "best_epoch": history.best_epoch,
-        "stopped": history.stopped,
-        "valid_auc": history.epochs[history.best_epoch - 1].get("valid_auc"),
-        "training_seconds": round(sum(epoch["seconds"] for epoch in history.epochs), 1),
-        "synthetic": data.catalog.is_synthetic,
-    }

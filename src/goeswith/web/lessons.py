@@ -60,9 +60,7 @@ class Teaching:
             log.warning("Teaching failed:\n%s", said)
             self.progress = Progress(state="failed", message=_cause(process.returncode, said))
         else:
-            self.progress = Progress(
-                state="done", message=self.live.stylist.trained.facts.get("verdict", "")
-            )
+            self.progress = Progress(state="done", message=self.live.stylist.last_lesson)
 
 
 def _cause(status: int, said: str) -> str:

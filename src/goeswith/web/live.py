@@ -7,14 +7,8 @@ from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
 
-from goeswith import layout
 from goeswith.api.stylist import Stylist
-from goeswith.catalog.slots import SLOTS
 from goeswith.errors import InputError
-from goeswith.files import stamp
-from goeswith.ranking import faiss_index
-from goeswith.shop.review import Review
-from goeswith.store import versions
 from goeswith.web.guard import Access
 
 log = logging.getLogger(__name__)
@@ -26,37 +20,11 @@ class Live:
 
     def __init__(self, folder: Path, access: Access) -> None:
         self.folder, self.read_only = folder, access.read_only
-        self.public_columns = access.public_columns if access.read_only else None
-        self.problem = ""
-        self._lock = threading.RLock()
-        self._stamp = self._current_stamp()
-        self._review: Review | None = None
-        self.stylist = self._prepared(self._load())
-        if self.read_only:  # Or it would show what the user has retired or rejected.
-            self.stylist.user.database.check()
-        self.stylist.user.database.damage()  # It logs what it finds.
-        columns = [name for name in self.stylist.encoded.catalog.columns if name != "published"]
-        for name in access.public_columns:
-            if name not in columns:
-                raise InputError(f"--public-column {name}: use one of {', '.join(columns)}")
-
-    @property
-    def version(self) -> str:
-        return self._stamp[0]
-
-    @property
-    def names(self) -> str:
-        """It changes whenever an id comes to mean another item."""
-        return self.stylist.stored.catalog.identity.stamp
-
-    @property
-    def review(self) -> Review:
-        looks = self.stylist.product_looks
-        if self._review is None or self._review.view is not looks.ranker.view:
-            self._review = Review(looks)
-        elif self._review.looks is not looks:
-            self._review.follow(looks)
-        return self._review
+        self.problem, self._lock = "", threading.RLock()
+        stylist = Stylist.load(folder)
+        stylist.restrict(access.read_only, access.public_columns)
+        self.stylist = stylist.prepared()
+        stylist.health()  # It logs any damage.
 
     @contextmanager
     def changing(self) -> Iterator[Stylist]:
@@ -65,20 +33,16 @@ class Live:
             self.refresh()
             stylist = copy(self.stylist)
             yield stylist
-            self.stylist = self._prepared(stylist)
+            self.stylist = stylist.prepared()
 
     def refresh(self) -> None:
         """A failed load changes nothing, and the next one is tried all the same."""
         with self._lock:
             try:
-                now, stylist = self._current_stamp(), copy(self.stylist)
-                with stylist.user.database.reading() as records:
-                    has_changed = now == self._stamp and stylist.take_up(records)
-                if now != self._stamp:
-                    self.stylist, self._stamp = self._prepared(self._load()), now
-                    log.info("Reloaded %s", self.folder)
-                elif has_changed:
-                    self.stylist = self._prepared(stylist)
+                if (stylist := self.stylist.updated()) is not self.stylist:
+                    if stylist.stamp != self.stylist.stamp:
+                        log.info("Reloaded %s", self.folder)
+                    self.stylist = stylist.prepared()
                 self.problem = ""
             except Exception as error:
                 is_known = isinstance(error, InputError | OSError)
@@ -90,22 +54,3 @@ class Live:
     def watch(self, stop: threading.Event) -> None:
         while not stop.wait(POLL_SECONDS):
             self.refresh()
-
-    def _load(self) -> Stylist:
-        stylist = Stylist.load(self.folder)
-        stylist.public_columns = self.public_columns
-        return stylist
-
-    def _prepared(self, stylist: Stylist) -> Stylist:
-        ranker, rough = stylist.ranker, stylist.product_looks.rough
-        for slot in range(len(SLOTS)):
-            ranker.vectors(slot, "candidate")
-            ranker.passing((), slot)
-            if faiss_index.needs_index(len(ranker.encoded.rows_of[slot])):
-                ranker.index(slot)
-            if self.read_only and rough.serves(slot):
-                rough.shortened(slot)
-        return stylist
-
-    def _current_stamp(self) -> tuple[str, tuple[int, int]]:
-        return versions.current(self.folder), stamp(self.folder / layout.RULES)

@@ -31,7 +31,7 @@ def _names_are_current(request: Request) -> None:
     live, shown = live_of(request), request.headers.get("Goeswith-Names")
     if shown and request.method != "GET":
         live.refresh()
-        if shown != live.names:
+        if shown != live.stylist.names:
             raise HTTPException(
                 409, "some items have new names, so nothing was changed; look again"
             )

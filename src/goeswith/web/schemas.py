@@ -5,9 +5,7 @@ from typing import Annotated, NotRequired
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from goeswith.api.results import Idea, Item, Look, Match, SeenPiece
-from goeswith.looks.repair import Troubled
-from goeswith.query.hidden import Hidden
+from goeswith.api.results import Hidden, Idea, Item, Look, Match, SeenPiece
 
 Short = Annotated[str, Field(max_length=1000)]
 Shorts = Annotated[list[Short], Field(max_length=30)]
@@ -144,24 +142,10 @@ class Seen(TypedDict):
     items: dict[str, Item]
 
 
-class Standing(TypedDict):
-    look: Look | None
-    troubled: list[Troubled]
-
-
 class Remarked(TypedDict):
-    """`notes` tell of filters on values that no item has."""
+    """`notes` are warnings about the answer, such as that nothing is quite as wished."""
 
     notes: list[str]
-
-
-class ItemPage(Remarked):
-    """`by_meaning` tells that no item has the words, and these are the closest."""
-
-    total: int
-    items: list[Item]
-    hidden: Hidden
-    by_meaning: bool
 
 
 class Recommendations(Remarked):

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from goeswith.api.results import Change
-from goeswith.userdata.records import Action
 from goeswith.web import schemas
 from goeswith.web.parameters import WRITES, Json, Model
 
@@ -14,8 +13,7 @@ router = APIRouter(prefix="/api", tags=["yours"], dependencies=WRITES)
 
 @router.get("/undo", summary="The changes that can be taken back, the latest first.")
 def actions(live: Model, limit: Annotated[int, Query(ge=1, le=1000)] = 20) -> Json:
-    found = live.stylist.user.database.read(lambda records: records.actions(limit), list[Action]())
-    return {"actions": [each._asdict() for each in found]}
+    return {"actions": [each._asdict() for each in live.stylist.history(limit)]}
 
 
 @router.post("/undo", summary="Take a change back.")

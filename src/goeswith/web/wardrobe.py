@@ -40,11 +40,11 @@ async def preview(lanes: Turns, request: Request) -> Response:
 async def pieces(
     live: Model, lanes: Turns, request: Request, asked: Annotated[schemas.PiecesQuery, Query()]
 ) -> schemas.Seen:
-    stylist, view = live.stylist, live.stylist.ranker.view
+    stylist = live.stylist
 
     def work(images: list[bytes]) -> schemas.Seen:
         found = stylist.pieces(images[0], **asked.model_dump())
-        items = {each: view.item(view.row(each)) for piece in found for each in piece["alike"]}
+        items = {each: stylist.item(each) for piece in found for each in piece["alike"]}
         return {"pieces": found, "size": list(photos.upright_size(images[0])), "items": items}
 
     return await lanes.slowly(work, request)
@@ -64,11 +64,7 @@ async def add(
     def work(images: list[bytes]) -> schemas.Added:
         added = additions.add_garments(live.folder, images, slot)
         live.refresh()
-        view = live.stylist.ranker.view
-        return {
-            "items": [view.item(view.row(each)) for each in added.ids],
-            "already": added.already,
-        }
+        return {"items": list(map(live.stylist.item, added.ids)), "already": added.already}
 
     return await lanes.slowly(work, request)
 

@@ -1,0 +1,151 @@
+"""A model over a catalogue. Its methods are written in the files beside this one, by subject.
+
+Those with a docstring are in the Python reference. The others serve the app.
+"""
+
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from goeswith.api.arguments import as_path
+from goeswith.api.open_model import OpenModel
+from goeswith.api.stylist import (
+    catalogue,
+    changes,
+    looks,
+    matches,
+    measures,
+    service,
+    shop,
+    sketches,
+    user_looks,
+    wardrobe,
+)
+from goeswith.query.view import View
+from goeswith.ranking.ranker import Ranker
+from goeswith.ranking.reasons import Explainer
+from goeswith.rules.rule_file import Rules
+from goeswith.shop.product_looks import ProductLooks
+from goeswith.store.destination import replace_rules
+from goeswith.userdata.records import Records
+
+if TYPE_CHECKING:
+    from goeswith.shop.review import Review
+
+
+class Stylist(OpenModel):
+    """A model over a catalogue, from `train`, `index` or `Stylist.load`."""
+
+    public_columns: Collection[str] | None = None
+    stamp: tuple[str, tuple[int, int]] | None = None  # Of its folder, just before it was loaded.
+
+    @classmethod
+    def load(cls, folder: str | Path, *, rules: str | Path | None = None) -> "Stylist":
+        """Open a model folder of this or an earlier release.
+
+        Args:
+            folder: What `train` or `index` wrote.
+            rules: A file whose `never`, `pin` and `boost` rules stand in for the folder's own.
+        """
+        given = None if rules is None else Rules.read(as_path("rules", rules))
+        stamp = service.folder_stamp(path := as_path("folder", folder))
+        stylist = cls.open(path, given)
+        stylist.stamp = stamp
+        return stylist
+
+    def save(self, folder: str | Path) -> None:
+        """Write a new version. The folder keeps its saved looks, corrections, decisions and rules.
+
+        Args:
+            folder: A model folder, or a new or empty one. If this stylist came from it and
+                another command has changed it since, it is refused.
+        """
+        from goeswith.api.build import Build
+
+        self._become(Build(as_path("folder", folder), self, self.rules).saved(self))
+
+    def set_rules(self, path: str | Path) -> None:
+        """Replace the `never`, `pin` and `boost` rules at once, in the folder too.
+
+        Args:
+            path: A rule file.
+        """
+        rules = Rules.read(as_path("path", path))
+        rules.check_columns(self.encoded.catalog.columns)
+        if self.folder:
+            replace_rules(self.folder, rules, self.version)
+        self.rules = rules
+        self._forget()
+
+    query, recommend, pieces = matches.query, matches.recommend, matches.pieces
+    hidden = matches.hidden
+    outfit, judge, picture, standing = looks.outfit, looks.judge, looks.picture, looks.standing
+    capsule, worth = wardrobe.capsule, wardrobe.worth
+    ideas, sketch, sketchable = sketches.ideas, sketches.sketch, sketches.sketchable
+    items, item, description = catalogue.items, catalogue.item, catalogue.description
+    has, thumbnail = catalogue.has, catalogue.thumbnail
+    search, search_by_meaning = catalogue.search, catalogue.search_by_meaning
+    correct, withdraw = catalogue.correct, catalogue.withdraw
+    save_look, saved_looks = user_looks.save_look, user_looks.saved_looks
+    saved_count, saved_outfits = user_looks.saved_count, user_looks.saved_outfits
+    delete_look, like, opinions = user_looks.delete_look, user_looks.like, user_looks.opinions
+    decide, export, product_page = shop.decide, shop.export, shop.product_page
+    review_queue, review_sheet = shop.review_queue, shop.review_sheet
+    undo, history = changes.undo, changes.history
+    score, embeddings, evaluate = measures.score, measures.embeddings, measures.evaluate
+    updated, restrict, prepared = service.updated, service.restrict, service.prepared
+    warm_up, health, facets = service.warm_up, service.health, service.facets
+
+    @property
+    def names(self) -> str:
+        """It changes whenever an id comes to mean another item."""
+        return self.stored.catalog.identity.stamp
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether a ranking is one product of vectors, with no templates to compare."""
+        return not self.trained.scoring.template_weight
+
+    @property
+    def last_lesson(self) -> str:
+        return self.trained.facts.get("verdict", "")
+
+    @cached_property
+    def ranker(self) -> Ranker:
+        view, rules = View(self.encoded, self.public_columns), self.rules.hard if self.rules else []
+        return Ranker(self.trained, view, rules).deciding(self.verdicts)
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        return Explainer(self.ranker)
+
+    @cached_property
+    def product_looks(self) -> ProductLooks:
+        return ProductLooks(self.ranker)
+
+    @cached_property
+    def review(self) -> "Review":
+        from goeswith.shop.review import Review
+
+        return Review(self.product_looks)
+
+    def take_up(self, records: Records) -> bool:
+        encoded, verdicts, has_changed = self.encoded, self.verdicts, super().take_up(records)
+        if self.encoded is not encoded:
+            self._forget()
+        elif self.verdicts is not verdicts and "ranker" in vars(self):
+            self.product_looks = self.product_looks.deciding(self.verdicts)
+            self.ranker = self.product_looks.ranker
+            vars(self).pop("explainer", None)
+            if "review" in vars(self):
+                self.review = self.review.following(self.product_looks)
+        return has_changed
+
+    def _become(self, model: OpenModel) -> None:
+        vars(self).update(vars(model))
+        self._forget()
+
+    def _forget(self) -> None:
+        for name in ("ranker", "explainer", "product_looks", "review"):
+            vars(self).pop(name, None)

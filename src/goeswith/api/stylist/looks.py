@@ -1,0 +1,150 @@
+"""Asking about whole looks."""
+
+from typing import TYPE_CHECKING
+
+from goeswith.api.arguments import as_texts, as_whole_number
+from goeswith.api.notes import Notes
+from goeswith.api.queries import Ids, Photos, Texts, pieces_of, request_of
+from goeswith.api.results import Look, Noted, Standing, Verdict
+from goeswith.catalog.slots import SHOES, SLOTS, displaced
+from goeswith.errors import InputError
+from goeswith.looks import repair
+from goeswith.looks.policy import POLICY
+from goeswith.looks.pool import total
+from goeswith.looks.reviewed import approved_look, led_by
+from goeswith.looks.score import RatedLook, faults, rate
+from goeswith.looks.search import complete
+from goeswith.query.request import Request
+from goeswith.query.results import Piece, Swap
+from goeswith.ranking.ranker import Ranker
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from goeswith.api.stylist import Stylist
+
+MAX_LOOKS = 50
+
+
+def outfit(
+    self: "Stylist",
+    items: Ids = (),
+    *,
+    images: Photos = (),
+    texts: Texts = (),
+    k: int = 3,
+    where: Texts = (),
+    without: Texts = (),
+    occasion: str | None = None,
+    like: str | None = None,
+    size: Texts = (),
+    budget: float | str | None = None,
+) -> Noted[Look]:
+    """Complete any garments into distinct looks, best first. With none, say what to wear.
+
+    Args:
+        items: Catalogue ids, or what `query` returned.
+        images: New photos, as paths, bytes or Pillow images.
+        texts: Garments in words.
+        k: The most looks, up to 50.
+        where: Filters, such as `"price<80"`. All must hold.
+        without: Slots to leave out.
+        occasion: What it is for, or the weather, in free words.
+        like: One piece that each look should have, as in "a red skirt", or "no jeans".
+        size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
+        budget: The most that a whole look may cost, given items included.
+    """
+    ranker, count = self.ranker, as_whole_number("k", k, 1, MAX_LOOKS)
+    request = request_of(
+        ranker, where, size, occasion, like, without=without, budget=budget, is_steered=True
+    )
+    given, notes = pieces_of(ranker.maker, items, images, texts), Notes(ranker, request)
+    given = given.making_way_for(displaced(request.wish.slots if request.wish else []))
+    if not notes.are_garments(given):
+        return Noted([], notes.said)
+    looks = complete(ranker, given, request, count)
+    is_plain = len(given) == 1 and not (request.occasion or request.wish or request.without)
+    if is_plain and (approved := approved_look(ranker, given.rows[0], request)):
+        looks = led_by(approved, looks)[:count]
+    lacks_shoes = looks and SHOES not in (*looks[0].pieces.slots, *request.without)
+    if lacks_shoes and (request.where or request.budget) and len(self.encoded.rows_of[SHOES]):
+        notes.add("No shoes are left within the budget, sizes and filters.")
+    if not looks:
+        within = f" within {budget}" * bool(budget)
+        notes.add(f"No wearable look{within} is left after stock, filters and rules.")
+    elif looks[0].score < POLICY.poor:
+        notes.add("Nothing here goes well with this; these looks are the nearest.")
+    found = [as_look(ranker, look) for look in looks]
+    notes.check_wish([piece for look in found for piece in look["items"]])
+    return Noted(found, notes.said)
+
+
+def judge(
+    self: "Stylist",
+    items: Ids = (),
+    *,
+    images: Photos = (),
+    texts: Texts = (),
+    where: Texts = (),
+    size: Texts = (),
+) -> Verdict:
+    """Score a given outfit from 0 to 100, and name its weakest item and the best swap.
+
+    Args:
+        items: Catalogue ids, or what `query` returned.
+        images: New photos, as paths, bytes or Pillow images.
+        texts: Garments in words.
+        where: Filters that the swap must pass.
+        size: Sizes, in one of which the swap must be in stock.
+    """
+    ranker, given = self.ranker, self.query(items, images, texts)
+    request = request_of(ranker, where, size, is_steered=True)
+    if len(given) < 2:
+        raise InputError("an outfit to judge needs two items or more")
+    look = rate(given)
+    rest, slot = given.without(look.weakest), given.slots[look.weakest]
+    best = ranker.top(rest, request, slot, 1)
+    swap: Swap | None = None
+    if len(best.rows):
+        after = round(rate(rest + ranker.maker.of_rows(best.rows.tolist())).score, 1)
+        if after > round(look.score, 1):
+            swap = {**self.explainer.results(rest, request, slot, best)[0], "outfit_score": after}
+    found, notes = faults(given, ranker.decided), Notes(ranker, request)
+    return {**as_look(ranker, look), "swap": swap, "faults": found, **notes.as_key()}
+
+
+def picture(self: "Stylist", items: Ids = (), *, images: Photos = (), texts: Texts = ()) -> "Image":
+    """Lay a look out as it is worn, in one picture.
+
+    Args:
+        items: Catalogue ids, or what `query` returned.
+        images: New photos, as paths, bytes or Pillow images.
+        texts: Garments in words.
+    """
+    from goeswith.looks.collage import laid_out
+
+    return laid_out(self.query(items, images, texts))
+
+
+def standing(
+    self: "Stylist", items: Texts, images: Photos, texts: Texts, slot: str | None, dismiss: Texts
+) -> Standing:
+    # A look as it stands, with the pieces that have gone or that spoil it set apart.
+    ranker, view, ids = self.ranker, self.ranker.view, as_texts("items", items)
+    usable = [each for each in ids if view.has(each) and self.encoded.described[view.row(each)]]
+    gone = repair.gone(view, self.user.saved, [each for each in ids if each not in usable])
+    given = pieces_of(ranker.maker, usable, images, texts, slot, dismiss)
+    worn, troubled = repair.sorted_out(given, ranker.decided, gone)
+    return {"look": as_look(ranker, rate(worn)) if worn else None, "troubled": troubled}
+
+
+def as_look(ranker: Ranker, look: RatedLook) -> Look:
+    ranks = ranker.scorer.percentiles_within(look.pieces, Request(occasion=look.occasion))
+    rated = zip(look.pieces.items(), ranks, strict=True)
+    pieces: list[Piece] = [{**item, "percentile": round(rank, 2)} for item, rank in rated]
+    weakest = pieces[look.weakest]["id"]
+    pieces.sort(key=lambda piece: SLOTS.index(piece["slot"]))
+    result: Look = {"items": pieces, "score": round(look.score, 1), "weakest": weakest}
+    if (price := total(look.pieces)) is not None:
+        result["total"] = price
+    return result

@@ -1,0 +1,128 @@
+"""The user's looks: those that were saved, and those that got a yes or a no."""
+
+from typing import TYPE_CHECKING, cast
+
+from goeswith.api.arguments import as_text, as_texts, as_whole_number
+from goeswith.api.queries import Texts
+from goeswith.api.results import Change, Opinion, SavedChange, SavedLook
+from goeswith.api.stylist.changes import changing, label_of
+from goeswith.errors import InputError
+from goeswith.looks import repair
+from goeswith.userdata import saved_looks as stored
+from goeswith.userdata.kinds import OPINION
+from goeswith.userdata.saved_looks import Gone
+
+if TYPE_CHECKING:
+    from goeswith.api.stylist import Stylist
+
+LONGEST_NAME = 200
+
+
+def save_look(
+    self: "Stylist", items: Texts, name: str = "", *, replace: str | None = None, copy: bool = False
+) -> SavedChange:
+    """Keep a look in the model folder. Training learns from it.
+
+    Args:
+        items: The ids of its pieces.
+        name: Any name for it, of up to 200 characters.
+        replace: The `id` of a saved look, which is changed instead.
+        copy: Save it even if the very same look is saved already.
+    """
+    self.user.database.file("")  # Saved looks stay in their own folder, so it needs one.
+    rows, catalog, name = _look(self, items), self.encoded.catalog, as_text("name", name)
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"a look's name holds at most {LONGEST_NAME} characters")
+    with changing(self) as (records, change):
+        if replace is None:
+            replace = stored.add(records, catalog, rows, name, copy)["id"]
+        else:
+            keys = [catalog.keys[row] for row in rows]
+            stored.change(records, as_text("replace", replace), keys, name)
+    return {**change, "id": replace}
+
+
+def saved_looks(self: "Stylist", offset: int = 0, limit: int | None = None) -> list[SavedLook]:
+    """The saved looks, newest first.
+
+    Args:
+        offset: How many to skip.
+        limit: The most to return. With none, all of them.
+    """
+    ranker, saved, catalog = self.ranker, self.user.saved, self.encoded.catalog
+    count = None if limit is None else as_whole_number("limit", limit, 0)
+    remembered, found = saved.gone(catalog), list[SavedLook]()
+    for look in saved.all()[::-1][as_whole_number("offset", offset, 0) :][:count]:
+        pieces = ranker.maker.of_rows(catalog.rows_of_look(look["items"]))
+        lost = (key for key in look["items"] if not catalog.heirs(key))
+        gone = [repair.as_troubled(saved, remembered.get(k) or Gone.unknown(k)) for k in lost]
+        missing, others = (
+            [each["id"] for each in gone],
+            repair.sorted_out(pieces, ranker.decided, [])[1],
+        )
+        own = {"items": pieces.items(), "missing": missing, "troubled": gone + others}
+        found.append(cast(SavedLook, look | own))
+    return found
+
+
+def saved_count(self: "Stylist") -> int:
+    return len(self.user.saved.all())
+
+
+def saved_outfits(self: "Stylist") -> list[tuple[str, str]]:
+    # As the rows of an outfits file.
+    catalog, saved = self.encoded.catalog, self.user.saved
+    remembered = saved.gone(catalog)
+
+    def id_of(key: str) -> str:
+        rows = catalog.heirs(key)
+        return catalog.ids[rows[0]] if rows else remembered.get(key, Gone.unknown(key)).cells["id"]
+
+    return [(look["id"], id_of(key)) for look in saved.all() for key in look["items"]]
+
+
+def delete_look(self: "Stylist", look: str) -> Change:
+    """Delete a saved look.
+
+    Args:
+        look: Its `id`.
+    """
+    with changing(self) as (records, change):
+        stored.delete(records, as_text("look", look))
+    return change
+
+
+def like(self: "Stylist", items: Texts, liked: bool | None = True) -> Change:
+    """Say yes or no to a look. A no is not offered again, and training learns from both.
+
+    Args:
+        items: The ids of its pieces.
+        liked: True for yes and False for no. None takes that back.
+    """
+    rows, catalog = _look(self, items), self.encoded.catalog
+    said = "Took back a yes or no" if liked is None else "Said yes" if liked else "Said no"
+    with changing(self, f"{said} to a look with {label_of(self, rows[:1])}") as (records, change):
+        for each in records.values(OPINION):
+            if stored.has_these(each, catalog, rows):
+                records.delete(OPINION, each)
+        if liked is not None:
+            stored.check_room(records, OPINION, "looks have a yes or a no")
+            records.put(OPINION, {"items": [catalog.keys[r] for r in rows], "liked": bool(liked)})
+    return change
+
+
+def opinions(self: "Stylist") -> list[Opinion]:
+    """The looks that got a yes or a no, newest first."""
+    item, catalog = self.ranker.view.item, self.encoded.catalog
+    return [
+        {"items": list(map(item, catalog.rows_of_look(each["items"]))), "liked": each["liked"]}
+        for each in reversed(self.user.values(OPINION))
+        if all(map(catalog.heirs, each["items"]))
+    ]
+
+
+def _look(self: "Stylist", items: Texts) -> list[int]:
+    rows = list(dict.fromkeys(map(self.encoded.catalog.row, as_texts("items", items))))
+    if len(rows) < 2:
+        raise InputError("a look needs two different items or more")
+    return rows

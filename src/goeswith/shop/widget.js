@@ -2,7 +2,7 @@
 (() => {
   const IS_STATIC = false; // `goeswith export --format widget` changes this.
   const FILES = 4093;
-  const HOME = new URL(".", document.currentScript.src);
+  const HOME = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
   // Only the page's font and colour come in. Its own rules reach no further than the parts.
   const STYLE = `
     :host { display: block; width: 100%; }
@@ -50,36 +50,40 @@
   // What is chosen for this product. Other products' cards have lists and buttons too, so each option
   // is read from the first control that offers most of its values.
   function formValues(choices) {
+    /** @type {(HTMLElement & Partial<HTMLInputElement & HTMLOptionElement>)[][]} */
     const groups = [...document.querySelectorAll("select")].map((list) => [...list.options]);
-    for (const radio of document.querySelectorAll("input[type=radio]")) {
+    for (const radio of [...document.querySelectorAll("input")].filter(({ type }) => type === "radio")) {
       const group = groups.find(([first]) => first?.name === radio.name && first.form === radio.form);
       if (group) group.push(radio);
       else groups.push([radio]);
     }
     const order = (a, b) => (a[0].compareDocumentPosition(b[0]) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
-    const offers = groups.filter((group) => group.length > 0).sort(order).map((group) => [group, new Set(group.flatMap(namesOf))]);
+    const offers = groups.filter((group) => group.length > 0).sort(order).map((group) => ({ group, names: new Set(group.flatMap(namesOf)) }));
     return choices[0].options.flatMap((_, at) => {
       const wanted = [...new Set(choices.map(({ options }) => plain(options[at] ?? "")))];
-      const counts = offers.map(([, names]) => wanted.filter((name) => names.has(name)).length);
-      const group = Math.max(...counts) > 0 ? offers[counts.indexOf(Math.max(...counts))][0] : [];
+      const counts = offers.map(({ names }) => wanted.filter((name) => names.has(name)).length);
+      const group = Math.max(...counts) > 0 ? offers[counts.indexOf(Math.max(...counts))].group : [];
       return group.filter((control) => control.checked || control.selected).flatMap(namesOf).filter((name) => wanted.includes(name));
     });
   }
 
   function webAddress(address, base) {
     const url = address && URL.canParse(address, base) ? new URL(address, base) : null;
-    if (!/^https?:$/.test(url?.protocol)) return undefined;
-    if (url.hostname === "cdn.shopify.com") url.searchParams.set("width", 480);
+    if (!url || !/^https?:$/.test(url.protocol)) return undefined;
+    if (url.hostname === "cdn.shopify.com") url.searchParams.set("width", "480");
     return url.href;
   }
 
   class Look extends HTMLElement {
     static observedAttributes = ["product", "color", "sku", "heading", "currency", "link"];
     #pages = new Map();
+    /** @type {string | null} */
     #formAtFirst = null;
     #hasShopperChosen = false;
     #turn = 0;
+    /** @type {string | null} */
     #shown = null;
+    #root = this.attachShadow({ mode: "open" });
     // Themes set their inputs from a click on a swatch, often without an event.
     #follow = () => this.#shown && setTimeout(() => this.#update(), 50);
 
@@ -87,7 +91,7 @@
       super();
       const sheet = new CSSStyleSheet();
       sheet.replaceSync(STYLE);
-      this.attachShadow({ mode: "open" }).adoptedStyleSheets = [sheet];
+      this.#root.adoptedStyleSheets = [sheet];
     }
 
     connectedCallback() {
@@ -118,7 +122,7 @@
       const fit = ({ id, options, skus }) => {
         const names = options.map(plain);
         const isNamed = !this.#hasShopperChosen && (skus.includes(this.getAttribute("sku")) || names.includes(color));
-        return 1000 * isNamed + names.filter((name) => values.includes(name)).join("").length + 0.5 * (id === chosen);
+        return 1000 * Number(isNamed) + names.filter((name) => values.includes(name)).join("").length + 0.5 * Number(id === chosen);
       };
       return choices.reduce((best, each) => (fit(each) > fit(best) ? each : best)).id;
     }
@@ -126,7 +130,7 @@
     async #update() {
       const turn = ++this.#turn;
       let section = null;
-      let shown = "";
+      let shown;
       try {
         await null; // So that attributes which change together ask once.
         if (turn !== this.#turn || !this.getAttribute("product")) return;
@@ -141,7 +145,7 @@
       }
       if (turn !== this.#turn || (shown && shown === this.#shown)) return;
       this.#shown = shown;
-      this.shadowRoot.replaceChildren(...(section ? [section] : []));
+      this.#root.replaceChildren(...(section ? [section] : []));
     }
 
     #section(cards) {
@@ -165,6 +169,7 @@
 
     #money(price) {
       const currency = this.getAttribute("currency");
+      /** @type {Intl.NumberFormatOptions} */
       const style = currency ? { style: "currency", currency } : { minimumFractionDigits: 2 };
       return new Intl.NumberFormat(document.documentElement.lang.replace("_", "-") || undefined, style).format(price);
     }

@@ -8,6 +8,7 @@ const CAUSES = {
 };
 
 // What the server said of its catalogue, until something changes that.
+/** @type {{ catalog: any, health: { names: string } | null }} */
 export const state = { catalog: null, health: null };
 
 export function queryString(values) {
@@ -40,7 +41,7 @@ export async function call(path, values, options) {
   }
   options?.onHeaders?.(response.headers);
   if (status === 204) return null;
-  return response.headers.get("content-type").includes("json") ? response.json() : response.blob();
+  return response.headers.get("content-type")?.includes("json") ? response.json() : response.blob();
 }
 
 export const json = (body) => ({ headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });

@@ -20,6 +20,7 @@ export async function correct(id, fields, notice) {
   redraw();
 }
 
+/** @param {import("./undo.js").Notice} notice */
 export async function withdraw(id, field, notice = ({ notes }) => ["Withdrawn.", ...notes].join(" ")) {
   await change("DELETE", "description", { values: { id, field }, notice });
   catalogChanged();

@@ -1,7 +1,7 @@
 // The one dialog. It never outlives its page, and a second click does not open another.
 import { el } from "./dom.js";
 
-let dialog = null;
+let dialog = /** @type {HTMLDialogElement | null} */ (null);
 let turn = 0;
 
 export function closeDialog() {

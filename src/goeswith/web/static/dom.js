@@ -15,6 +15,9 @@ export function el(tag, attributes, ...children) {
   return node;
 }
 
+// For the elements that are always in the page.
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
 // A child is known by its key or id, or else by its kind and its place among its like.
 function byKey(parent) {
   const found = new Map();

@@ -5,13 +5,13 @@ import { drawn, idsOf, reporting, titleOf } from "./parts.js";
 import { go, href, redraw, route } from "./router.js";
 import { change } from "./undo.js";
 
-export const POOR = 40;
 export const SCORE_EXPLAINED = "A look scores from 0 to 100, and an ordinary real outfit scores 70.";
 
 export const keyOf = (items) => JSON.stringify(idsOf(items).sort());
 const ownIds = (items, outside) => idsOf(items).filter((id) => !outside?.has(id));
 const asked = (items, outside) => ({ item: ownIds(items, outside), ...outside?.values });
 
+/** @param {{ score: number, total?: number }} look */
 export const scoreOf = ({ score, total }) =>
   `${Math.floor(score)} out of 100${total === undefined ? "" : ` · ${total.toFixed(2)} in all`}`;
 

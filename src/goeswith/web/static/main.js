@@ -1,7 +1,7 @@
 // Drawing the view that the address names, and keeping the user's place in it.
 import { call, state } from "./api.js";
 import { closeDialog } from "./dialog.js";
-import { el, patch } from "./dom.js";
+import { byId, el, patch } from "./dom.js";
 import { message, reporting } from "./parts.js";
 import { holdPhoto } from "./photos.js";
 import { go, href, listen, redraw, route } from "./router.js";
@@ -16,19 +16,20 @@ import { saved } from "./views/saved.js";
 import { today } from "./views/today.js";
 
 const VIEWS = new Map(Object.entries({ "": browse, match: matches, look, looks: saved, review, today, capsule, add }));
-const view = document.getElementById("view");
+const view = byId("view");
 const places = new Map(); // Where the user was, for each entry of the history.
+/** @type {{ entry: number | null, path: string | null }} */
 let shown = { entry: null, path: null };
 let pending = "same";
 let latest = 0;
 
 async function loadCatalog() {
   const catalog = (state.catalog = await call("catalog"));
-  document.getElementById("synthetic").hidden = !catalog.synthetic;
-  document.getElementById("read-only").hidden = !catalog.read_only;
-  document.getElementById("saved").hidden = catalog.read_only;
-  document.getElementById("review").hidden = catalog.read_only || catalog.is_wardrobe;
-  document.body.style.setProperty("--aspect", Math.min(Math.max(catalog.aspect, 0.7), 1));
+  byId("synthetic").hidden = !catalog.synthetic;
+  byId("read-only").hidden = !catalog.read_only;
+  byId("saved").hidden = catalog.read_only;
+  byId("review").hidden = catalog.read_only || catalog.is_wardrobe;
+  document.body.style.setProperty("--aspect", String(Math.min(Math.max(catalog.aspect, 0.7), 1)));
 }
 
 async function content() {
@@ -41,12 +42,13 @@ async function content() {
     const health = await call("health");
     if (!state.catalog || state.catalog.isStale || health.names !== state.health?.names) await loadCatalog();
     state.health = health;
-    const damage = document.getElementById("damage");
+    const damage = byId("damage");
     damage.textContent = health.problems.slice(0, 3).map((problem) => `${problem}.`).join(" ");
     damage.hidden = health.problems.length === 0;
     const { path, params } = route();
-    if (!VIEWS.has(path)) throw new Error("There is no such page.");
-    return await VIEWS.get(path)(params);
+    const draw = VIEWS.get(path);
+    if (!draw) throw new Error("There is no such page.");
+    return await draw(params);
   } catch (error) {
     return message("That did not work", el("p", { role: "alert" }, error.message),
       el("button", { onclick: redraw }, "Try again"), el("a", { class: "button", href: "#/" }, "Browse"));
@@ -56,13 +58,13 @@ async function content() {
 function show(page, how) {
   const { path } = route();
   const isFirst = shown.path === null;
-  if (path === shown.path && page.className === view.firstChild.className) patch(view.firstChild, page, how !== "same");
+  if (path === shown.path && page.className === view.firstElementChild?.className) patch(view.firstElementChild, page, how !== "same");
   else view.replaceChildren(page);
   if (!history.state) history.replaceState({ entry: Math.random() }, "");
   shown = { path, entry: history.state.entry };
   view.removeAttribute("aria-busy");
-  document.title = `${view.querySelector("h1, h2").textContent} · goeswith`;
-  for (const link of document.querySelectorAll("header nav a")) link.ariaCurrent = link.hash === `#/${path}` ? "page" : null;
+  document.title = `${view.querySelector("h1, h2")?.textContent} · goeswith`;
+  for (const link of document.querySelectorAll("header nav a")) link.ariaCurrent = link.getAttribute("href") === `#/${path}` ? "page" : null;
   const place = how === "back" ? places.get(shown.entry) ?? history.state : {};
   if (how !== "same") scrollTo(0, place.top ?? 0);
   const isLost = how !== "same" || document.activeElement === document.body;
@@ -72,7 +74,7 @@ function show(page, how) {
 // An answer that was overtaken is dropped, but the page that it would have begun is still new.
 listen((how) => {
   const turn = ++latest;
-  if (pending === "same") places.set(shown.entry, { top: scrollY, focus: document.activeElement.id });
+  if (pending === "same") places.set(shown.entry, { top: scrollY, focus: document.activeElement?.id });
   if (how !== "same") {
     pending = how;
     closeDialog();
@@ -93,14 +95,14 @@ const usePhotos = reporting(async (event, files) => {
   if (route().path === "add" && event.type === "drop") return addPhotos(files);
   go(href("match", { photo: await holdPhoto(files[0]) }));
 });
-const chooser = document.getElementById("photo");
-document.getElementById("choose-photo").onclick = () => chooser.click();
+const chooser = /** @type {HTMLInputElement} */ (byId("photo"));
+byId("choose-photo").onclick = () => chooser.click();
 chooser.onchange = (event) => {
-  usePhotos(event, [...chooser.files]);
+  usePhotos(event, [...chooser.files ?? []]);
   chooser.value = "";
 };
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  usePhotos(event, [...event.dataTransfer.files]);
+  usePhotos(event, [...event.dataTransfer?.files ?? []]);
 });

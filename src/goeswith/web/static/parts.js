@@ -1,6 +1,6 @@
 // Pieces that the views share.
 import { ask, url } from "./api.js";
-import { el } from "./dom.js";
+import { byId, el } from "./dom.js";
 import { href } from "./router.js";
 
 export const SLOTS = {
@@ -63,10 +63,13 @@ export const message = (heading, ...rest) =>
 
 export const warning = (text) => text && el("p", { class: "warning", role: "alert" }, text);
 
+// The notes of one answer or of several, each said once.
+export const warnings = (...notes) => [...new Set(notes.flat())].map(warning);
+
 let noticeTimer;
 export function notify(text, undo) {
-  const button = document.getElementById("undo");
-  document.getElementById("notice").textContent = text;
+  const button = byId("undo");
+  byId("notice").textContent = text;
   button.hidden = !undo;
   button.onclick = undo ? reporting(undo) : null;
   clearTimeout(noticeTimer);

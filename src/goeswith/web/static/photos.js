@@ -22,7 +22,7 @@ async function cropped(small, { slot, color, box }, size) {
   const [bitmap, shares] = [await createImageBitmap(small), box.map((each, at) => each / size[at % 2])];
   const [left, top, right, bottom] = shares.map((share, at) => share * (at % 2 ? bitmap.height : bitmap.width));
   const canvas = new OffscreenCanvas(Math.ceil(right - left), Math.ceil(bottom - top));
-  canvas.getContext("2d").drawImage(bitmap, -left, -top);
+  canvas.getContext("2d")?.drawImage(bitmap, -left, -top);
   return { slot, color, shares, preview: URL.createObjectURL(await canvas.convertToBlob()) };
 }
 

@@ -70,7 +70,7 @@ export function listen(onChange) {
   history.scrollRestoration = "manual";
   addEventListener("popstate", () => draw("back"));
   addEventListener("click", (event) => {
-    const link = event.target.closest("a[href^='#/']");
+    const link = event.target instanceof Element && event.target.closest("a[href^='#/']");
     if (!link || event.defaultPrevented || !isPlain(event)) return;
     event.preventDefault();
     go(link.getAttribute("href"));

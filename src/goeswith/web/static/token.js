@@ -1,14 +1,14 @@
 // Asking for the server's token. Whatever needed it waits, and then goes on.
 import { el } from "./dom.js";
 
-let asking = null;
+let asking = /** @type {Promise<unknown> | null} */ (null);
 let complaint = "";
 
 export async function signIn(token) {
   const isWellFormed = /^[\w.~+/=-]+$/.test(token);
   const options = { method: "POST", headers: { Authorization: `Bearer ${token}` } };
   const response = isWellFormed && await fetch("api/session", options).catch(() => null);
-  complaint = response?.ok ? "" : response === null ? "The server does not answer." : "That token is wrong.";
+  complaint = response && response.ok ? "" : response === null ? "The server does not answer." : "That token is wrong.";
   return !complaint;
 }
 
@@ -20,9 +20,9 @@ export const askForToken = () => (asking ??= new Promise((resolve) => {
     alert.textContent = complaint;
     if (!isRight) return event.target.token.select();
     dialog.remove();
-    for (const image of document.querySelectorAll("img.broken")) image.src += "";
+    for (const image of document.images) if (image.matches(".broken")) image.src += "";
     asking = null;
-    resolve();
+    resolve(null);
   };
   const dialog = el("dialog", { class: "token", "aria-label": "Token", onclose: () => dialog.isConnected && dialog.showModal() },
     el("h2", null, "This server needs its token"),

@@ -12,7 +12,9 @@ export async function undo(action) {
   (afterUndo.get(action) ?? redraw)();
 }
 
-// `notice` may be a function of the answer.
+/** @typedef {string | ((answer: any) => string)} Notice It may be a function of the answer. */
+
+/** @type {(method: string, path: string, how: { body?: object, values?: object, notice: Notice, onUndone?: () => void }) => Promise<any>} */
 export async function change(method, path, { body, values = {}, notice, onUndone }) {
   let action;
   const onHeaders = (headers) => (action = Number(headers.get("Goeswith-Action")));

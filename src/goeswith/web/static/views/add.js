@@ -1,7 +1,7 @@
 // Adding garments. They are sent one after another, also while another page is open.
 import { ask, call, catalogChanged, refused, state } from "../api.js";
 import { describeButton } from "../describing.js";
-import { el } from "../dom.js";
+import { byId, el } from "../dom.js";
 import { caption, counted, itemLink, message, notify, picture, reporting, SLOTS, warning } from "../parts.js";
 import { checkSize } from "../photos.js";
 import { redraw, route } from "../router.js";
@@ -55,7 +55,7 @@ export async function add() {
     target.value = "";
   };
   const chooser = (id, label, attributes, kind) => [
-    el("button", { class: kind, onclick: () => document.getElementById(id).click() }, label),
+    el("button", { class: kind, onclick: () => byId(id).click() }, label),
     el("input", { id, type: "file", hidden: true, onchange, ...attributes })];
   return el("div", null,
     el("div", { class: "toolbar" },

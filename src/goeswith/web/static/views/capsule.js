@@ -2,7 +2,7 @@ import { call, refused } from "../api.js";
 import { el } from "../dom.js";
 import { lookCard, opinions, SCORE_EXPLAINED } from "../looks.js";
 import { occasionForm, occasionOf } from "../occasions.js";
-import { caption, counted, itemCard, itemLink, picture, pieceButton, reporting, warning } from "../parts.js";
+import { caption, counted, itemCard, itemLink, picture, pieceButton, reporting, warnings } from "../parts.js";
 import { pickAny } from "../picker.js";
 import { step, stepping, typed } from "../router.js";
 
@@ -11,7 +11,7 @@ const [FEWEST, USUAL, MOST] = [2, 10, 50];
 export async function capsule(params) {
   const musts = params.getAll("item");
   const size = Math.min(Math.max(parseInt(params.get("pieces")) || USUAL, FEWEST), MOST);
-  const [{ pieces, count, looks, loners, refusal }, known] = await Promise.all([
+  const [{ pieces, count, looks, loners, notes, refusal }, known] = await Promise.all([
     call("capsule", { pieces: size, item: musts, occasion: occasionOf(params) }).catch(refused), opinions()]);
   const keeping = (id, must) => step((now) => ({ item: [...now.getAll("item").filter((each) => each !== id), must && id] }));
   const piece = (item) => el("div", { class: "card piece", key: item.id }, itemLink(item, null, picture(item), caption(item)),
@@ -24,7 +24,7 @@ export async function capsule(params) {
         oninput: ({ target }) => typed({ pieces: target.value }) })),
       el("button", { onclick: reporting(() => pickAny("What must come?", ({ id }) => keeping(id, true))) }, "Choose a piece that must come"),
       musts.length > 0 && el("a", stepping({ item: null }), "None must come"))),
-    warning(refusal),
+    warnings(refusal, notes),
     pieces && [
       el("section", { key: "pieces", "aria-label": "Pieces" },
         el("div", { class: "heading" }, el("h2", null, `${counted(pieces.length, "piece")}, ${counted(count, "good look")}`)),

@@ -2,22 +2,26 @@
 import { ask, refused, state } from "../api.js";
 import { el } from "../dom.js";
 import { filterBar, where } from "../filters.js";
-import { downloadButton, keyOf, lookPicture, opinionButtons, opinions, POOR, SCORE_EXPLAINED, scoreOf } from "../looks.js";
-import { addable, caption, idsOf, itemLink, notify, picture, pieceButton, reporting, warning } from "../parts.js";
+import { downloadButton, keyOf, lookPicture, opinionButtons, opinions, SCORE_EXPLAINED, scoreOf } from "../looks.js";
+import { addable, caption, idsOf, itemLink, notify, picture, pieceButton, reporting, warning, warnings } from "../parts.js";
 import { outsider } from "../photos.js";
 import { ALTERNATIVES, pickMatch } from "../picker.js";
 import { go, note, redraw, route, step } from "../router.js";
 import { change } from "../undo.js";
 
 const IDEAS = 5;
+const POOR = 40;
 const BODY = ["top", "bottom", "dress"]; // Another idea has these again, even if one was removed.
 const except = (list, gone) => list.filter((each) => each !== gone);
+const termsOf = (params) => JSON.stringify([where(params), params.get("for")]);
+let offer = { terms: "", outfits: /** @type {any[]} */ ([]), notes: [] }; // Its notes hold while one of its looks is shown.
 
 // Pinned pieces stay, and the rest is completed around them.
 async function ideas(outside) {
   const { params } = route();
   const asked = { item: params.getAll("pin"), without: params.getAll("without"), where: where(params), occasion: params.get("for"), k: IDEAS };
-  return (await ask("outfit", { ...outside.values, ...asked }, outside.photo)).outfits;
+  offer = { ...await ask("outfit", { ...outside.values, ...asked }, outside.photo), terms: termsOf(params) };
+  return offer.outfits;
 }
 
 // `idea` also tells a look that has no catalogue piece left from one that is yet to be made.
@@ -25,13 +29,13 @@ const taken = ({ items }, idea, outside) => ({ item: idsOf(items).filter((id) =>
 
 export async function look(params) {
   const outside = outsider(params);
-  let lacksIdeas = false;
+  let whyNone = [];
   if (!params.has("item") && !params.has("idea")) {
     const address = location.hash;
     const found = await ideas(outside).catch(refused);
     if (address !== location.hash) throw new Error("The page has changed.");
-    lacksIdeas = !found[0];
-    note(lacksIdeas ? { item: params.getAll("pin"), idea: 0 } : taken(found[0], 0, outside));
+    if (!found[0]) whyNone = "refusal" in found ? [found.refusal] : offer.notes;
+    note(found[0] ? taken(found[0], 0, outside) : { item: params.getAll("pin"), idea: 0 });
     ({ params } = route());
   }
   const [{ look, troubled }, known] = await Promise.all([
@@ -41,13 +45,15 @@ export async function look(params) {
   const isRenamed = own.some((id) => !params.getAll("item").includes(id));
   if (isRenamed && String(route().params) === String(params)) note({ item: own, pin: params.getAll("pin").filter((id) => own.includes(id)) });
   const pins = params.getAll("pin");
+  const isOffered = offer.terms === termsOf(params) && offer.outfits.some((each) => keyOf(each.items) === keyOf(items));
+  const isPoor = look?.score < POOR && !(isOffered && offer.outfits[0].score < POOR); // Else the notes say so.
 
   async function anotherIdea() {
     const standing = () => [route().path, ...["item", "pin"].map((name) => route().params.getAll(name))].join("|");
     const before = standing();
     const found = await ideas(outside);
     if (standing() !== before) return; // The user has moved on meanwhile.
-    const first = (parseInt(route().params.get("idea")) || 0) + 1;
+    const first = (parseInt(route().params.get("idea") ?? "") || 0) + 1;
     const idea = found.map((_, at) => (first + at) % found.length).find((at) => keyOf(found[at].items) !== keyOf(items));
     if (idea === undefined) notify("There is no other look with these pins, filters and rules.");
     step(idea === undefined ? {} : taken(found[idea], idea, outside));
@@ -57,7 +63,7 @@ export async function look(params) {
     const others = except(idsOf(items), leaving).filter((id) => !outside.has(id));
     const asked = () => (others.length > 0 || outside.id
       ? ask("recommend", { ...outside.values, item: others, slot, k: ALTERNATIVES + 1, where: where(route().params), occasion: params.get("for") }, outside.photo)
-      : ask("items", { slot, where: where(route().params) }).then((page) => ({ results: page.items })));
+      : ask("items", { slot, where: where(route().params) }).then((page) => ({ ...page, results: page.items })));
     return pickMatch(slot, asked, ({ id }) => id !== leaving && !others.includes(id), ({ id }) => step((now) => ({
       item: leaving ? now.getAll("item").map((each) => (each === leaving ? id : each)) : [...now.getAll("item"), id],
       pin: [...except(now.getAll("pin"), leaving), id],
@@ -90,10 +96,10 @@ export async function look(params) {
   return el("div", { class: "builder" },
     el("div", { class: "outcome" },
       el("h1", null, params.has("saved") ? "Your saved look" : "Your look"),
-      el("p", { class: "quiet" }, items.length > 1 ? [scoreOf(look), look.score < POOR && " · These do not go well together."] : "Add a piece.",
+      el("p", { class: "quiet" }, items.length > 1 ? [scoreOf(look), isPoor && " · These do not go well together."] : "Add a piece.",
         params.has("for") && ` · For ${params.get("for")}`),
-      warning(lacksIdeas && "No whole look is left after stock, filters and rules."),
-      warning(troubled.length > 0 && "A piece can no longer stay. Replace or remove the one that is marked."),
+      troubled.length > 0 ? warning("A piece can no longer stay. Replace or remove the one that is marked.")
+        : warnings(isOffered ? offer.notes : whyNone),
       items.length > 0 && lookPicture(items, outside),
       el("div", { class: "buttons" }, el("button", { id: "another", onclick: reporting(anotherIdea) }, "Another idea"),
         !outside.id && opinionButtons(items, known, anotherIdea), items.length > 0 && downloadButton(items, outside))),

@@ -3,7 +3,7 @@ import { correct, describeButton, withdraw } from "../describing.js";
 import { el } from "../dom.js";
 import { filterBar, hiddenNote, where } from "../filters.js";
 import { lookCard } from "../looks.js";
-import { caption, counted, itemLink, message, percentile, picture, reasons, reporting, select, SLOTS, titleOf } from "../parts.js";
+import { caption, counted, itemLink, message, percentile, picture, reasons, reporting, select, SLOTS, titleOf, warnings } from "../parts.js";
 import { outsider } from "../photos.js";
 import { go, href, step, stepping } from "../router.js";
 import { IDEAS, likeOf, sketchCard } from "../sketches.js";
@@ -26,13 +26,14 @@ export async function matches(params) {
       .catch(async (error) => {
         // A garment that the model cannot match must still be shown, so that it can be put right.
         if (error.status !== 400 || !asked.item) throw error;
-        return { query: [await ask("item", { id: asked.item })], results: [], ideas: {}, hidden: {}, cause: error.message };
+        return { query: [await ask("item", { id: asked.item })], results: [], ideas: {}, hidden: {}, notes: [error.message] };
       }),
     outside.id && !isOutfit && !asked.item && !only && ask("worth", asked, outside.photo).catch(refused),
     isOutfit && !only && ask("score", filtered, outside.photo).catch(refused),
     isOutfit && !only && ask("pieces", { k: FEW, where: filtered.where }, outside.photo),
     ...liked.map((slot) => recommend({ slot, like: likeOf(params, slot) }).catch(refused))]);
   const garment = outside.shown(answer.query[0]);
+  const said = [answer, worth, verdict].flatMap((each) => each?.notes ?? []);
   const lookWith = (...ids) => href("look", { pin: [asked.item, ...ids], ...outside.link });
 
   const match = (item) => el("div", { class: "card", key: item.id },
@@ -41,13 +42,13 @@ export async function matches(params) {
     el("a", { class: "action", href: lookWith(item.id), "aria-label": `Build a look with ${titleOf(item)}` }, "Wear together"));
 
   const section = (slot) => {
-    const { results = answer.results, refusal } = steered[liked.indexOf(slot)] ?? {};
+    const { results = answer.results, notes = [], refusal } = steered[liked.indexOf(slot)] ?? {};
     const [found, ideas] = [results.filter((item) => item.slot === slot), answer.ideas[slot]];
     const note = (!only || slot === only) && garment.slot !== "other" && hiddenNote(answer.hidden[slot] ?? {});
     return (found.length > 0 || ideas || note) && el("section", { key: slot, "aria-label": SLOTS[slot] },
       el("div", { class: "heading" }, el("h2", null, SLOTS[slot]),
         (only || found.length > 0) && el("a", { id: `more-${slot}`, ...stepping({ slot: only ? null : slot }, "new") }, only ? "All slots" : "See more")),
-      note,
+      note, warnings(notes.filter((each) => !said.includes(each))),
       el("div", { class: "grid four" },
         ideas && sketchCard({ slot, ideas, like: likeOf(params, slot), refusal }, filtered, outside), found.map(match)));
   };
@@ -56,14 +57,14 @@ export async function matches(params) {
   return el("div", { class: "split" },
     el("aside", { key: outside.pieces.length > 0 && outside.worn.length > 0 ? outside.key : JSON.stringify([garment.id, outside.key, garment.slot]) },
       outside.pieces.length > 0 ? boxedPhoto(outside) : picture(garment), el("div", null,
-      el("h1", null, isOutfit ? "This outfit" : titleOf(garment)),
-      isOutfit ? el("p", { class: "quiet" }, "Tap a piece to match it alone.") : [el("p", null, caption(garment)[1]), slotChooser(garment)],
-      el("a", { class: "button solid", href: lookWith() }, "Build a look")),
+        el("h1", null, isOutfit ? "This outfit" : titleOf(garment)),
+        isOutfit ? el("p", { class: "quiet" }, "Tap a piece to match it alone.") : [el("p", null, caption(garment)[1]), slotChooser(garment)],
+        el("a", { class: "button solid", href: lookWith() }, "Build a look")),
       el("div", { class: "buttons" }, ownersButtons(garment, outside))),
     el("div", null, worth?.item && garment.slot !== "other" && worthPanel(worth, outside), filterBar(params),
+      warnings(sections.length > 0 ? said : verdict?.notes), // An outfit that is whole needs no matches.
       seen && outfitPanel(verdict, outside.worn, seen),
-      sections.length === 0 ? !seen && message("No matches", el("p", null, answer.cause ?? (garment.slot === "other"
-        ? "Nothing goes with this, since it is taken for no garment." : "Nothing else is for the same wearer, or the rules allow none.")))
+      sections.length === 0 ? !seen && message("No matches", el("p", null, [...new Set(said)].join(" ")))
         : el("p", { class: "quiet" }, "“Beats 90%” means that it goes better with this than nine in ten of its kind."),
       sections));
 }

@@ -1,9 +1,9 @@
 // What to wear. The three looks stay as they are until one gets a no, or others are asked for.
 import { call, refused, state } from "../api.js";
 import { el } from "../dom.js";
-import { keyOf, lookCard, opinions, POOR, SCORE_EXPLAINED } from "../looks.js";
+import { keyOf, lookCard, opinions, SCORE_EXPLAINED } from "../looks.js";
 import { occasionForm, occasionOf } from "../occasions.js";
-import { message, reporting, warning } from "../parts.js";
+import { message, reporting, warnings } from "../parts.js";
 import { redraw } from "../router.js";
 
 const SHOWN = 3;
@@ -13,7 +13,7 @@ let dealt = {};
 export async function today(params) {
   const occasion = occasionOf(params);
   const { catalog } = state;
-  if (dealt.occasion !== occasion || dealt.catalog !== catalog) dealt = { occasion, catalog, looks: [], seen: new Set() };
+  if (dealt.occasion !== occasion || dealt.catalog !== catalog) dealt = { occasion, catalog, looks: [], notes: [], seen: new Set() };
   const hand = dealt;
   const known = await opinions();
   const looks = hand.looks.map((look) => known.get(keyOf(look.items))?.liked !== false && look);
@@ -21,10 +21,11 @@ export async function today(params) {
   if (looks.filter(Boolean).length < SHOWN) {
     const answer = await call("outfit", { occasion, k: Math.min(hand.seen.size + 2 * SHOWN, MOST_ASKED) }).catch(refused);
     const onScreen = looks.filter(Boolean).map(({ items }) => keyOf(items));
-    const offered = (answer.outfits ?? []).filter(({ items, score }, at) => !onScreen.includes(keyOf(items)) && (score >= POOR || at === 0));
+    const offered = (answer.outfits ?? []).filter(({ items }) => !onScreen.includes(keyOf(items)));
     offered.sort((a, b) => hand.seen.has(keyOf(a.items)) - hand.seen.has(keyOf(b.items)));
     for (let at = 0; at < SHOWN; at += 1) looks[at] ||= offered.shift();
     ({ refusal } = answer);
+    hand.notes = answer.notes ?? [];
   }
   hand.looks = looks.filter(Boolean);
   const others = reporting(() => {
@@ -34,10 +35,9 @@ export async function today(params) {
   });
   return el("div", null, el("h1", null, "What to wear today"),
     occasionForm(params, "Or say it: “a June wedding”"),
-    warning(refusal),
     (params.has("color") || params.has("price")) && el("p", { class: "quiet" }, "The colour and price filters do not apply here."),
-    !refusal && hand.looks.length === 0 && message("No look for that", el("p", null, "A look needs a top and a bottom, or a dress, that suit the weather.")),
-    warning(hand.looks[0]?.score < POOR && "Nothing here suits that well. This is the nearest."),
+    refusal || hand.looks.length > 0 ? warnings(refusal, hand.notes)
+      : message("No look for that", el("p", null, [...hand.notes, "A look needs a top and a bottom, or a dress, that suit the weather."].join(" "))),
     el("div", { class: "looks three" }, hand.looks.map((look) => lookCard(look, known, null, occasion))),
     hand.looks.length > 0 && [el("div", { class: "pages" }, el("button", { id: "others", onclick: others }, "Other ideas")),
       el("p", { class: "quiet" }, SCORE_EXPLAINED)]);

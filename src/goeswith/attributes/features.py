@@ -73,9 +73,8 @@ def content_features(
         "sentence": sentence,
     }
     if spec.has_default_photo_encoder:
-        features["has_backdrop"] = np.array(
-            [bool(t) and has_backdrop(t) for t in photo_set.thumbnails]
-        )
+        backdrops = [bool(small) and has_backdrop(small) for small in photo_set.thumbnails]
+        features["has_backdrop"] = np.array(backdrops)
     if spec.reads_pixels:
         features["pixels"] = pixel_features(photo_set.thumbnails, spec.picture_side, spec.crop)
     return features

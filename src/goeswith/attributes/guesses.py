@@ -24,11 +24,7 @@ from goeswith.catalog.items import FIELDS, UNSURE, ItemTable
 from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.cutouts import worn_photos
 from goeswith.encoders.choice import is_siglip
-from goeswith.encoders.spec import (
-    DEFAULT_PHOTO_ENCODER,
-    FeatureSpec,
-    PhotoEncoderSpec,
-)
+from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER, FeatureSpec, PhotoEncoderSpec
 from goeswith.encoders.vectors import photo_vectors
 from goeswith.readers.photo_set import PhotoSet
 
@@ -130,10 +126,8 @@ def _closer(
     sight: Sight, photo_set: PhotoSet, slots: np.ndarray, keep: bool, wanted: np.ndarray
 ) -> Sight:
     slots = np.where(wanted, slots, OTHER)
-    return replace(
-        sight,
-        vectors=worn_photos.nearer_own_pieces(sight.encoder, sight.vectors, photo_set, slots, keep),
-    )
+    vectors = worn_photos.nearer_own_pieces(sight.encoder, sight.vectors, photo_set, slots, keep)
+    return Sight(sight.encoder, vectors)
 
 
 def _slots(
@@ -146,11 +140,9 @@ def _slots(
         belief = evidence.belief.copy()
         belief[:, THING] *= kin.thing_odds
         belief /= belief.sum(1, keepdims=True)
-        told = [
-            r for r in np.flatnonzero(is_open & ~is_sure(belief)) if items.column("description")[r]
-        ]
-        if told:
-            labels = word_net.read([items.column("description")[r] for r in told]).belief("kind")
+        descriptions = items.column("description")
+        if told := [row for row in np.flatnonzero(is_open & ~is_sure(belief)) if descriptions[row]]:
+            labels = word_net.read([descriptions[row] for row in told]).belief("kind")
             belief[told] = with_weaker(belief[told], belief_in(labels), 0.06, 1)
         if len(vague := np.flatnonzero(is_open & ~is_sure(belief))):
             by_kin = np.array([kin.belief(items.column("title")[row]) for row in vague])

@@ -50,10 +50,8 @@ class ItemHistory:
     def rows_in(self, catalog: ItemTable) -> OutfitRows:
         """The outfits over this catalogue, less the items that it lacks."""
         looks = list(map(catalog.rows_of_look, self.looks))
-        kept = [at for at, look in enumerate(looks) if look]
-        return OutfitRows(
-            [looks[at] for at in kept], [self.splits[at] for at in kept], len(catalog)
-        )
+        splits = [split for look, split in zip(looks, self.splits, strict=True) if look]
+        return OutfitRows([look for look in looks if look], splits, len(catalog))
 
     def features(self, catalog: ItemTable) -> dict[str, np.ndarray]:
         rows = np.array([(catalog.heirs(key) or [-1])[0] for key in self.styled_keys], np.int64)

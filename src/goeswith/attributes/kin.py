@@ -7,7 +7,7 @@ import numpy as np
 
 from goeswith.attributes.slot_evidence import CLASSES, THING
 from goeswith.catalog.items import ItemTable
-from goeswith.catalog.slots import OTHER
+from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.words import words
 
 LEAST_KIN = 3
@@ -28,12 +28,10 @@ class Kin:
 
     @cached_property
     def _classes(self) -> dict[str, list[int]]:
-        found, catalog = defaultdict(list), self.settled
-        for title, cell, slot in zip(
-            catalog.column("title"), catalog.column("slot"), catalog.slots.tolist(), strict=True
-        ):
-            for word in set(words(title)) if cell else ():
-                found[word].append(THING if slot == OTHER else slot)
+        found = defaultdict(list)
+        for title, slot in zip(*map(self.settled.column, ("title", "slot")), strict=True):
+            for word in set(words(title)) if slot else ():
+                found[word].append(THING if slot == "other" else SLOTS.index(slot))
         return found
 
     def belief(self, title: str) -> np.ndarray:

@@ -44,10 +44,7 @@ def with_lines(catalog: ItemTable) -> ItemTable:
     catalog = catalog.with_columns(
         gender=["" if gender == UNISEX else gender for gender in genders],
         age=[age or usual for age in ages],
-    ).with_guessed(
-        gender=~np.array(gender_is_stated),
-        age=~np.array(age_is_stated),
-    )
+    ).with_guessed(gender=~np.array(gender_is_stated), age=~np.array(age_is_stated))
     catalog.problems = problems
     return catalog
 
@@ -71,11 +68,9 @@ def _line(
 
     genders = {place: each.gender for place, each in said.items() if each.gender in (MEN, WOMEN)}
     # A gender cell is often filled in bulk, so words that were written for this item outrank it.
-    gender = next(
-        iter(genders.values()), cell.gender or filed.gender or named.gender or tagged.gender
-    )
-    if len(set(genders.values())) > 1:
-        votes = list(genders.values())
+    votes = list(genders.values())
+    gender = votes[0] if votes else cell.gender or filed.gender or named.gender or tagged.gender
+    if len(set(votes)) > 1:
         gender = WOMEN if slot == "dress" else max(votes, key=votes.count)
         sides = " but ".join(f"{place} says {value}" for place, value in genders.items())
         faults.append(f"gender: {sides}, so it counts as {gender}'s; mend what is wrong")
@@ -104,10 +99,8 @@ def _in_cells(gender: str, age: str) -> tuple[Wearer, list[str]]:
     except InputError as error:
         faults.append(f"gender: {error}")
     try:
-        if not is_blank(age) and age_cell(age) == CHILD:
-            wearer = wearer._replace(age=CHILD)
-        elif not is_blank(age):
-            wearer = wearer._replace(age=wearer.age or ADULT)
+        if not is_blank(age):
+            wearer = wearer._replace(age=CHILD if age_cell(age) == CHILD else wearer.age or ADULT)
     except InputError as error:
         faults.append(f"age: {error}")
     return wearer, faults

@@ -44,9 +44,8 @@ def _stated_slots(catalog: ItemTable) -> list[str]:
     for row, code in enumerate(codes.tolist() if odd else ()):
         if slots[code] is None:
             message = f"{labels[code]!r} is not a slot, so the item's text or photo decides"
-            catalog.problems.append(
-                catalog.problem(row, f"{message}; use one of {', '.join(SLOTS)}")
-            )
+            message += f"; use one of {', '.join(SLOTS)}"
+            catalog.problems.append(catalog.problem(row, message))
     return [slots[code] or "" for code in codes.tolist()]
 
 

@@ -33,9 +33,8 @@ def scale_offsets(catalog: ItemTable) -> np.ndarray:
 def codes_of(catalog: ItemTable) -> dict[str, np.ndarray]:
     """Each item's kind, colour, pattern and material by number. The one past the last is none."""
     codes, kinds = factorize(catalog.column("kind"))
-    found = {
-        "kind": np.array([KIND_NUMBERS.get(k.lower(), len(KIND_NUMBERS)) for k in kinds])[codes]
-    }
+    numbers = np.array([KIND_NUMBERS.get(kind.lower(), len(KIND_NUMBERS)) for kind in kinds])
+    found = {"kind": numbers[codes]}
     for trait, names in NAMES.items():
         codes, cells = factorize(catalog.column(trait))
         numbers = np.array([names.index(cell) if cell in names else len(names) for cell in cells])
@@ -55,13 +54,10 @@ def spelling(titles: list[str], width: int) -> np.ndarray:
     vectors = np.zeros((len(titles), width), np.float32)
     for row, title in enumerate(titles):
         if title:
-            letters = np.frombuffer(
-                f" {title[:MAX_TITLE]} ".encode("utf-32-le", "ignore"), np.uint32
-            )
-            mixed = (
-                np.unique(np.append(letters, letters[1:] + letters[:-1] * 0x10001)) * _MIXER >> 8
-            )
-            vectors[row] = (
-                np.bincount(mixed % width, (mixed >> 23) * 2.0 - 1, width) / len(mixed) ** 0.5
-            )
+            padded = f" {title[:MAX_TITLE]} "
+            letters = np.frombuffer(padded.encode("utf-32-le", "ignore"), np.uint32)
+            pairs = letters[1:] + letters[:-1] * 0x10001
+            mixed = np.unique(np.append(letters, pairs)) * _MIXER >> 8
+            signs = (mixed >> 23) * 2.0 - 1
+            vectors[row] = np.bincount(mixed % width, signs, width) / len(mixed) ** 0.5
     return vectors

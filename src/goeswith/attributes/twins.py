@@ -18,9 +18,7 @@ def twins(catalog: ItemTable, digests: list[str], photos: np.ndarray | None) -> 
     uses = Counter(digests)
     digests = [digest * (uses[digest] <= MOST_SHARING) for digest in digests]
     has_photo = np.array(list(map(bool, digests)))
-    cells = zip(
-        digests, catalog.texts, catalog.column("gender"), catalog.column("age"), strict=True
-    )
+    cells = zip(digests, catalog.texts, *map(catalog.column, ("gender", "age")), strict=True)
     keys = (f"{digest or text} {gender} {age}" for digest, text, gender, age in cells)
     groups = factorize(keys)[0]
     if photos is None:

@@ -21,6 +21,7 @@ from goeswith.catalog.kinds import KINDS, MATERIALS, PATTERNS
 from goeswith.catalog.values import COLORS
 from goeswith.catalog.words import UNSPACED
 from goeswith.encoders.activation import softmax
+from goeswith.encoders.layers import Layers
 
 WEIGHTS = Path(__file__).with_name("word_net.safetensors")
 MOST_TOKENS = 32
@@ -98,12 +99,12 @@ def read(texts: Sequence[str], sentences: np.ndarray | None = None) -> Reading:
     return Reading(_net()(texts, sentences))
 
 
-class WordNet:
+class WordNet(Layers):
     def __init__(self, stored: dict[str, np.ndarray]) -> None:
         self.table, known = stored.pop("table"), stored.pop("runs").tobytes().decode().split("\n")
         number_of = dict(zip(known, range(len(known)), strict=True))
         self.numbers_of = lru_cache(100_000)(lambda t: [number_of.get(run, 0) for run in runs(t)])
-        self.weights = {name: array.astype(np.float32) for name, array in stored.items()}
+        super().__init__({name: array.astype(np.float32) for name, array in stored.items()})
 
     def __call__(self, texts: Sequence[str], sentences: np.ndarray | None) -> np.ndarray:
         codes: dict[str, int] = {}
@@ -118,10 +119,10 @@ class WordNet:
             for start in range(0, len(rows), step):
                 part = rows[start : start + step]
                 pooled = self._pooled(vectors[np.array(coded[length][start : start + step]).T])
-                hidden = self._linear(pooled, "text")
+                hidden = self.linear(pooled, "text")
                 if sentences is not None:
                     hidden += sentences[part].astype(np.float32) @ self.weights["sentence.weight"].T
-                outputs[part] = self._linear(hidden.clip(0), "heads")
+                outputs[part] = self.linear(hidden.clip(0), "heads")
         return outputs
 
     def _embedded(self, distinct: list[str]) -> np.ndarray:
@@ -135,17 +136,12 @@ class WordNet:
     def _pooled(self, words: np.ndarray) -> np.ndarray:
         """From vectors by place and text to one vector a text."""
         padded = np.pad(words, ((1, 1), (0, 0), (0, 0)))
-        near = self._linear(np.concatenate([padded[:-2], words, padded[2:]], -1), "near").clip(0)
+        near = self.linear(np.concatenate([padded[:-2], words, padded[2:]], -1), "near").clip(0)
         before, after = np.zeros_like(near), np.zeros_like(near)
         for at in range(1, len(near)):
             np.maximum(before[at - 1], near[at - 1], out=before[at])
             np.maximum(after[-at], near[-at], out=after[-at - 1])
-        return self._linear(np.concatenate([before, near, after], -1), "far").max(0).clip(0)
-
-    def _linear(self, inputs: np.ndarray, name: str) -> np.ndarray:
-        flat = inputs.reshape(-1, inputs.shape[-1]) @ self.weights[f"{name}.weight"].T
-        flat += self.weights[f"{name}.bias"]
-        return flat.reshape(*inputs.shape[:-1], -1)
+        return self.linear(np.concatenate([before, near, after], -1), "far").max(0).clip(0)
 
 
 @cache

@@ -169,9 +169,7 @@ def _guessed_anew(catalog: ItemTable, corrections: Cells) -> ItemTable:
 
 def _usual(cells: Mapping[str, str]) -> dict[str, str]:
     name = cells.get("kind", "")
-    kinds = [
-        kind for kind in KINDS if kind.name == name or (not name and kind.slot == cells["slot"])
-    ]
+    kinds = [kind for kind in KINDS if (kind.name == name if name else kind.slot == cells["slot"])]
     return {
         "kind": name,
         "category": name,

@@ -135,25 +135,19 @@ class ItemTable:
     def without(self, ids: Collection[str]) -> "ItemTable":
         kept = [row for row, each in enumerate(self.ids) if each not in ids]
         added = [each for each in self.added if each not in ids]
-        corrections, uncorrected = (
-            {each: own for each, own in cells.items() if each not in ids}
-            for cells in (self.corrections, self.uncorrected)
-        )
+        corrections = {each: own for each, own in self.corrections.items() if each not in ids}
+        uncorrected = {each: own for each, own in self.uncorrected.items() if each not in ids}
         rest = replace(self, columns=self.take(kept).columns, row_numbers=[], added=added)
         return replace(rest, corrections=corrections, uncorrected=uncorrected)
 
     def as_stated(self) -> "ItemTable":
         """Without its guesses."""
-        marks = {name: self.is_guessed(name).tolist() for name in FIELDS if name != "slot"}
-        return self.with_columns(
-            **{
-                name: [
-                    "" if guessed else cell
-                    for cell, guessed in zip(self.column(name), own, strict=True)
-                ]
-                for name, own in marks.items()
-            }
-        )
+        columns = {}
+        for name in FIELDS:
+            if name != "slot":
+                pairs = zip(self.column(name), self.is_guessed(name).tolist(), strict=True)
+                columns[name] = ["" if is_guess else cell for cell, is_guess in pairs]
+        return self.with_columns(**columns)
 
     def first(self, count: int) -> "ItemTable":
         """What it was before others were `joined` to it."""
@@ -213,12 +207,10 @@ class ItemTable:
 
     @cached_property
     def _by_handle_or_sku(self) -> dict[str, list[int]]:
-        rows = defaultdict(list)
         cells = zip(*map(self.column, ("handle", "sku", "skus")), strict=True)
-        for row, (handle, sku, skus) in enumerate(cells):
-            for reference in {handle, sku, *skus.split(LIST_SEPARATOR)} - {""}:
-                rows[reference].append(row)
-        return dict(rows)
+        return rows_by(
+            {handle, sku, *skus.split(LIST_SEPARATOR)} - {""} for handle, sku, skus in cells
+        )
 
     @cached_property
     def slots(self) -> np.ndarray:
@@ -233,10 +225,7 @@ class ItemTable:
 
     @cached_property
     def rows_by_product(self) -> dict[str, list[int]]:
-        rows = defaultdict(list)
-        for row, product in enumerate(self.products):
-            rows[product].append(row)
-        return dict(rows)
+        return rows_by([product] for product in self.products)
 
     def colors_of(self, row: int) -> list[int]:
         """All items of its product."""
@@ -255,10 +244,8 @@ class ItemTable:
 
     @cached_property
     def product_keys(self) -> list[str]:
-        changed, pairs = (
-            self.identity.product_keys,
-            zip(self.column("handle"), self.keys, strict=True),
-        )
+        changed = self.identity.product_keys
+        pairs = zip(self.column("handle"), self.keys, strict=True)
         return [changed.get(handle, handle) or key for handle, key in pairs]
 
     @cached_property
@@ -287,10 +274,8 @@ class ItemTable:
     def public_addresses(self) -> list[str]:
         """Each photo's URL, where customers may be given that."""
         hidden = set(self.private_photos)
-        return [
-            "" if i in hidden else url
-            for i, url in zip(self.ids, self.column("image"), strict=True)
-        ]
+        pairs = zip(self.ids, self.column("image"), strict=True)
+        return ["" if item_id in hidden else url for item_id, url in pairs]
 
     @cached_property
     def published(self) -> np.ndarray:
@@ -308,6 +293,15 @@ def _joined(cells: Iterable[str]) -> str:
         if cell and f" {cell.lower()} " not in f" {text.replace(',', '')} ":
             text = f"{text}, {cell.lower()}" if text else cell.lower()
     return text[:MAX_TEXT]
+
+
+def rows_by(keys_of_rows: Iterable[Iterable[str]]) -> dict[str, list[int]]:
+    """For each key, the rows that have it."""
+    rows = defaultdict(list)
+    for row, keys in enumerate(keys_of_rows):
+        for key in keys:
+            rows[key].append(row)
+    return dict(rows)
 
 
 def factorize(cells: Iterable[str]) -> tuple[np.ndarray, list[str]]:

@@ -1,7 +1,6 @@
 """Testing a catalogue's cells, at a cost per distinct value rather than per item."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -10,7 +9,7 @@ import numpy as np
 from goeswith.cache import digest
 from goeswith.catalog import values
 from goeswith.catalog.identity import Identity
-from goeswith.catalog.items import ItemTable, factorize
+from goeswith.catalog.items import ItemTable, factorize, rows_by
 from goeswith.catalog.words import words
 from goeswith.errors import InputError
 
@@ -29,11 +28,7 @@ class Column:
 
     @cached_property
     def _holders(self) -> dict[str, list[int]]:
-        holders = defaultdict(list)
-        for code, phrase in enumerate(self.phrases):
-            for word in set(phrase.split()):
-                holders[word].append(code)
-        return dict(holders)
+        return rows_by(set(phrase.split()) for phrase in self.phrases)
 
     def has(self, alternatives: Iterable[str]) -> np.ndarray:
         """Which items hold one of the alternatives as whole words."""

@@ -1,11 +1,10 @@
 """Styled outfits as a file gives them, and matching them to a catalogue."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
-from goeswith.catalog.items import ItemTable
+from goeswith.catalog.items import ItemTable, rows_by
 from goeswith.catalog.problems import Problem
 from goeswith.catalog.splits import OutfitRows, split_outfits
 from goeswith.catalog.values import whole_id
@@ -84,19 +83,14 @@ def _present(looks: list[list[str]], catalog: ItemTable) -> list[list[int]]:
 class _Finder:
     def __init__(self, catalog: ItemTable) -> None:
         self.catalog = catalog
-        self.by_title: dict[str, list[int]] = defaultdict(list)
-        for row, title in enumerate(catalog.column("title")):
-            self.by_title[fold(title)].append(row)
+        self.by_title = rows_by([fold(title)] for title in catalog.column("title"))
 
     def rows(self, piece: Piece) -> list[int]:
-        for reference in (
-            piece.reference,
-            piece.reference.replace("\\", "/"),
-            whole_id(piece.reference),
-        ):
+        written = piece.reference
+        for reference in (written, written.replace("\\", "/"), whole_id(written)):
             if reference in self.catalog.row_of:
                 return [self.catalog.row_of[reference]]
-        return self.catalog.named_now_or_before(piece.reference) or self._named(fold(piece.name))
+        return self.catalog.named_now_or_before(written) or self._named(fold(piece.name))
 
     def _named(self, name: str) -> list[int]:
         """Shopify names a line `Title - Option / Option`."""

@@ -125,9 +125,8 @@ def split_outfits(looks: list[list[int]], origins: Sequence[int], catalog: ItemT
     slots, products = catalog.slots.tolist(), catalog.products
 
     def ties(look: list[int], origin: int) -> list[Hashable]:
-        garments = [
-            [*p] for p in permutations(look, 2) if (slots[p[0]], slots[p[1]]) == (TOP, BOTTOM)
-        ]
+        pairs = permutations(look, 2)
+        garments = [[a, b] for a, b in pairs if slots[a] == TOP and slots[b] == BOTTOM]
         return [origin, *(frozenset(products[row] for row in rows) for rows in garments or [look])]
 
     groups = defaultdict(list)

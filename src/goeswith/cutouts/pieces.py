@@ -96,20 +96,17 @@ def _masks(beliefs: np.ndarray, pixels: np.ndarray) -> dict[int, np.ndarray]:
         return {}
     for pair in CONFUSED:
         _join_if_one_garment(beliefs, labels, pixels, pair)
-    kept = []
+    masks = {}
     for slot in FOUND_SLOTS:
         mask = labels == slot + 1
         is_large = mask.sum() > figure * (LEAST_SHOES if slot == SHOES else LEAST_PIECE)
-        kept += [slot] * bool(is_large and beliefs[mask, slot + 1].mean() > SURE)
-    masks = {slot: _main_parts(labels == slot + 1, FRAGMENT) for slot in kept}
+        if is_large and beliefs[mask, slot + 1].mean() > SURE:
+            masks[slot] = _main_parts(mask, FRAGMENT)
     if DRESS in masks and BOTTOM in masks:  # No look has both, so the one underneath is left out.
         del masks[min(DRESS, BOTTOM, key=lambda slot: masks[slot].sum())]
     # The training photos' makers often filed leggings with tights.
-    if (
-        TOP in masks
-        and not masks.keys() & {DRESS, BOTTOM}
-        and (other := labels == OTHER + 1).sum() > LEGGINGS * figure
-    ):
+    is_top_alone = TOP in masks and not masks.keys() & {DRESS, BOTTOM}
+    if is_top_alone and (other := labels == OTHER + 1).sum() > LEGGINGS * figure:
         masks[BOTTOM] = _main_parts(other, FRAGMENT)
     return masks
 

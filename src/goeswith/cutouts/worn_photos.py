@@ -51,9 +51,7 @@ class WornPhoto:
         """`encoder` is what `reader_of` gave. With none, the default one is run."""
         encoder = encoder or PhotoEncoderSpec(DEFAULT_PHOTO_ENCODER)
         vectors = photo_vectors(encoder, PhotoSet.of_uploads([content]), {}, keep=False)
-        pieces = []
-        if segmenter.shows_somebody(vectors)[0]:
-            pieces = _remembered(digest(content)).pieces_of(content)
+        pieces = _pieces_of(content) if segmenter.shows_somebody(vectors)[0] else []
         return cls(content, encoder, vectors[0], pieces)
 
     @property
@@ -79,9 +77,8 @@ class WornPhoto:
 def for_each(work: Callable[[T], R], items: Sequence[T], label: str) -> list[R]:
     """On every core, after the first has loaded the encoder."""
     found = list(map(work, items[:1]))
-    if items[1:]:
-        with ThreadPoolExecutor(hardware.threads()) as pool:
-            found += track(pool.map(work, items[1:]), len(items) - 1, label)
+    with ThreadPoolExecutor(hardware.threads()) as pool:
+        found += track(pool.map(work, items[1:]), len(items) - 1, label)
     return found
 
 
@@ -98,9 +95,7 @@ def nearer_own_pieces(
     def own_piece(row: int) -> np.ndarray:
         if (stored := cache.get(key := f"{photo_set.digests[row]}{slots[row]}")) is None:
             content = photo_set.original(row) or photo_set.thumbnails[row]
-            worn = WornPhoto(
-                content, encoder, vectors[row], _remembered(digest(content)).pieces_of(content)
-            )
+            worn = WornPhoto(content, encoder, vectors[row], _pieces_of(content))
             wanted = (slots[row], *MISTAKEN_FOR.get(slots[row], ()))
             own = [piece for slot in wanted for piece in worn.pieces if piece.slot == slot][:1]
             cut_outs = PhotoSet.of_uploads(worn.cut_outs(own))
@@ -123,12 +118,14 @@ class _Found:
 
     pieces: list[WornPiece] | None = None
 
-    def pieces_of(self, content: bytes) -> list[WornPiece]:
-        if self.pieces is None:
-            self.pieces = shown(pieces_in(photos.decode(content, photos.THUMBNAIL_SIDE)))
-        return self.pieces
-
 
 @lru_cache(REMEMBERED)
 def _remembered(key: str) -> _Found:
     return _Found()
+
+
+def _pieces_of(content: bytes) -> list[WornPiece]:
+    found = _remembered(digest(content))
+    if found.pieces is None:
+        found.pieces = shown(pieces_in(photos.decode(content, photos.THUMBNAIL_SIDE)))
+    return found.pieces

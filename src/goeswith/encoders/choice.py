@@ -40,9 +40,7 @@ def caption_encoder(spec: PhotoEncoderSpec) -> Encoder[str]:
     return TransformersCaptions(spec)
 
 
-@cache
-def search_encoder(spec: PhotoEncoderSpec) -> Encoder[str]:
-    return caption_encoder(spec)
+search_encoder = cache(caption_encoder)
 
 
 def text_encoder(spec: TextEncoderSpec, count: int) -> Encoder[str]:

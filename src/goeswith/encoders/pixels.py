@@ -41,10 +41,8 @@ def garment_box(photo: Image.Image, margin: float = 0) -> tuple[int, int, int, i
     if len(rows) < 4 or len(columns) < 4:
         return 0, 0, *photo.size
     spare = round(margin * max(photo.size))
-    right, bottom = (
-        min(columns[-1] + 1 + spare, photo.width),
-        min(rows[-1] + 1 + spare, photo.height),
-    )
+    right = min(columns[-1] + 1 + spare, photo.width)
+    bottom = min(rows[-1] + 1 + spare, photo.height)
     return max(columns[0] - spare, 0), max(rows[0] - spare, 0), right, bottom
 
 

@@ -44,9 +44,8 @@ class Int8Photos:
             np.linspace(0, self.grid - 1, n).round().astype(np.int64) for n in (rows, columns)
         )
         sized = photo.resize((columns * self.patch, rows * self.patch), Image.Resampling.BICUBIC)
-        outputs = self._run(
-            np.asarray(sized).transpose(2, 0, 1), down[:, None] * self.grid + across
-        )
+        positions = down[:, None] * self.grid + across
+        outputs = self._run(np.asarray(sized).transpose(2, 0, 1), positions)
         return [each.reshape(rows, columns, -1) for each in outputs[1:]]
 
     def _encode(self, photo: bytes) -> np.ndarray:

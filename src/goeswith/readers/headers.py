@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Mapping
 
 from goeswith.catalog.items import COLUMNS
 from goeswith.errors import InputError
-from goeswith.readers.formats.variants import first
 from goeswith.readers.formats.woocommerce_headers import TYPE
 from goeswith.readers.tables import Table, column_name
 
@@ -93,17 +92,13 @@ def recognise(table: Table, taken: Mapping[str, str]) -> None:
         found["taxonomy"] = broader
     for _, row in table.rows if found else ():
         for ours, names in found.items():
-            is_path = ours == "taxonomy"
-            row[ours] = (
-                " > ".join(filter(None, map(row.get, names))) if is_path else first(row, *names)
-            )
+            cells = [row[name] for name in names if row[name]]
+            row[ours] = " > ".join(cells if ours == "taxonomy" else cells[:1])
         if found.get("image", [""])[0].endswith("s"):
             row["image"] = _SEVERAL_PHOTOS.split(row["image"].lstrip("[\"' "))[0]
-    written = {
-        ours: " and ".join(repr(table.headers[n]) for n in own) for ours, own in found.items()
-    }
-    if written:
-        pairs = ", ".join(f"{header} as {ours}" for ours, header in written.items())
+    if found:
+        written = {ours: [repr(table.headers[name]) for name in own] for ours, own in found.items()}
+        pairs = ", ".join(f"{' and '.join(own)} as {ours}" for ours, own in written.items())
         table.notes.append(f"Read {pairs}. --column OURS=YOURS changes that.")
     table.headers.update({ours: ours for ours in found})
 

@@ -55,11 +55,11 @@ def _from_pairs(pairs: Iterable[tuple[int, str, str]]) -> list[Outfit]:
 
 
 def _from_table(table: Table) -> list[Outfit]:
-    key = next(filter(table.has, _OUTFIT), None)
-    item = next(filter(table.has, _ITEM), None)
+    key = next(filter(table.has, _OUTFIT), "")
+    item = next(filter(table.has, _ITEM), "")
     slots = [name for name in table.headers if slot_named(re.sub(r"_?(\d+|id)$", "", name))]
-    is_long = bool(key and item) and len(slots) < 2
-    if not is_long and len(slots) < 2:
+    is_long = len(slots) < 2
+    if is_long and not (key and item):
         raise InputError(
             f"{table.file}: give the columns outfit,item (one item a row) "
             "or slots such as top,bottom (one outfit a row)"
@@ -68,9 +68,9 @@ def _from_table(table: Table) -> list[Outfit]:
     name = ""
     for number, row in table.rows:
         # Merged cells leave an outfit's name on its first row only.
-        name = (whole_id(normalize("NFKC", row[str(key)])) or name) if is_long else str(number)
+        name = (whole_id(normalize("NFKC", row[key])) or name) if is_long else str(number)
         outfit = outfits[name]
-        cells = [row[column] for column in ([str(item)] if is_long else slots)]
+        cells = [row[column] for column in ([item] if is_long else slots)]
         outfit.pieces += [Piece(number, without_guard(c)) for c in cells if not is_blank(c)]
         if not is_blank(label := row.get("split", "")):
             split = _SPLITS.get(fold(label))

@@ -77,9 +77,8 @@ def _write_parquet(path: Path, header: Sequence[str], rows: Iterator[Sequence[An
         part = list(islice(rows, 100_000))
         columns = {name: pyarrow.array([row[at] for row in part]) for at, name in enumerate(header)}
         # Only numbers can be missing, and each part must have the same types.
-        return pyarrow.table(
-            {n: c.cast("double") if c.null_count else c for n, c in columns.items()}
-        )
+        columns |= {name: own.cast("double") for name, own in columns.items() if own.null_count}
+        return pyarrow.table(columns)
 
     part = next_part()
     with parquet.ParquetWriter(path, part.schema) as writer:

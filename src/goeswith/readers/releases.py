@@ -3,6 +3,7 @@
 import logging
 import os
 import random
+import re
 from pathlib import Path
 
 from goeswith import layout
@@ -34,31 +35,20 @@ def import_release(kind: str, folder: Path, out: Path, sample: int | None = None
 
 def _sampled(release: Release, count: int) -> Release:
     """Random outfits, each in its own split, with the questions about them."""
-    outfits = [
-        release.outfits[at]
-        for at in sorted(random.Random(0).sample(range(len(release.outfits)), count))
-    ]
+    chosen = sorted(random.Random(0).sample(range(len(release.outfits)), count))
+    outfits = [release.outfits[at] for at in chosen]
     kept = {frozenset(look) for look, _ in outfits}
-    questions = {
-        name: [
-            (query, choices) for query, choices in asked if frozenset([*query, choices[0]]) in kept
-        ]
-        for name, asked in release.questions.items()
-    }
-    used = {item_id for look in kept for item_id in look}
-    used.update(
-        item_id for asked in questions.values() for _, choices in asked for item_id in choices
-    )
-    used.update(
-        item_id for rows in release.compatibility.values() for _, look in rows for item_id in look
-    )
+    used = set().union(*kept)
+    questions: dict[str, list[tuple[list[str], list[str]]]] = {}
+    for name, asked in release.questions.items():
+        for query, choices in asked:
+            if frozenset([*query, choices[0]]) in kept:
+                questions.setdefault(name, []).append((query, choices))
+                used.update(choices)
+    for rows in release.compatibility.values():
+        used.update(*(look for _, look in rows))
     items = {item_id: item for item_id, item in release.items.items() if item_id in used}
-    return Release(
-        items,
-        outfits,
-        {name: asked for name, asked in questions.items() if asked},
-        release.compatibility,
-    )
+    return Release(items, outfits, questions, release.compatibility)
 
 
 def _write(release: Release, out: Path) -> None:
@@ -77,23 +67,19 @@ def _write(release: Release, out: Path) -> None:
         for item_id in look
     )
     write_table(out / "outfits.csv", ["outfit", "item", "split"][:width], rows)
-    tables = {}
+    _write_questions(release, out / "questions")
+
+
+def _write_questions(release: Release, folder: Path) -> None:
+    # An earlier import's questions would not fit these items.
+    for old in folder.glob("*.csv"):
+        if re.fullmatch("(valid|test)(_fill_in_the_blank|_compatibility)?", old.stem):
+            old.unlink()
     for name, asked in release.questions.items():
         most = max((len(choices) for _, choices in asked), default=1)
         header = ["query", "answer", *(f"negative_{n}" for n in range(1, most))]
-        tables[name] = (
-            header,
-            [[" ".join(q), *choices, *[""] * (most - len(choices))] for q, choices in asked],
-        )
+        rows = [[" ".join(q), *choices, *[""] * (most - len(choices))] for q, choices in asked]
+        write_table(folder / f"{name}.csv", header, rows)
     for name, looks in release.compatibility.items():
-        tables[name] = ["label", "items"], [[label, " ".join(look)] for label, look in looks]
-    # An earlier import's questions would not fit these items.
-    for old in (out / "questions").glob("*.csv"):
-        if old.stem.replace("valid", "test") in (
-            "test",
-            "test_fill_in_the_blank",
-            "test_compatibility",
-        ):
-            old.unlink()
-    for name, (header, lines) in tables.items():
-        write_table(out / "questions" / f"{name}.csv", header, lines)
+        rows = [[label, " ".join(look)] for label, look in looks]
+        write_table(folder / f"{name}.csv", ["label", "items"], rows)

@@ -40,12 +40,10 @@ def _variants(table: Table) -> Iterator[Variant]:
             "price": first(row, "price"),
             "image": row["image1"],
         }
-        choices = {
-            first(row, f"variation_{n}_name", f"variation_{n}_type") or f"option {n}": _list(
-                first(row, f"variation_{n}_values")
-            )
-            for n in "12"
-        }
+        choices = {}
+        for n in "12":
+            option = first(row, f"variation_{n}_name", f"variation_{n}_type") or f"option {n}"
+            choices[option] = _list(first(row, f"variation_{n}_values"))
         in_stock, skus = flag(table, number, first(row, "quantity")), first(row, "sku")
         for options in combinations(choices):
             yield Variant(number, name, skus.replace(",", "|"), in_stock, True, cells, options)

@@ -29,9 +29,7 @@ def _variants(table: Table) -> Iterator[Variant]:
     by_sku: dict[str, tuple[int, Row]] = {}
     for number, row in table.rows:
         earlier = by_sku.get(row["sku"])
-        if earlier is None or (
-            earlier[1].get("store_view_code") and not row.get("store_view_code")
-        ):
+        if not earlier or (earlier[1].get("store_view_code") and not row.get("store_view_code")):
             by_sku[row["sku"]] = number, row
     members = {
         sku: [_attributes(each) for each in row["configurable_variations"].split("|")]
@@ -63,16 +61,14 @@ def _variants(table: Table) -> Iterator[Variant]:
 
 
 def _product_cells(product: Row) -> Row:
-    cells = _attributes(product.get("additional_attributes", "")) | {
-        name: cell for name, cell in product.items() if cell
-    }
+    filled = {name: cell for name, cell in product.items() if cell}
+    cells = _attributes(product.get("additional_attributes", "")) | filled
+    categories = re.sub("(^|,)Default Category/?", r"\1", first(product, "categories"))
     return {name: cells.get(name, "").replace("|", ", ") for name in ("material", "pattern")} | {
         "slot": "other" if product.get("product_type", "").lower() in _NOT_GARMENTS else "",
         "title": product.get("name", ""),
         "description": first(product, "description", "short_description"),
-        "category": re.sub("(^|,)Default Category/?", r"\1", first(product, "categories")).strip(
-            ","
-        ),
+        "category": categories.strip(","),
         "brand": first(cells, "brand", "manufacturer"),
         "gender": cells.get("gender", ""),
         "image": _photo(product),

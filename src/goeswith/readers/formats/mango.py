@@ -36,6 +36,7 @@ def _slot(family: str, kind: str) -> str:
 
 def read(folder: Path) -> Release:
     path = find(folder, "product_data.csv")
+    photos = path.parent.parent / "images"
     products = read_table(path, [ID])
     products.require(ID, SHADE, "des_product_type", "des_filename")
     release = Release()
@@ -44,17 +45,10 @@ def read(folder: Path) -> Release:
         group = row.get("des_agrup_color_eng", "").lower()
         color = next((_COLOR_OF[word] for word in words(shade) if word in _COLOR_OF), group)
         material = _FABRICS.get(row.get("des_fabric", "").partition("-")[0].lower(), "")
-        photo = (
-            path.parent.parent
-            / "images"
-            / row["des_filename"].replace("\\", "/").rpartition("/")[2]
-        )
-        family, at_home = (
-            row.get("des_product_family", ""),
-            row.get("des_line", "").upper() == "HOME",
-        )
+        photo = photos / row["des_filename"].replace("\\", "/").rpartition("/")[2]
+        at_home = row.get("des_line", "").upper() == "HOME"
         release.items[row[ID]] = {
-            "slot": "other" if at_home else _slot(family, kind),
+            "slot": "other" if at_home else _slot(row.get("des_product_family", ""), kind),
             "title": " ".join(filter(None, (color, material, kind.lower()))),
             "category": kind,
             "color": color,

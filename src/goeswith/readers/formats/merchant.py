@@ -51,6 +51,7 @@ def items(table: Table) -> Table:
 def _variant(table: Table, number: int, row: Row) -> Variant:
     cells = classed(row.get("google_product_category", ""))
     start, _, end = row.get("sale_price_effective_date", "").partition("/")
+    price = price_today(table, number, first(row, "price"), first(row, "sale_price"), start, end)
     cells = cells | {
         "title": row.get("title", ""),
         "description": first(row, "description", "summary", "content"),
@@ -58,9 +59,7 @@ def _variant(table: Table, number: int, row: Row) -> Variant:
         "brand": row.get("brand", ""),
         "age": row.get("age_group", ""),
         "url": row.get("link", ""),
-        "price": price_today(
-            table, number, first(row, "price"), first(row, "sale_price"), start, end
-        ),
+        "price": price,
     }
     return Variant(
         number,

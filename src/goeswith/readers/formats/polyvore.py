@@ -46,16 +46,14 @@ def _read(root: Path, variant: Path) -> Release:
         for item_id in id_of.values():
             about = metadata.get(item_id, {})
             kind = about.get("semantic_category") or ""
-            text = {"title": about.get("title") or about.get("url_name") or "", "category": kind}
-            release.items.setdefault(
-                item_id, text | {"description": about.get("description") or ""}
-            )
+            title = about.get("title") or about.get("url_name") or ""
+            text = {"title": title, "category": kind, "description": about.get("description") or ""}
+            release.items.setdefault(item_id, text)
             slot = "dress" if kind == "all-body" else slot_named(kind) or "other"
             release.note(item_id, slot, root / "images" / f"{item_id}.jpg")
         if split != "train" and (path := variant / f"fill_in_blank_{split}.json").exists():
-            release.questions[f"{split}_fill_in_the_blank"] = [
-                _question(q, id_of) for q in read_json(path)
-            ]
+            asked = [_question(each, id_of) for each in read_json(path)]
+            release.questions[f"{split}_fill_in_the_blank"] = asked
         if split != "train" and (path := variant / f"compatibility_{split}.txt").exists():
             lines = filter(None, map(str.split, read_text(path).splitlines()))
             release.compatibility[f"{split}_compatibility"] = [

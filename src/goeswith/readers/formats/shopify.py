@@ -15,6 +15,7 @@ HEADERS = {"handle", "url_handle", "vendor", "variant_sku", "option1_name", "var
 _SIGNS = ("option1_name", "option1_value", "variant_sku", "variant_price", "image_src", "body_html")
 _VARIANT_CELLS = ("option1_value", "variant_sku", "sku", "variant_price", "price")
 _QUANTITY = ("variant_inventory_qty", "inventory_quantity")
+_PHOTO = ("image_src", "product_image_url")
 _TAXONOMY = (
     *("product_category", "standardized_product_type", "standard_product_type"),
     *("google_shopping_google_product_category",),
@@ -42,16 +43,11 @@ def items(table: Table, inventory: Inventory | None = None) -> Table:
             "it holds no quantities, so everything counts as in stock. A shop with several "
             "locations has its stock in the inventory export; add --inventory FILE",
         )
-    products = _products(table)
-    items = fold_sizes(table, _variants(table, products, inventory))
-    return replace(items, listings=_listings(table, products))
-
-
-def _products(table: Table) -> Products:
     products: Products = {}
     for number, row in table.rows:
         products.setdefault(handle_of(row), []).append((number, row))
-    return products
+    items = fold_sizes(table, _variants(table, products, inventory))
+    return replace(items, listings=_listings(table, products))
 
 
 def _head(rows: list[tuple[int, Row]]) -> tuple[int, Row]:
@@ -95,9 +91,7 @@ def _variants(table: Table, products: Products, inventory: Inventory | None) -> 
     metafields = _metafield_columns(table)
     for handle, rows in products.items():
         head_number, head = _head(rows)
-        photos = (
-            first(row, "image_src", "product_image_url") for row in [head, *dict(rows).values()]
-        )
+        photos = (first(row, *_PHOTO) for row in [head, *dict(rows).values()])
         shared = _product_cells(head, metafields) | {"image": next(filter(None, photos), "")}
         published = _is_live(table, head_number, head)
         names = {n: head.get(f"option{n}_name") or f"option {n}" for n in "123"}

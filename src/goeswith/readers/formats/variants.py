@@ -4,7 +4,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, product
 
@@ -46,7 +46,7 @@ class Variant:
     in_stock: bool
     published: bool
     cells: Row
-    options: Row = field(default_factory=dict)  # By name.
+    options: Row  # By name.
     own_photo: str = ""  # It stands before the product's photo in `cells`.
     platform_id: str = ""  # It outlives a new handle, colour name or SKU.
 
@@ -82,7 +82,7 @@ def combinations(choices: Mapping[str, Sequence[str]]) -> Iterator[Row]:
 
 
 @lru_cache(4096)
-def role_of(name: str, choices: frozenset[str] = frozenset()) -> str:
+def role_of(name: str, choices: frozenset[str]) -> str:
     """What an option is. Its values outrank its name, since shops misname them."""
     named = next((_OPTION_OF[word] for word in words(name) if word in _OPTION_OF), "")
     is_size = sizes.is_letter_size if named not in ("", "size") else sizes.is_size

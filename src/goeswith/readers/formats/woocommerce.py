@@ -86,9 +86,8 @@ def _by_reference(table: Table) -> dict[str, Row]:
     rows = [row for _, row in table.rows]
     for row in rows:
         row["id"] = values.whole_id(row.get("id", ""))
-    return {f"id:{row.get('id')}": row for row in rows} | {
-        row["sku"]: row for row in rows if row.get("sku")
-    }
+    by_id = {f"id:{row['id']}": row for row in rows}
+    return by_id | {row["sku"]: row for row in rows if row.get("sku")}
 
 
 def _attributes(row: Row) -> dict[str, list[str]]:
@@ -122,9 +121,8 @@ def _variants(table: Table) -> Iterator[Variant]:
     by_reference = _by_reference(table)
     products, children = [], defaultdict(list)
     for number, row in table.rows:
-        if "variation" in words(row["type"]) and (
-            parent := by_reference.get(row.get("parent", ""))
-        ):
+        parent = by_reference.get(row.get("parent", ""))
+        if parent and "variation" in words(row["type"]):
             children[id(parent)].append((number, row))
         else:
             products.append((number, row))

@@ -98,10 +98,8 @@ def in_english(table: Table) -> Table:
         # A download has two columns. An attribute has its name, its values and then two flags.
         if len(names) > 1 and not any("url" in name for name in names[:2]):
             names = names[2:] if len(names) > 5 else names
-            english |= {
-                names[0]: f"attribute_{number}_name",
-                names[1]: f"attribute_{number}_value_s",
-            }
+            english[names[0]] = f"attribute_{number}_name"
+            english[names[1]] = f"attribute_{number}_value_s"
     rows = [(n, {ours: row[theirs] for theirs, ours in english.items()}) for n, row in table.rows]
     headers = {ours: table.headers[theirs] for theirs, ours in english.items()}
     read = (d.name for d in _DEFAULTS if d.usual >= 0.2 or "price" in d.name)

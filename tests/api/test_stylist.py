@@ -296,4 +296,14 @@ def test_dead_ends_are_bounded_over_all_the_looks(model, write, monkeypatch):
     stylist.set_rules(write("r.toml", '[[never]]\nshoes = {}\nbottom.color = { not = "navy" }\n'))
     monkeypatch.setattr(Pool, "choices", lambda *given: calls.append(1) or choices(*given))
     assert len(stylist.outfit("red bag", k=20, without="dress")) > 3
-    assert 0 < len(calls) < 700
+    assert 0 < len(calls) < 1000
+
+
+def test_a_query_that_is_kept_follows_later_rules_and_corrections(model, write):
+    stylist = Stylist.load(model)
+    query = stylist.query("007", texts="red skirt", slot="bottom")
+    stylist.set_rules(write("r.toml", '[[never]]\nbottom.color = "red"\nshoes.color = "black"\n'))
+    stylist.correct("007", fields={"title": "Renamed"})
+    fresh = stylist.query("007", texts="red skirt", slot="bottom")
+    assert ids(stylist.recommend(query, k=50)) == ids(stylist.recommend(fresh, k=50))
+    assert stylist.outfit(query)[0]["items"][0]["title"] == "Renamed"

@@ -182,8 +182,9 @@ def test_a_handle_or_a_sku_stands_for_an_id(ruled):
     ],
 )
 def test_a_filter_on_a_value_that_no_item_has_says_so(plain, caplog, where, said):
-    plain.recommend("tee", where=where)
-    assert said in caplog.text if said else not caplog.text
+    remarks = [note for note in plain.recommend("tee", where=where).notes if "is left" not in note]
+    assert said in caplog.text
+    assert said in remarks[0] if said else not remarks
 
 
 def test_the_api_says_so_too_but_not_of_what_is_hidden(ruled):
@@ -191,9 +192,8 @@ def test_the_api_says_so_too_but_not_of_what_is_hidden(ruled):
     asked = {"item": "tee", "where": "color=mauve"}
     for read_only in (False, True):
         with serving(shop.folder, read_only=read_only) as address:
-            assert (
-                bool(client(address).get("/api/outfit", params=asked).json()["notes"]) == read_only
-            )
+            notes = client(address).get("/api/outfit", params=asked).json()["notes"]
+            assert any("mauve" in note for note in notes) == read_only
 
 
 @given(st.integers(10, 300), st.sampled_from(["tee", "skirt", "loafers", ()]))

@@ -206,3 +206,11 @@ def test_a_read_only_server_says_so_and_offers_no_change(browser, model):
             expect(page.locator("main :is(h1, h2)").first).not_to_have_text("That did not work")
             expect(page.locator("#read-only")).to_be_visible()
             assert page.get_by_role("button", name=changes).count() == 0
+
+
+def test_a_wish_that_nothing_meets_is_said_on_the_page(page):
+    page.goto("/#/match?id=007")
+    bottoms = page.get_by_role("region", name="Bottoms")
+    bottoms.get_by_role("searchbox").fill("gold leather leggings")
+    page.keyboard.press("Enter")
+    expect(bottoms).to_contain_text("Nothing on offer is quite 'gold leather leggings'")

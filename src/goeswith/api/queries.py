@@ -40,8 +40,12 @@ def pieces_of(
     dismiss: Texts = (),
 ) -> Pieces:
     photos, texts = as_list(images), as_texts("texts", texts)
-    if isinstance(items, Pieces):
+    if isinstance(items, Pieces) and items.maker is maker:
         pieces = items
+    elif isinstance(items, Pieces):
+        from goeswith.query.new_items import adopted
+
+        pieces = adopted(maker, items)
     else:
         pieces = maker.of_rows(list(dict.fromkeys(map(maker.view.row, as_texts("items", items)))))
     if len(pieces) + len(photos) + len(texts) > MAX_QUERY_ITEMS:

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from goeswith.catalog.splits import OutfitRows
 from goeswith.looks.policy import POLICY
 from goeswith.models.embeddings import Embeddings, Scoring
 from goeswith.query.pieces import PieceMaker
+
+_MEASURED: "WeakKeyDictionary[PieceMaker, LookScale]" = WeakKeyDictionary()
 
 
 class LookScale(NamedTuple):
@@ -79,12 +81,13 @@ def held_out(outfit_rows: OutfitRows) -> list[list[int]]:
     return looks if len(looks) >= POLICY.least_held_out else []
 
 
-@lru_cache(1)
 def scale_of(maker: PieceMaker) -> LookScale:
     """As training measured it. A model without that has its outfits, or else random pairs."""
     if stored := maker.trained.facts.get("look_scale"):
         return LookScale(*stored)
-    size, outfits = len(maker.encoded.catalog), maker.encoded.outfit_rows
-    pairs = np.random.default_rng(0).integers(size, size=(200, 2)).tolist()
-    looks = held_out(outfits) or (outfits.looks if len(outfits) > 2 else pairs)
-    return measure(maker.trained.scoring, maker.encoded.embeddings, looks)
+    if maker not in _MEASURED:
+        size, outfits = len(maker.encoded.catalog), maker.encoded.outfit_rows
+        pairs = np.random.default_rng(0).integers(size, size=(200, 2)).tolist()
+        looks = held_out(outfits) or (outfits.looks if len(outfits) > 2 else pairs)
+        _MEASURED[maker] = measure(maker.trained.scoring, maker.encoded.embeddings, looks)
+    return _MEASURED[maker]

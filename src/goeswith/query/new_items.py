@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,20 +88,32 @@ def new_piece(
     described = described.with_columns(**worn.wearer) if worn else described
     features |= {"slot": described.slots} | trained.style_of(described, features)
     cells = described.item(0)
-    item = as_item(cells, bool(photo))
-    # A typed line, or a photo's name, has no columns, so rules look for their words in all of it.
-    columns = Columns({name: [cell] for name, cell in cells.items()})
-    searched = _Searched([item["title"]], columns)
-    return Pieces(
-        maker,
-        [NOT_IN_CATALOG],
+    new = Garment(as_item(cells, bool(photo)), photo_set.thumbnails[0], cells, features)
+    own = (
         trained.encode(features, maker.encoded.features),
         _line(cells, maker),
         scale_offsets(described),
-        RuleSides.of(maker.hard.rules, searched),
-        RuleSides.of(maker.soft.rules, searched),
-        [Garment(item, photo_set.thumbnails[0], cells, features)],
     )
+    return Pieces(
+        maker, [NOT_IN_CATALOG], *own, _sides(maker.hard, new), _sides(maker.soft, new), [new]
+    )
+
+
+def adopted(maker: PieceMaker, pieces: Pieces) -> Pieces:
+    """Pieces that were made before a correction, or under other rules."""
+    found = maker.of_rows([])
+    for at, item in enumerate(pieces.items()):
+        if new := pieces.new_item(at):
+            found += replace(pieces.take([at]), hard=_sides(maker.hard, new))
+        else:
+            found += maker.of_rows([maker.view.row(item["id"])])
+    return found
+
+
+def _sides(like: RuleSides, new: Garment) -> RuleSides:
+    """A typed line or a photo's name has no columns, so rules seek their words in all of it."""
+    columns = Columns({name: [cell] for name, cell in new.cells.items()})
+    return RuleSides.of(like.rules, _Searched([new.item["title"]], columns))
 
 
 def _described(

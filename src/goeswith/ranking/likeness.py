@@ -3,6 +3,7 @@
 import numpy as np
 
 from goeswith.attributes.style import codes_of
+from goeswith.attributes.twins import ALIKE
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.kinds import KINDS
 from goeswith.catalog.values import COLORS
@@ -29,9 +30,11 @@ def most_alike(eligibility: Eligibility, piece: Pieces, count: int, where: Where
     else:
         vectors = widened(encoded.embeddings.candidate[rows])
         likeness = -np.square(vectors - piece.embeddings.candidate[0]).sum(1)
+    is_other = likeness <= ALIKE  # The same photo leads, whatever was guessed about it.
     codes = codes_of(ItemTable({name: [cell] for name, cell in piece.cells(0).items()}))
     for trait, gain in SAME.items():
         if codes[trait][0] < len(KINDS if trait == "kind" else COLORS):
-            likeness = likeness - gain * misses_of(encoded, trait, codes[trait].tolist())[rows]
+            misses = misses_of(encoded, trait, codes[trait].tolist())[rows]
+            likeness = likeness - gain * misses * is_other
     rows = rows[best_first(likeness, 4 * count + 10)]
     return rows[np.array(encoded.distinct(rows, count), np.int64)].tolist()

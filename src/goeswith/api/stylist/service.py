@@ -9,6 +9,7 @@ from goeswith import layout
 from goeswith.catalog.slots import SLOTS
 from goeswith.errors import InputError
 from goeswith.files import stamp
+from goeswith.looks.policy import POLICY
 from goeswith.query import word_search
 from goeswith.store import versions
 
@@ -80,4 +81,4 @@ def facets(self: "Stylist") -> dict[str, Any]:
 
     spec = self.trained.spec
     about = {"splits_photos": reader_of(spec) is not None, "aspect": spec.aspect}
-    return word_search.facets(self.ranker.view) | about
+    return word_search.facets(self.ranker.view) | about | {"poor_below": POLICY.poor}

@@ -10,7 +10,6 @@ import { go, note, redraw, route, step } from "../router.js";
 import { change } from "../undo.js";
 
 const IDEAS = 5;
-const POOR = 40;
 const BODY = ["top", "bottom", "dress"]; // Another idea has these again, even if one was removed.
 const except = (list, gone) => list.filter((each) => each !== gone);
 const termsOf = (params) => JSON.stringify([where(params), params.get("for")]);
@@ -46,7 +45,7 @@ export async function look(params) {
   if (isRenamed && String(route().params) === String(params)) note({ item: own, pin: params.getAll("pin").filter((id) => own.includes(id)) });
   const pins = params.getAll("pin");
   const isOffered = offer.terms === termsOf(params) && offer.outfits.some((each) => keyOf(each.items) === keyOf(items));
-  const isPoor = look?.score < POOR && !(isOffered && offer.outfits[0].score < POOR); // Else the notes say so.
+  const isPoor = look?.score < state.catalog.poor_below && !(isOffered && offer.outfits[0].score < state.catalog.poor_below); // Else the notes say so.
 
   async function anotherIdea() {
     const standing = () => [route().path, ...["item", "pin"].map((name) => route().params.getAll(name))].join("|");

@@ -21,7 +21,7 @@ export async function today(params) {
   if (looks.filter(Boolean).length < SHOWN) {
     const answer = await call("outfit", { occasion, k: Math.min(hand.seen.size + 2 * SHOWN, MOST_ASKED) }).catch(refused);
     const onScreen = looks.filter(Boolean).map(({ items }) => keyOf(items));
-    const offered = (answer.outfits ?? []).filter(({ items }) => !onScreen.includes(keyOf(items)));
+    const offered = (answer.outfits ?? []).filter(({ items, score }, at) => !onScreen.includes(keyOf(items)) && (score >= catalog.poor_below || at === 0));
     offered.sort((a, b) => hand.seen.has(keyOf(a.items)) - hand.seen.has(keyOf(b.items)));
     for (let at = 0; at < SHOWN; at += 1) looks[at] ||= offered.shift();
     ({ refusal } = answer);

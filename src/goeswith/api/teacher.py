@@ -82,10 +82,8 @@ def _teach(folder: Path) -> Stylist:
 def _start(old: TrainedModel, started_from: str) -> tuple[TrainedModel | None, Settings]:
     """Where the last training began, so that teaching twice is the same as teaching once."""
     if started_from == STARTER:
-        starter, own = (
-            contents.starter(),
-            _encoders_of(old.spec) if old.is_starter else old.settings,
-        )
+        starter = contents.starter()
+        own = _encoders_of(old.spec) if old.is_starter else old.settings
         return starter, settings_for(old.name, starter, own)
     if not started_from:
         return None, settings_for(old.name, None, old.settings)

@@ -37,9 +37,9 @@ COLUMNS = (
 )
 
 
-def write_sample(folder: Path, copies: int = 4, seed: int = 0) -> None:
+def write_sample(folder: Path, copies: int = 4) -> None:
     """Write items.csv, outfits.csv and photos. Held-out outfits have garments of their own."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     (folder / "photos").mkdir(parents=True, exist_ok=True)
     items: list[list[object]] = []
     made: dict[tuple[str, str, int], str] = {}

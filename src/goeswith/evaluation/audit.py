@@ -32,12 +32,10 @@ def audit(dataset: BenchmarkData) -> dict[str, Any]:
             scores["backdrop alone"] = _nearness(backdrops, questions)
         shortcuts[name] = {}
         for shortcut, table in scores.items():
-            figures: dict[str, Any] = metrics.summary(
-                metrics.choice_metrics(table, questions.auc_negatives), dataset.outfits_behind[name]
-            )
-            shortcuts[name][shortcut] = figures | {
-                "flagged": (figures["auc_interval"] or [0])[0] > CLEAR_OF_CHANCE
-            }
+            measured = metrics.choice_metrics(table, questions.auc_negatives)
+            figures = metrics.summary(measured, dataset.outfits_behind[name])
+            figures["flagged"] = (figures["auc_interval"] or [0])[0] > CLEAR_OF_CHANCE
+            shortcuts[name][shortcut] = figures
         is_seen = item_scores(counts > 0, questions)
         seen[name] = {
             "answers": float(is_seen[:, 0].mean()),

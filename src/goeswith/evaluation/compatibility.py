@@ -47,9 +47,6 @@ def _auc(scores: np.ndarray, real: np.ndarray) -> Figures:
     random, kinds = np.random.default_rng(0), (np.flatnonzero(real), np.flatnonzero(~real))
     draws = (np.concatenate([random.choice(k, len(k)) for k in kinds]) for _ in range(RESAMPLES))
     again = [outfit_auc(scores[rows], real[rows]) for rows in draws]
-    return {
-        "auc": outfit_auc(scores, real),
-        "auc_interval": np.percentile(again, [2.5, 97.5]).tolist()
-        if min(map(len, kinds)) >= LEAST_OUTFITS
-        else None,
-    }
+    are_enough = min(map(len, kinds)) >= LEAST_OUTFITS
+    interval = np.percentile(again, [2.5, 97.5]).tolist() if are_enough else None
+    return {"auc": outfit_auc(scores, real), "auc_interval": interval}

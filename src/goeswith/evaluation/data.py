@@ -52,9 +52,8 @@ class BenchmarkData:
                 questions[path.stem] = read_questions(table, catalog)
                 report(questions[path.stem].problems)
         if not questions:
-            made = make_questions(
-                top_to_bottom(outfit_rows.pairs("test"), catalog), catalog, outfit_rows, "test"
-            )
+            pairs = top_to_bottom(outfit_rows.pairs("test"), catalog)
+            made = make_questions(pairs, catalog, outfit_rows, "test")
             if not made:
                 raise InputError(
                     f"{outfits.file}: it has no test pairs; add outfits, or questions/"
@@ -71,18 +70,8 @@ class BenchmarkData:
     def fingerprint(self) -> str:
         asked = [(name, each.queries, each.choices) for name, each in self.questions.items()]
         cells = [self.catalog.column(name) for name in ("id", "slot", "cohort")]
-        return digest(
-            str(
-                [
-                    cells,
-                    self.catalog.texts,
-                    self.photo_set.digests,
-                    self.outfit_rows.looks,
-                    self.outfit_rows.splits,
-                    asked,
-                ]
-            )
-        )
+        content = [cells, self.catalog.texts, self.photo_set.digests]
+        return digest(str([*content, self.outfit_rows.looks, self.outfit_rows.splits, asked]))
 
     @property
     def pictured(self) -> str:

@@ -82,9 +82,8 @@ def choice_scores(ranker: Ranker, questions: Questions) -> np.ndarray:
         pieces, rows = ranker.maker.of_rows(asked), np.array(choices)
         slots = ranker.encoded.embeddings.slot[rows]
         for slot in set(slots.tolist()):
-            table[at, np.flatnonzero(slots == slot)] = ranker.scorer.scores(
-                pieces, PLAIN, slot, rows[slots == slot]
-            )
+            places = np.flatnonzero(slots == slot)
+            table[at, places] = ranker.scorer.scores(pieces, PLAIN, slot, rows[places])
     return table
 
 
@@ -93,24 +92,17 @@ def teacher_margins(
 ) -> np.ndarray:
     """ln(q_j / q_k) for every two candidates. Several query items' pulls are averaged."""
     margins = scores[:, None] - scores[None, :]
-    if not ranker.maker.soft.rules:
+    soft, trained = ranker.maker.soft, ranker.maker.trained
+    if not soft.rules:
         return margins
-    weights, vectors = ranker.maker.trained.attention, ranker.encoded.embeddings.candidate
+    weights, vectors = trained.attention, ranker.encoded.embeddings.candidate
     choices = vectors[rows] @ weights["projection"]
     for row in asked:
-        rewards = ranker.maker.soft.rewards(row, ranker.maker.soft, rows)
+        rewards = soft.rewards(row, soft, rows)
         sides = rewards[:, None] - rewards[None, :]
-        belief = confidences(
-            np,
-            weights,
-            vectors[row] @ weights["projection"],
-            choices[:, None],
-            choices[None, :],
-            sides,
-        )
-        margins = margins + pull(
-            belief, sides, ranker.maker.trained.settings["rule_strength"]
-        ) / len(asked)
+        query = vectors[row] @ weights["projection"]
+        belief = confidences(np, weights, query, choices[:, None], choices[None, :], sides)
+        margins = margins + pull(belief, sides, trained.settings["rule_strength"]) / len(asked)
     return margins
 
 

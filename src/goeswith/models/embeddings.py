@@ -58,10 +58,8 @@ class Embeddings:
 
     @staticmethod
     def joined(parts: list["Embeddings"]) -> "Embeddings":
-        names = parts[0].arrays()
-        return Embeddings(
-            **{n: np.concatenate([getattr(part, n) for part in parts]) for n in names}
-        )
+        arrays = [part.arrays() for part in parts]
+        return Embeddings(**{n: np.concatenate([each[n] for each in arrays]) for n in arrays[0]})
 
 
 @dataclass
@@ -97,7 +95,7 @@ class Scoring:
 
     @cached_property
     def template_place(self) -> np.ndarray:
-        """Where in `Codes.templates` each wanted slot's template is."""
+        """Where in `Embeddings.templates` each wanted slot's template is."""
         place = np.zeros(len(SLOTS), np.int64)
         wanted = sorted({slot for _, slot in self.directions})
         place[wanted] = range(len(wanted))

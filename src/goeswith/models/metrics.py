@@ -37,18 +37,15 @@ def choice_metrics(scores: np.ndarray, auc_negatives: int | None = None) -> dict
 def whole_slot_metrics(ahead: np.ndarray, tied: np.ndarray) -> dict[str, np.ndarray]:
     """Recall and NDCG at 10 for one right answer, averaged over the places it ties for."""
     ranks = np.arange(1, CUTOFF + 1)
-    chance = ((ranks > ahead[:, None]) & (ranks <= (ahead + tied + 1)[:, None])) / (tied + 1)[
-        :, None
-    ]
+    ahead, places = ahead[:, None], tied[:, None] + 1
+    chance = ((ranks > ahead) & (ranks <= ahead + places)) / places
     return {"recall_at_10": chance.sum(1), "ndcg_at_10": chance @ (1 / np.log2(ranks + 1))}
 
 
 def outfit_auc(scores: np.ndarray, real: np.ndarray) -> float:
     """The chance that a real outfit outscores a made-up one."""
-    fakes = np.sort(scores[~real])
-    below = np.searchsorted(fakes, scores[real], "left") + np.searchsorted(
-        fakes, scores[real], "right"
-    )
+    reals, fakes = scores[real], np.sort(scores[~real])
+    below = np.searchsorted(fakes, reals, "left") + np.searchsorted(fakes, reals, "right")
     return float(below.mean() / 2 / len(fakes))
 
 

@@ -56,10 +56,8 @@ def _heads(
     read = gelu(text @ weight("text") + by_head(weight("text_slot")[slot])) * has_text
     candidate = np.concatenate([seen @ weight("photo_out"), read @ weight("text_out")], -1)
     queries = side_by_side((seen + read) @ weight("query"))
-    return (
-        [half / (TEMPERATURE * heads) for half in queries],
-        side_by_side(candidate * (1 + by_head(weight("gate")[slot]))),
-    )
+    candidates = side_by_side(candidate * (1 + by_head(weight("gate")[slot])))
+    return [half / (TEMPERATURE * heads) for half in queries], candidates
 
 
 def _template_code(weights: Arrays, inputs: np.ndarray, slot: np.ndarray) -> np.ndarray:

@@ -24,11 +24,9 @@ if TYPE_CHECKING:
 
 Features = Mapping[str, np.ndarray]
 STARTER = "starter"
-WEIGHTS, ATTENTION, SOFT_RULES = (
-    "weights.safetensors",
-    "attention.safetensors",
-    "trained_rules.toml",
-)
+WEIGHTS = "weights.safetensors"
+ATTENTION = "attention.safetensors"
+SOFT_RULES = "trained_rules.toml"
 GENERAL = "general.safetensors"
 _building = threading.Lock()
 
@@ -109,9 +107,8 @@ class TrainedModel:
         """`among` are the features of the whole catalogue, where `features` are not."""
         if not self.encodes_without_torch:
             is_much = len(features["slot"]) > ENCODING_BATCH
-            return (self.network.to(hardware.device()) if is_much else self.network).encode(
-                features
-            )
+            network = self.network.to(hardware.device()) if is_much else self.network
+            return network.encode(features)
 
         centres = self.general.centres(among or features) if self.general else []
 

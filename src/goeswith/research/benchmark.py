@@ -28,7 +28,7 @@ from goeswith.models.settings import Settings
 from goeswith.pages.galleries import sketch_card
 from goeswith.research.comparison import compare
 from goeswith.research.report import write_report
-from goeswith.training.preparation import Prepared, prepare
+from goeswith.training.preparation import prepare
 from goeswith.training.run import fit
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ def run_benchmark(
     dataset = BenchmarkData.read(folder, photo_hosts)
     layout.claim_for("benchmark", out)
     fingerprint = dataset.fingerprint()
-    prepared: dict[str, Prepared] = {}
+    prepared_for = ""  # Models in a row that read the same features share them.
     for name, settings in chosen.items():
         for seed in range(seeds):
             path = out / "runs" / f"{name}-seed{seed}.json"
@@ -61,17 +61,14 @@ def run_benchmark(
                 continue
             log.info("%s, seed %d", name, seed)
             workspace = out / layout.UNFINISHED / f"{name}-seed{seed}-{digest(str(run))[:8]}"
+            key = str((settings.spec(), settings.needs_photos(), settings.needs_text()))
             try:
-                if (
-                    key := str((settings.spec(), settings.needs_photos(), settings.needs_text()))
-                ) not in prepared:
-                    prepared = {
-                        key: prepare(dataset.catalog, dataset.photo_set, dataset.outfits, settings)
-                    }
+                if key != prepared_for:
+                    data = prepare(dataset.catalog, dataset.photo_set, dataset.outfits, settings)
+                    prepared_for = key
             except NotApplicableError:
                 run["not_applicable"] = "needs photos" if settings.needs_photos() else "needs text"
             else:
-                data = prepared[key]
                 trained = fit(name, settings, data, None, seed, workspace, resume=True)
                 encoded = encode_catalog(trained, data.catalog, data.photo_set, data.features)
                 run |= _measure(Stylist(trained, encoded), dataset)
@@ -110,29 +107,25 @@ def _measure(stylist: Stylist, dataset: BenchmarkData) -> dict[str, Any]:
         if not trained.scoring.related[wanted].any(1).all():
             continue  # A model of tops and bottoms has nothing to say about a missing shoe.
         scores = choice_scores(ranker, questions)
-        student[name] = choice_metrics(scores, questions.auc_negatives)
+        student[name] = _as_lists(choice_metrics(scores, questions.auc_negatives))
         if trained.settings["mine_rules"]:
-            teacher[name] = teacher_metrics(ranker, questions, scores)
+            teacher[name] = _as_lists(teacher_metrics(ranker, questions, scores))
         for at in dataset.examples() if name == dataset.pictured else ():
-            sketch = sketch_card(
-                stylist, ranker.maker.of_rows(questions.queries[at]), SLOTS[wanted[at]]
-            )
+            pieces = ranker.maker.of_rows(questions.queries[at])
+            sketch = sketch_card(stylist, pieces, SLOTS[wanted[at]])
             order = np.argsort(-scores[at, : len(questions.choices[at])], kind="stable").tolist()
             examples.append({"sketch": sketch[0]["picture"] if sketch else "", "order": order})
-    figures = {
-        role: {
-            name: {metric: values.tolist() for metric, values in each.items()}
-            for name, each in sets.items()
-        }
-        for role, sets in (("student", student), ("teacher", teacher))
-    }
-    return figures | {"examples": examples, "facts": trained.facts, "hardware": _hardware()}
+    measured = {"student": student, "teacher": teacher, "examples": examples}
+    return measured | {"facts": trained.facts, "hardware": _hardware()}
+
+
+def _as_lists(metrics: dict[str, np.ndarray]) -> dict[str, list[float]]:
+    return {name: values.tolist() for name, values in metrics.items()}
 
 
 def _hardware() -> str:
     device = hardware.device()
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
-    return (
-        f"{device.type} ({platform.machine()}, {torch.get_num_threads()} of {os.cpu_count()} cores)"
-    )
+    cores = f"{torch.get_num_threads()} of {os.cpu_count()} cores"
+    return f"{device.type} ({platform.machine()}, {cores})"

@@ -11,21 +11,11 @@ from goeswith.models.registry import DEFAULT_MODEL
 from goeswith.research.published import PUBLISHED
 
 Run = dict[str, Any]
+VARIANTS = ("no-template", "no-cycle", "no-pixel", "visual", "text", "pix2pix", "cyclegan")
 # The comparisons that the papers' claims rest on. Every model is also set against popularity.
 CLAIMS = [
     (DEFAULT_MODEL, "atgcm"),
-    *(
-        ("atgcm", f"atgcm-{other}")
-        for other in (
-            "no-template",
-            "no-cycle",
-            "no-pixel",
-            "visual",
-            "text",
-            "pix2pix",
-            "cyclegan",
-        )
-    ),
+    *(("atgcm", f"atgcm-{variant}") for variant in VARIANTS),
     ("atgcm", "bpr-dae"),
     ("atgcm", "farm"),
     ("akd-dbpr-p", "dbpr"),

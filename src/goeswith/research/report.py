@@ -15,6 +15,8 @@ from goeswith.research.comparison import Run
 
 Cards = list[dict[str, str]]
 RANKED_EXAMPLES = 4
+MEASURED = ("AUC", "MRR", "accuracy", "AUC, seen", "AUC, unseen", "seeds", "training")
+QUOTED = "published AUC / MRR (FashionVC with photos; not measured here)"
 
 
 class Section(NamedTuple):
@@ -69,26 +71,13 @@ def _results(results: dict[str, Any]) -> Iterator[Section]:
                 cells += [str(about["seeds"]), duration(about["training_seconds"])]
             else:
                 cells = [f"not applicable: {about.get('not_applicable', 'other slots')}", *[""] * 6]
-            rows.append(
-                [model, *cells, " / ".join(f"{value:.4f}" for value in about["published"] or ())]
-            )
+            published = " / ".join(f"{value:.4f}" for value in about["published"] or ())
+            rows.append([model, *cells, published])
         yield Section(
             f"{name}: {asked['questions']:,} questions",
             "Means over seeds, with 95% bootstrap intervals over outfits. Seen and unseen say "
             f"whether the answer was in a training outfit. Hardware: {', '.join(hardware) or '-'}.",
-            [
-                *(
-                    "model",
-                    "AUC",
-                    "MRR",
-                    "accuracy",
-                    "AUC, seen",
-                    "AUC, unseen",
-                    "seeds",
-                    "training",
-                ),
-                "published AUC / MRR (FashionVC with photos; not measured here)",
-            ],
+            ["model", *MEASURED, QUOTED],
             rows,
         )
         yield Section(
@@ -104,19 +93,14 @@ def _results(results: dict[str, Any]) -> Iterator[Section]:
 
 
 def _audit(audit: dict[str, Any]) -> Iterator[Section]:
+    verdicts = {True: "SHORTCUT", False: "none"}
     yield Section(
         "Shortcut audit",
         "What scores well with no sense of style. Chance is AUC 0.5. "
         "A model's figure says little until it clears these.",
         ["questions", "shortcut", "AUC", "MRR", "verdict"],
         [
-            [
-                name,
-                shortcut,
-                shown(f, "auc"),
-                shown(f, "mrr"),
-                "SHORTCUT" if f["flagged"] else "none",
-            ]
+            [name, shortcut, shown(f, "auc"), shown(f, "mrr"), verdicts[f["flagged"]]]
             for name, shortcuts in audit["shortcuts"].items()
             for shortcut, f in shortcuts.items()
         ],
@@ -158,12 +142,8 @@ def _templates(
         if drawn := [
             {"title": model, "picture": sketch} for model, sketch in sketches.items() if sketch
         ]:
-            query, truth = questions.queries[at][0], questions.choices[at][0]
-            yield [
-                _card(dataset, query, "query", "query"),
-                *drawn,
-                _card(dataset, truth, "truth", "answer"),
-            ]
+            query = _card(dataset, questions.queries[at][0], "query", "query")
+            yield [query, *drawn, _card(dataset, questions.choices[at][0], "truth", "answer")]
 
 
 def _rankings(dataset: BenchmarkData, examples: dict[str, list[dict[str, Any]]]) -> Iterator[Cards]:

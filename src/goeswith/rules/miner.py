@@ -65,9 +65,8 @@ def mine(
     chosen = _by_frequency(candidates) if by_frequency else _by_lift(candidates, p_values)[:limit]
     method = "frequency" if by_frequency else "lift, where it is significant"
     heading = f"# Mined from the training outfits by {method}. Read them before you rely on them.\n"
-    body = "\n".join(
-        [heading, *(candidates[at].as_toml(kind, p_values[at]) for at, kind in chosen)]
-    )
+    tables = [candidates[at].as_toml(kind, p_values[at]) for at, kind in chosen]
+    body = "\n".join([heading, *tables])
     return Rules.parse(_seal(body) + body, "mined rules")
 
 
@@ -123,14 +122,11 @@ def _by_lift(candidates: list[Candidate], p_values: np.ndarray) -> list[tuple[in
 
 
 def _by_frequency(candidates: list[Candidate]) -> list[tuple[int, str]]:
+    occurring = [at for at, each in enumerate(candidates) if each.together]
+    occurring.sort(key=lambda at: -candidates[at].together)
     chosen = []
     for attribute in ATTRIBUTES:
-        own = [
-            at
-            for at, each in enumerate(candidates)
-            if each.attribute == attribute and each.together
-        ]
-        own.sort(key=lambda at: -candidates[at].together)
+        own = [at for at in occurring if candidates[at].attribute == attribute]
         chosen += [(at, "prefer") for at in own[:PAPER_COUNT]]
         chosen += [(at, "avoid") for at in own[PAPER_COUNT:][-PAPER_COUNT:]]
     return chosen

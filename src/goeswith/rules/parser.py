@@ -63,11 +63,8 @@ def _slot_sides(table: dict[str, Any], given: dict[str, Any]) -> list[Side]:
             twice = isinstance(value, list) and value and all(isinstance(v, dict) for v in value)
             slot = _slot(key, key)
             sides += [Side(slot, _conditions(key, each)) for each in (value if twice else [value])]
-    bare = (
-        [_slot(name, "slots") for name in _texts("slots", given["slots"])]
-        if "slots" in given
-        else []
-    )
+    names = _texts("slots", given["slots"]) if "slots" in given else ()
+    bare = [_slot(name, "slots") for name in names]
     for side in sides:
         if side.slot in bare:
             bare.remove(side.slot)

@@ -33,20 +33,16 @@ class RuleSides:
         for name, identities in self.identities.items():
             ours, theirs = identities[i][..., None], other.identities[name][j][..., None]
             known = (ours != 0) & (theirs != 0)
-            fired &= (known & (ours == theirs)) | np.array(
-                [name not in rule.same for rule in self.rules], bool
-            )
-            fired &= (known & (ours != theirs)) | np.array(
-                [name not in rule.different for rule in self.rules], bool
-            )
+            must_match = np.array([name in rule.same for rule in self.rules], bool)
+            must_differ = np.array([name in rule.different for rule in self.rules], bool)
+            fired &= ~must_match | (known & (ours == theirs))
+            fired &= ~must_differ | (known & (ours != theirs))
         return fired
 
     def rewards(self, i: Any, other: "RuleSides", j: Any) -> np.ndarray:
         """1 where a pair triggers a rule that prefers it, -1 where one that is against it."""
-        signs = np.array(
-            [1 if rule.kind in ("prefer", "pin") else -1 for rule in self.rules], np.int8
-        )
-        return self.fires(i, other, j) * signs
+        signs = [1 if rule.kind in ("prefer", "pin") else -1 for rule in self.rules]
+        return self.fires(i, other, j) * np.array(signs, np.int8)
 
     def among_themselves(self) -> np.ndarray:
         """(items, items): which two trigger a rule."""

@@ -15,10 +15,8 @@ def painted(output: np.ndarray, shade: np.ndarray, aspect: float) -> Image.Image
     scale = FILLED * min(HEIGHT / output.shape[0], width / output.shape[1])
     size = round(scale * output.shape[1]), round(scale * output.shape[0])
     cloth = _image(255 * (shade + _rimless(output))).resize(size, Image.Resampling.LANCZOS)
-    logits = Image.fromarray(output[..., 3].astype(np.float32)).resize(
-        size, Image.Resampling.BICUBIC
-    )
-    mask = _image(128 + EDGE * np.asarray(logits))
+    logits = Image.fromarray(output[..., 3].astype(np.float32))
+    mask = _image(128 + EDGE * np.asarray(logits.resize(size, Image.Resampling.BICUBIC)))
     corner = (width - size[0]) // 2, (HEIGHT - size[1]) // 2
     shadow = Image.new("L", (width, HEIGHT))
     shadow.paste(mask, (corner[0], corner[1] + SHADOW_DROP))

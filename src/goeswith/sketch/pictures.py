@@ -17,9 +17,8 @@ def drawn(template: Template, seed: int, aspect: float) -> Image.Image:
     for at, mode in enumerate(template.modes):
         features = mode.features
         if own_seed := seed + labels[:at].count(mode.label):
-            features = features + np.random.default_rng(own_seed).normal(
-                0, VARIATION, len(features)
-            )
+            random = np.random.default_rng(own_seed)
+            features = features + random.normal(0, VARIATION, len(features))
         output = generated(space.net(), features, template.slot, mode.shade)
         pictures.append(painted(output, mode.shade, aspect))
     return side_by_side(pictures)

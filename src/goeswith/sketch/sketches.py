@@ -21,10 +21,8 @@ def sketch(
     ranker: Ranker, pieces: Pieces, request: Request, slot: int, count: int, seed: int
 ) -> Image.Image:
     """`count` ideas side by side. A model with a generator of its own draws its one template."""
-    trained, is_plain = (
-        pieces.maker.trained,
-        not (request.wish or request.occasion or request.where),
-    )
+    trained = pieces.maker.trained
+    is_plain = not (request.wish or request.occasion or request.where)
     drawers = np.flatnonzero(trained.scoring.drawable[pieces.slots, slot]).tolist()
     if drawers and count == 1 and is_plain and not seed:
         own = pieces.embeddings.take(drawers[:1]), pieces.features(drawers[0])

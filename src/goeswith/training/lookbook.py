@@ -53,11 +53,8 @@ class Lookbook:
 
     def after(self, catalog: ItemTable) -> ItemTable:
         ids = list(self.cut_outs)
-        cells = {
-            "id": ids,
-            "slot": [each.rpartition("-")[2] for each in ids],
-            "title": [""] * len(ids),
-        }
+        slots = [each.rpartition("-")[2] for each in ids]
+        cells = {"id": ids, "slot": slots, "title": [""] * len(ids)}
         return catalog.joined(settled(ItemTable(cells))) if ids else catalog
 
     def photos_after(self, photo_set: PhotoSet) -> PhotoSet:
@@ -93,7 +90,5 @@ def _split(path: str) -> dict[str, bytes] | str:
         return str(error)
     worn = WornPhoto.read(content, None)
     names = [f"worn-{digest(content)[:12]}-{SLOTS[piece.slot]}" for piece in worn.outfit]
-    return (
-        dict(zip(names, worn.cut_outs(worn.outfit), strict=True))
-        or "nobody wears a whole outfit in it"
-    )
+    pieces = dict(zip(names, worn.cut_outs(worn.outfit), strict=True))
+    return pieces or "nobody wears a whole outfit in it"

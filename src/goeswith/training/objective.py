@@ -26,10 +26,9 @@ class Objective(nn.Module):
     ) -> dict[str, Tensor]:
         """The named losses. Their sum is what is minimised."""
         device = self.model.device
-        rows, places = np.unique(
-            np.hstack([draw.query[:, None], draw.choices]), return_inverse=True
-        )
-        place = torch.as_tensor(places.reshape(len(draw.query), -1), device=device)
+        asked = np.hstack([draw.query[:, None], draw.choices])
+        rows, places = np.unique(asked, return_inverse=True)
+        place = torch.as_tensor(places.reshape(asked.shape), device=device)
         chosen = torch.as_tensor(rows, device=device)
         batch = Batch(
             {name: values.index_select(0, chosen) for name, values in items.items()},
@@ -40,9 +39,7 @@ class Objective(nn.Module):
         step = self.model(batch)
         if self.teacher is None:
             return {"ranking": step.ranking_loss} | step.other_losses
-        rewards = torch.as_tensor(
-            rules.rewards(draw.query[:, None], rules, draw.choices), device=device
-        )
+        rewards = rules.rewards(draw.query[:, None], rules, draw.choices)
         share = teacher_share(epoch, self.model.settings.rule_schedule)
-        taught = share * self.teacher(step, batch, rewards)
+        taught = share * self.teacher(step, batch, torch.as_tensor(rewards, device=device))
         return {"ranking": (1 - share) * step.ranking_loss, "rules": taught} | step.other_losses

@@ -34,9 +34,8 @@ def templates(model: Model, data: Prepared, pairs: np.ndarray) -> bytes:
         for photos in ([data.photo_set.thumbnails[row] for row in rows] for rows in pairs.T)
     )
     rows = queries, [each.resize((side, side)) for each in sketches], partners
-    return encode(
-        Image.fromarray(np.vstack([np.asarray(side_by_side(row)) for row in rows])), "JPEG"
-    )
+    grid = np.vstack([np.asarray(side_by_side(row)) for row in rows])
+    return encode(Image.fromarray(grid), "JPEG")
 
 
 def pictured_slots(model: Model, data: Prepared) -> list[int]:

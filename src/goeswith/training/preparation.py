@@ -8,11 +8,7 @@ from typing import Any
 import numpy as np
 
 from goeswith.attributes.description import describe
-from goeswith.attributes.features import (
-    Features,
-    learn_spec,
-    learn_vocabulary,
-)
+from goeswith.attributes.features import Features, learn_spec, learn_vocabulary
 from goeswith.attributes.history import ItemHistory
 from goeswith.cache import digest
 from goeswith.catalog.items import ItemTable
@@ -38,18 +34,8 @@ class Prepared:
         # Company follows from the outfits, but its last bits also from the number of threads.
         arrays = [array for name, array in self.features.items() if name != "company"]
         sums = [zlib.crc32(np.ascontiguousarray(array).data) for array in arrays]
-        return digest(
-            str(
-                [
-                    sums,
-                    self.catalog.column("cohort"),
-                    self.outfit_rows.looks,
-                    self.outfit_rows.splits,
-                    self.outfit_rows.rejected,
-                    rest,
-                ]
-            )
-        )
+        cohorts, rows = self.catalog.column("cohort"), self.outfit_rows
+        return digest(str([sums, cohorts, rows.looks, rows.splits, rows.rejected, rest]))
 
 
 def matched(catalog: ItemTable, outfits: OutfitList) -> ItemTable:

@@ -21,14 +21,7 @@ from goeswith.files import write_atomically
 from goeswith.models.general import GeneralStyle
 from goeswith.models.registry import entry
 from goeswith.models.settings import Settings
-from goeswith.models.trained import (
-    ATTENTION,
-    GENERAL,
-    SOFT_RULES,
-    WEIGHTS,
-    Facts,
-    TrainedModel,
-)
+from goeswith.models.trained import ATTENTION, GENERAL, SOFT_RULES, WEIGHTS, Facts, TrainedModel
 from goeswith.rules.miner import mine
 from goeswith.rules.rule_file import Rules
 from goeswith.rules.sides import RuleSides
@@ -55,13 +48,8 @@ def build_trainer(
     """A trainer with fresh or inherited weights, and the rules that it teaches."""
     catalog, features = data.catalog, data.features
     directions = directions_to_learn(settings.pairs, catalog, data.outfit_rows)
-    sampler = Sampler(
-        catalog,
-        data.outfit_rows,
-        directions,
-        features["has_photo"] | features["has_text"],
-        settings,
-    )
+    described = features["has_photo"] | features["has_text"]
+    sampler = Sampler(catalog, data.outfit_rows, directions, described, settings)
     are_given = rules is not None
     if settings.mine_rules and not are_given:
         rules = mine(catalog, sampler.pairs)
@@ -81,13 +69,8 @@ def build_trainer(
     else:
         network.prepare(seen)
     soft = RuleSides.of(rules.soft, Columns(catalog.columns, identity=catalog.identity))
-    inputs = TrainingData(
-        features,
-        sampler,
-        Validation(catalog, data.outfit_rows, directions, network.any_slots),
-        soft,
-        seed,
-    )
+    validation = Validation(catalog, data.outfit_rows, directions, network.any_slots)
+    inputs = TrainingData(features, sampler, validation, soft, seed)
     return Trainer(Objective(network, len(rules.soft), are_given), inputs), rules
 
 
@@ -106,10 +89,8 @@ def fit(
     if not resume and hardware.is_main():
         shutil.rmtree(workspace, ignore_errors=True)
     pairs = trainer.data.sampler.pairs
-    pairs = pairs[
-        np.isin(data.catalog.slots[pairs[:, 1]], pictures.pictured_slots(trainer.live.model, data))
-    ]
-    shown = top_to_bottom(pairs, data.catalog)
+    pictured = pictures.pictured_slots(trainer.live.model, data)
+    shown = top_to_bottom(pairs[np.isin(data.catalog.slots[pairs[:, 1]], pictured)], data.catalog)
 
     def draw(epoch: int, model: Model) -> None:
         if len(shown):
@@ -135,15 +116,11 @@ def fit(
         "curves.png": pictures.curves(history),
     }
     if hardware.is_main():
-        files |= {
-            f"templates/{path.name}": path.read_bytes()
-            for path in workspace.glob("templates/*.jpg")
-        }
+        for path in workspace.glob("templates/*.jpg"):
+            files[f"templates/{path.name}"] = path.read_bytes()
     if teacher:
-        files |= {
-            SOFT_RULES: rules.text.encode(),
-            ATTENTION: _as_bytes(teacher.weights),
-        }
+        files[SOFT_RULES] = rules.text.encode()
+        files[ATTENTION] = _as_bytes(teacher.weights)
     facts: Facts = {
         "catalog": Path(data.catalog.file).name,
         "items": len(data.catalog),

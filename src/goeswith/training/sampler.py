@@ -38,18 +38,15 @@ class _Pools:
         self.groups, self.order = groups, np.argsort(groups, kind="stable")
         self.running = np.cumsum(weights[self.order])
         self.total = np.bincount(groups, weights)
-        self.start, self.last = (
-            np.cumsum(self.total) - self.total,
-            np.cumsum(np.bincount(groups)) - 1,
-        )
+        self.start = np.cumsum(self.total) - self.total
+        self.last = np.cumsum(np.bincount(groups)) - 1
 
     def draw(self, like: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
         """Rivals for each item. Items of one group share theirs, so few need encoding."""
         group, place = np.unique(self.groups[like], return_inverse=True)
         lots = random.uniform(1e-9, 1, (len(group), count))
-        found = np.searchsorted(
-            self.running, self.start[group, None] + lots * self.total[group, None]
-        )
+        targets = self.start[group, None] + lots * self.total[group, None]
+        found = np.searchsorted(self.running, targets)
         return self.order[np.minimum(found, self.last[group, None])][place]
 
 
@@ -64,12 +61,10 @@ class Sampler:
     ) -> None:
         self.outfit_rows, self.settings = outfit_rows, settings
         found = outfit_rows.occurrences("train")
-        found = found[
-            in_directions(found[:, 1:], catalog, directions) & described[found[:, 1:]].all(1)
-        ]
-        found = found[
-            np.sort(np.unique(found[:, 1] * len(catalog) + found[:, 2], return_index=True)[1])
-        ]
+        pairs = found[:, 1:]
+        found = found[in_directions(pairs, catalog, directions) & described[pairs].all(1)]
+        _, firsts = np.unique(found[:, 1] * len(catalog) + found[:, 2], return_index=True)
+        found = found[np.sort(firsts)]
         if not len(found):
             raise InputError("no training outfit has two items with a photo or text; add some")
         self.outfit, self.pairs = found[:, 0], found[:, 1:]
@@ -93,13 +88,8 @@ class Sampler:
         random = np.random.default_rng([seed, number])
         passes = math.ceil(self.steps * self.size / len(self.pairs))
         # An outfit's pairs stay together: they share items, which are then encoded once.
-        outfits = self.outfit.max() + 1
-        order = np.concatenate(
-            [
-                np.argsort(random.permutation(outfits)[self.outfit], kind="stable")
-                for _ in range(passes)
-            ]
-        )
+        shuffles = (random.permutation(self.outfit.max() + 1) for _ in range(passes))
+        order = np.concatenate([np.argsort(each[self.outfit], kind="stable") for each in shuffles])
         for rows in order[: self.steps * self.size].reshape(self.steps, self.size):
             yield self._with_negatives(self.pairs[rows], random)
 

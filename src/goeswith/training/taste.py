@@ -64,10 +64,8 @@ def trial_of(data: Prepared) -> Prepared | None:
     looks, catalog = data.outfit_rows.looks, data.catalog
     if set(data.outfit_rows.splits) != {"train"} or len(looks) < LEAST_FOR_A_TRIAL:
         return None
-    splits = [
-        each.replace("test", "valid") for each in split_outfits(looks, range(len(looks)), catalog)
-    ]
-    rows = replace(data.outfit_rows, splits=splits)
+    splits = split_outfits(looks, range(len(looks)), catalog)
+    rows = replace(data.outfit_rows, splits=[each.replace("test", "valid") for each in splits])
     history = ItemHistory.of(catalog, rows, with_company=True)
     return replace(data, outfit_rows=rows, features=data.features | history.features(catalog))
 

@@ -31,9 +31,8 @@ class Validation:
         any_slots: bool,
     ) -> None:
         pairs = outfit_rows.pairs("valid")
-        pairs = np.random.default_rng(0).permutation(
-            pairs[in_directions(pairs, catalog, directions)]
-        )
+        pairs = pairs[in_directions(pairs, catalog, directions)]
+        pairs = np.random.default_rng(0).permutation(pairs)
         is_main = (catalog.slots[pairs] == (TOP, BOTTOM)).all(1)
         kinds = [
             make_questions(pairs[chosen][:MOST_OF_A_KIND], catalog, outfit_rows, "valid", NEGATIVES)

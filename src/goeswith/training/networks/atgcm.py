@@ -98,14 +98,11 @@ class ATGCM(Model):
         if settings.template:
             text_width = TEXT_WIDTH if settings.template_text else 0
             self.generator = GENERATORS[settings.generator](width, side, text_width)
-            self.partner_discriminator = Discriminator(
-                width, side, 6 if settings.generator == "pix2pix" else 3
-            )
+            channels = 6 if settings.generator == "pix2pix" else 3
+            self.partner_discriminator = Discriminator(width, side, channels)
             if settings.cycle:
-                self.inverse, self.query_discriminator = (
-                    Generator(width, side),
-                    Discriminator(width, side),
-                )
+                self.inverse = Generator(width, side)
+                self.query_discriminator = Discriminator(width, side)
         elif settings.needs_photos():
             self.encoder = images.encoder(width)
         if settings.needs_photos():
@@ -150,12 +147,11 @@ class ATGCM(Model):
 
     def embeddings(self, items: ItemTensors) -> dict[str, Tensor]:
         query, candidate = self._read(items, torch.arange(len(items["slot"]), device=self.device))
-        embeddings = dict(
-            zip(("query", "candidate"), self._item_item(query, candidate), strict=True)
-        )
+        ours, theirs = self._item_item(query, candidate)
+        embeddings = {"query": ours, "candidate": theirs}
         if self.settings.template:
             maps = embeddings["maps"] = candidate["maps"].flatten(1)
-            wanted = sorted({slot for _, slot in self.directions})
+            wanted = self.drawn_slots()
             embeddings["templates"] = maps.new_zeros(len(maps), len(wanted), maps.shape[1])
             for source, slot in self.directions:
                 rows = items["slot"] == source
@@ -188,9 +184,8 @@ class ATGCM(Model):
         source = query["pictures"]
         template = self.generator.render(code, source)
         # A pair with no photo still trains the ranking; its blank must not be learned as a garment.
-        seen = (batch.items["has_photo"][batch.query] & batch.items["has_photo"][partner]).view(
-            -1, 1, 1, 1
-        )
+        has_photo = batch.items["has_photo"]
+        seen = (has_photo[batch.query] & has_photo[partner]).view(-1, 1, 1, 1)
         template = torch.where(seen, template, truth)
         losses = {"pixel": settings.pixel_weight * F.l1_loss(template, truth)}
         if weight := settings.pixel_weight * settings.variety_weight:

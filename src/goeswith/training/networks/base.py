@@ -59,7 +59,7 @@ class Model(nn.Module):
         return sorted({wanted for _, wanted in self.directions}) if self.can_draw else []
 
     def template_weight(self) -> float:
-        """The weight of the distance between `templates` and `maps`, where `codes` has them."""
+        """The weight of the distance between `templates` and `maps`, where a model has them."""
         return 0.0
 
     def prepare(self, items: ItemTensors) -> None:
@@ -88,9 +88,7 @@ class Model(nn.Module):
         return 1.0
 
     def forward(self, batch: Batch) -> Step:
-        query, candidate = self.vectors(batch.items)
-        scores = inner_products(query, candidate, batch)
-        return Step(scores, bpr_loss(scores, batch.usable), candidate)
+        return bpr_step(*self.vectors(batch.items), batch)
 
     @property
     def device(self) -> torch.device:
@@ -149,6 +147,11 @@ def bpr_loss(scores: Tensor, usable: Tensor) -> Tensor:
     """-ln sigmoid(m_ij - m_ik) (Rendle et al. 2009; AT-GCM eq. 14), over the usable negatives."""
     margins = scores[..., :1] - scores[..., 1:]
     return masked_mean(F.softplus(-margins), usable)
+
+
+def bpr_step(query: Tensor, candidate: Tensor, batch: Batch) -> Step:
+    scores = inner_products(query, candidate, batch)
+    return Step(scores, bpr_loss(scores, batch.usable), candidate)
 
 
 def softmax_loss(scores: Tensor, usable: Tensor) -> Tensor:

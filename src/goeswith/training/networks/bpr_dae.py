@@ -6,14 +6,7 @@ from torch.nn import functional as F
 
 from goeswith.encoders.spec import FeatureSpec
 from goeswith.models.settings import setting
-from goeswith.training.networks.base import (
-    Batch,
-    ItemTensors,
-    Model,
-    Step,
-    bpr_loss,
-    inner_products,
-)
+from goeswith.training.networks.base import Batch, ItemTensors, Model, Step, bpr_step
 from goeswith.training.networks.layers import images
 from goeswith.training.networks.layers.projection import scaled_linear
 from goeswith.training.networks.layers.text_cnn import TEXT_WIDTH, TextCNN
@@ -78,17 +71,15 @@ class BPRDAE(Model):
 
     def _joined(self, latents: list[Tensor]) -> tuple[Tensor, Tensor]:
         share = self.settings.visual_share
-        return torch.cat([share * latents[0], (1 - share) * latents[1]], 1), torch.cat(
-            latents[2:], 1
-        )
+        query = torch.cat([share * latents[0], (1 - share) * latents[1]], 1)
+        return query, torch.cat(latents[2:], 1)
 
     def vectors(self, items: ItemTensors) -> tuple[Tensor, Tensor]:
         return self._joined(self._latents(items)[1])
 
     def forward(self, batch: Batch) -> Step:
         inputs, latents = self._latents(batch.items)
-        query, candidate = self._joined(latents)
-        scores = inner_products(query, candidate, batch)
+        step = bpr_step(*self._joined(latents), batch)
         errors = [
             F.mse_loss(layer(latent), given.detach())
             for layer, latent, given in zip(self.decoders, latents, inputs, strict=True)
@@ -96,8 +87,8 @@ class BPRDAE(Model):
         agreement = torch.stack(
             [F.cosine_similarity(latents[at], latents[at + 1]) for at in (0, 2)]
         )
-        losses = {
+        step.other_losses = {
             "reconstruction": self.settings.reconstruction_weight * torch.stack(errors).sum(),
             "consistency": self.settings.consistency_weight * F.softplus(-agreement).mean(),
         }
-        return Step(scores, bpr_loss(scores, batch.usable), candidate, losses)
+        return step

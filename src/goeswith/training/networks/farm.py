@@ -6,15 +6,7 @@ from torch.nn import functional as F
 
 from goeswith.encoders.spec import FeatureSpec
 from goeswith.models.settings import setting
-from goeswith.training.networks.base import (
-    Batch,
-    ItemTensors,
-    Model,
-    Step,
-    bpr_loss,
-    inner_products,
-    pick,
-)
+from goeswith.training.networks.base import Batch, ItemTensors, Model, Step, bpr_step, pick
 from goeswith.training.networks.layers import images
 from goeswith.training.networks.layers.projection import scaled_linear
 from goeswith.training.networks.layers.text_cnn import TEXT_WIDTH, TextCNN
@@ -66,14 +58,12 @@ class FARM(Model):
 
     def forward(self, batch: Batch) -> Step:
         query, candidate, log_variance = self._read(batch.items)
-        scores = inner_products(query, candidate, batch)
+        step = bpr_step(query, candidate, batch)
         mean = pick(query, batch.query)[:, -self.settings.latent :]
         log_variance = pick(log_variance, batch.query)
         drawn = self.decoder(mean + torch.randn_like(mean) * (log_variance / 2).exp())
         truth = images.as_input(batch.items["pixels"][batch.choices[:, 0]])
         divergence = (mean**2 + log_variance.exp() - log_variance - 1).mean() / 2
-        losses = {
-            "pixel": self.settings.pixel_weight * F.mse_loss(drawn, truth),
-            "divergence": self.settings.kl_weight * divergence,
-        }
-        return Step(scores, bpr_loss(scores, batch.usable), candidate, losses)
+        step.other_losses["pixel"] = self.settings.pixel_weight * F.mse_loss(drawn, truth)
+        step.other_losses["divergence"] = self.settings.kl_weight * divergence
+        return step

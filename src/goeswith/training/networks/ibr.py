@@ -51,9 +51,8 @@ class IBR(FrozenFeatureModel):
             )
 
     def vectors(self, items: ItemTensors) -> tuple[Tensor, Tensor]:
-        points = [
-            self.photo_style(F.dropout(self.features(items), self.settings.dropout, self.training))
-        ]
+        frozen = F.dropout(self.features(items), self.settings.dropout, self.training)
+        points = [self.photo_style(frozen)]
         if self.settings.text:
             points.append(self.text_style(items["words"]))
         scale = self.settings.latent**-0.5

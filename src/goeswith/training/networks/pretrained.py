@@ -104,19 +104,17 @@ class PretrainedATGCM(FrozenFeatureModel):
             return self.photo(items["photo"], items["has_photo"])
         return self.sentence(items["sentence"], items["has_text"])
 
-    def _inputs(self, items: ItemTensors) -> tuple[tuple[Tensor, Tensor], ItemTensors]:
-        if self.training:
-            lot = torch.rand(len(items["slot"]), device=self.device)
-            both, share = items["has_photo"] & items["has_text"], self.settings.missing
-            has_text = items["has_text"] & ~(both & (lot > 1 - share))
-            has_photo = items["has_photo"] & ~(both & (lot < share) & bool(self.photo.width))
-            items = items | {"has_photo": has_photo, "has_text": has_text}
-        photo, sentence = self.features(items).split([self.photo.width, self.sentence.width], 1)
-        return (photo, sentence), items
+    def _partly_hidden(self, items: ItemTensors) -> ItemTensors:
+        lot = torch.rand(len(items["slot"]), device=self.device)
+        both, share = items["has_photo"] & items["has_text"], self.settings.missing
+        has_text = items["has_text"] & ~(both & (lot > 1 - share))
+        has_photo = items["has_photo"] & ~(both & (lot < share) & bool(self.photo.width))
+        return items | {"has_photo": has_photo, "has_text": has_text}
 
     def _members(self, items: ItemTensors) -> list[tuple[Tensor, Tensor]]:
         """Queries and candidates of the heads and the template, as (members, items, width)."""
-        (photo, sentence), items = self._inputs(items)
+        items = self._partly_hidden(items) if self.training else items
+        photo, sentence = self.features(items).split([self.photo.width, self.sentence.width], 1)
         has_photo, has_text = items["has_photo"] & bool(self.photo.width), items["has_text"]
         members = [self.heads(photo, sentence, items["words"], items["slot"], has_photo, has_text)]
         if self.settings.template:
@@ -150,9 +148,7 @@ class PretrainedATGCM(FrozenFeatureModel):
 
     def forward(self, batch: Batch) -> Step:
         members, slot = self._members(batch.items), batch.items["slot"]
-        scores = torch.cat(
-            [inner_products(query, candidate, batch) for query, candidate in members]
-        )
+        scores = torch.cat([inner_products(*member, batch) for member in members])
         is_garment_pair = slot[batch.query] + slot[batch.choices[:, 0]] == BOTTOM
         weight = torch.where(is_garment_pair, self.settings.garment_weight, 1.0)
         loss = (softmax_loss(scores, batch.usable) * weight).sum(1).mean() / weight.sum()

@@ -59,16 +59,12 @@ class Heads(nn.Module):
         self.count, self.dropout = heads, dropout
         self.words = nn.EmbeddingBag(words + 1, heads * WORD_WIDTH, mode="sum", padding_idx=0)
         nn.init.normal_(self.words.weight, std=0.05)
-        self.photo, self.text = (
-            Parallel(heads, photo, hidden),
-            Parallel(heads, sentence + WORD_WIDTH, hidden),
-        )
+        self.photo = Parallel(heads, photo, hidden)
+        self.text = Parallel(heads, sentence + WORD_WIDTH, hidden)
         self.photo_slot, self.text_slot = PerSlot(heads, hidden), PerSlot(heads, hidden)
         self.query = Parallel(heads, hidden, 2 * latent)
-        self.photo_out, self.text_out = (
-            Parallel(heads, hidden, latent),
-            Parallel(heads, hidden, latent),
-        )
+        self.photo_out = Parallel(heads, hidden, latent)
+        self.text_out = Parallel(heads, hidden, latent)
         self.gate = PerSlot(heads, 2 * latent)
 
     def forward(
@@ -87,8 +83,7 @@ class Heads(nn.Module):
         text = torch.cat([sentence.expand(self.count, -1, -1), bag], -1)
         seen = noisy(F.gelu(self.photo(noisy(photo)) + self.photo_slot(slot))) * has_photo[:, None]
         read = noisy(F.gelu(self.text(noisy(text)) + self.text_slot(slot))) * has_text[:, None]
-        candidate = torch.cat([self.photo_out(seen), self.text_out(read)], -1) * (
-            1 + self.gate(slot)
-        )
+        apart = torch.cat([self.photo_out(seen), self.text_out(read)], -1)
+        candidate = apart * (1 + self.gate(slot))
         query = F.normalize(self.query(seen + read), dim=-1, eps=1e-4) / TEMPERATURE
         return query, F.normalize(candidate, dim=-1, eps=1e-4)

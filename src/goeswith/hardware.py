@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -62,13 +63,11 @@ def has_bfloat16(where: "torch.device") -> bool:
 
 
 def fast_precision(where: "torch.device", wanted: bool = True) -> Any:
-    import contextlib
-
     import torch
 
     if wanted and has_bfloat16(where):
         return torch.autocast(where.type, torch.bfloat16)
-    return contextlib.nullcontext()
+    return nullcontext()
 
 
 def convolution_layout(where: "torch.device") -> "torch.memory_format":

@@ -20,10 +20,10 @@ EXAMPLES = 3
 
 
 def items(
-    folder: options.Folder, where: options.Where = None, as_json: options.AsJson = False
+    folder: options.Folder, where: options.Where = (), as_json: options.AsJson = False
 ) -> None:
     """Show every item as it was understood, and what was guessed."""
-    found = goeswith.Stylist.load(folder).items(where or [])
+    found = goeswith.Stylist.load(folder).items(where)
     if as_json:
         print_json({"items": found})
         return
@@ -57,10 +57,10 @@ def correct(
     fields: Annotated[
         options.Many,
         Option("--set", metavar="FIELD=VALUE", help="Any field or new column, as in gender=men."),
-    ] = None,
+    ] = (),
     withdraw: Annotated[
         options.Many, Option(metavar="FIELD", help="Take back a field's correction, or `all`.")
-    ] = None,
+    ] = (),
 ) -> None:
     """Mend items' slots or any other fields, or take corrections back."""
     stylist, cells = goeswith.Stylist.load(folder), options.assignments(fields, "--set")

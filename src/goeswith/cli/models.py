@@ -11,6 +11,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import goeswith
+from goeswith import hardware
 from goeswith.cli import options
 from goeswith.cli.items import log_summary
 from goeswith.cli.output import print_json, print_table, printable
@@ -19,7 +20,7 @@ from goeswith.models.registry import DEFAULT_MODEL, MODELS, entry
 log = logging.getLogger(__name__)
 
 
-def demo(out: options.OutFolder = Path("goeswith-demo"), changes: options.Changes = None) -> None:
+def demo(out: options.OutFolder = Path("goeswith-demo"), changes: options.Changes = ()) -> None:
     """Train on a drawn sample wardrobe and write a gallery. Downloads nothing."""
     from goeswith.demo.run import run_demo
 
@@ -37,9 +38,9 @@ def demo(out: options.OutFolder = Path("goeswith-demo"), changes: options.Change
 def check(
     path: options.CatalogPath,
     outfits: options.MaybeOutfits = None,
-    columns: options.Columns = None,
+    columns: options.Columns = (),
     inventory: options.Inventory = None,
-    photo_hosts: options.PhotoHosts = None,
+    photo_hosts: options.PhotoHosts = (),
     as_json: options.AsJson = False,
 ) -> None:
     """Count a catalogue's items and list every problem. Uses no network."""
@@ -48,7 +49,7 @@ def check(
 
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), inventory)
     given = goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()
-    problems = catalog.problems + read_photos(catalog, photo_hosts or [], download=False)[1]
+    problems = catalog.problems + read_photos(catalog, photo_hosts, download=False)[1]
     problems = sorted(problems, key=lambda problem: problem.row or 0)
     problems += given.match(catalog)[1] if given else given.problems
     slots = catalog.slot_counts()
@@ -93,15 +94,15 @@ def train(
     ] = DEFAULT_MODEL,
     rules: Annotated[Path | None, Option(metavar="FILE", help="Styling rules, as TOML.")] = None,
     seed: int = 0,
-    changes: options.Changes = None,
+    changes: options.Changes = (),
     resume: Annotated[bool, Option("--resume", help="Continue a run that was stopped.")] = False,
     start_from: Annotated[
         str | None,
         Option(metavar="DIR", help="A model to build on, or `none`. Default: `starter`."),
     ] = None,
-    columns: options.Columns = None,
+    columns: options.Columns = (),
     inventory: options.Inventory = None,
-    photo_hosts: options.PhotoHosts = None,
+    photo_hosts: options.PhotoHosts = (),
 ) -> None:
     """Learn what goes together from styled outfits, and from your looks in the app.
 
@@ -121,7 +122,7 @@ def train(
         settings=settings,
         resume=resume,
         start_from=start_from,
-        photo_hosts=photo_hosts or [],
+        photo_hosts=photo_hosts,
     )
     log_summary(stylist.encoded.catalog, out)
     log.info("Saved. Try: goeswith serve %s", out)
@@ -133,19 +134,16 @@ def index(
     source: Annotated[
         str | None, Option("--from", metavar="DIR", help="A trained model. Default: the starter.")
     ] = None,
-    columns: options.Columns = None,
+    columns: options.Columns = (),
     inventory: options.Inventory = None,
-    photo_hosts: options.PhotoHosts = None,
+    photo_hosts: options.PhotoHosts = (),
 ) -> None:
     """Apply a model to a catalogue, with no outfits and no training."""
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), inventory)
-    stylist = goeswith.index(catalog, out, source=source, photo_hosts=photo_hosts or [])
+    stylist = goeswith.index(catalog, out, source=source, photo_hosts=photo_hosts)
     counts = stylist.encoded.catalog.slot_counts()
-    log.info(
-        "Indexed %s. Try: goeswith serve %s",
-        ", ".join(f"{n:,} {s}" for s, n in counts.items()),
-        out,
-    )
+    slots = ", ".join(f"{count:,} {slot}" for slot, count in counts.items())
+    log.info("Indexed %s. Try: goeswith serve %s", slots, out)
     log_summary(stylist.encoded.catalog, out)
 
 
@@ -156,9 +154,5 @@ def models(
     if name is None:
         print_table(("model", "what it is"), ((key, each.summary) for key, each in MODELS.items()))
     else:
-        from goeswith import hardware
-
-        print_table(
-            ("setting", "default", "meaning"),
-            entry(name).settings(hardware.device().type).explained(),
-        )
+        settings = entry(name).settings(hardware.device().type)
+        print_table(("setting", "default", "meaning"), settings.explained())

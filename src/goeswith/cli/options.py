@@ -1,11 +1,17 @@
 """Arguments that several commands share."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from goeswith.errors import InputError
+
+if TYPE_CHECKING:  # Typer needs a list to repeat an option, and mypy a Sequence to allow `= ()`.
+    Many = Sequence[str]
+else:
+    Many = list[str]
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="A model folder.")]
 CatalogPath = Annotated[
@@ -18,7 +24,6 @@ OutfitsPath = Annotated[Path, _OUTFITS]
 MaybeOutfits = Annotated[Path | None, _OUTFITS]
 OutFolder = Annotated[Path, Option("--out", metavar="DIR", help="The folder to write.")]
 OutFile = Annotated[Path, Option("--out", metavar="FILE", help="The file to write.")]
-Many = list[str] | None
 Columns = Annotated[
     Many, Option("--column", metavar="OURS=YOURS", help="Read your column as ours, as in id=sku.")
 ]
@@ -75,7 +80,7 @@ Html = Annotated[
 
 
 def assignments(given: Many, option: str) -> dict[str, str]:
-    pairs = [each.partition("=") for each in given or []]
+    pairs = [each.partition("=") for each in given]
     for key, sign, _ in pairs:
         if not (key and sign):
             raise InputError(f"{option} {key}: write it as NAME=VALUE")

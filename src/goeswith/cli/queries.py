@@ -27,7 +27,7 @@ def asked(
     stylist = goeswith.Stylist.load(folder)
     if may_be_empty and not (ids or images or texts):
         return stylist, stylist.ranker.maker.of_rows([])
-    query = stylist.query(ids or [], images or [], texts or [], slot)
+    query = stylist.query(ids, images or [], texts, slot)
     if worn := [new.item["title"] for new in query.new_items if new.is_of_outfit]:
         log.info("Taking the photo for an outfit: %s; --query-slot picks one.", ", ".join(worn))
     for item in (new.item for new in query.new_items if not new.is_of_outfit):
@@ -49,17 +49,17 @@ def _check_page(path: Path | None) -> None:
 
 def recommend(
     folder: options.Folder,
-    ids: options.Ids = None,
+    ids: options.Ids = (),
     images: options.Images = None,
-    texts: options.Texts = None,
+    texts: options.Texts = (),
     slot: options.Slot = None,
     k: Annotated[
         int | None, Option("-k", help="Results a slot. Default: 10, or 3 without --slot.")
     ] = None,
-    where: options.Where = None,
+    where: options.Where = (),
     occasion: options.Occasion = None,
     like: options.Like = None,
-    size: options.Size = None,
+    size: options.Size = (),
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
     html: options.Html = None,
@@ -67,13 +67,11 @@ def recommend(
     """Rank what goes with one or more garments, and say why."""
     _check_page(html)
     stylist, query = asked(folder, ids, images, texts, query_slot)
-    results = stylist.recommend(
-        query, slot=slot, k=k, where=where or [], occasion=occasion, like=like, size=size or []
-    )
+    steering: dict[str, Any] = {"where": where, "occasion": occasion, "like": like, "size": size}
+    results = stylist.recommend(query, slot=slot, k=k, **steering)
     if html:
         from goeswith.pages import galleries
 
-        steering = {"where": where or [], "occasion": occasion, "like": like, "size": size or []}
         galleries.write_matches(html, stylist, query, results, **steering)
     if as_json:
         print_json({"results": results} | _notes(results))
@@ -114,16 +112,16 @@ def print_look(heading: str, look: "goeswith.Look") -> None:
 
 def outfit(
     folder: options.Folder,
-    ids: options.Ids = None,
+    ids: options.Ids = (),
     images: options.Images = None,
-    texts: options.Texts = None,
+    texts: options.Texts = (),
     k: Annotated[int, Option("-k", help="How many looks.")] = 3,
-    where: options.Where = None,
-    without: Annotated[options.Many, Option(metavar="SLOT", help="A slot to leave out.")] = None,
+    where: options.Where = (),
+    without: Annotated[options.Many, Option(metavar="SLOT", help="A slot to leave out.")] = (),
     budget: options.Budget = None,
     occasion: options.Occasion = None,
     like: options.Like = None,
-    size: options.Size = None,
+    size: options.Size = (),
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
     html: options.Html = None,
@@ -134,11 +132,11 @@ def outfit(
     looks = stylist.outfit(
         query,
         k=k,
-        where=where or [],
-        without=without or [],
+        where=where,
+        without=without,
         occasion=occasion,
         like=like,
-        size=size or [],
+        size=size,
         budget=budget,
     )
     if html:
@@ -154,17 +152,17 @@ def outfit(
 
 def judge(
     folder: options.Folder,
-    ids: options.Ids = None,
+    ids: options.Ids = (),
     images: options.Images = None,
-    texts: options.Texts = None,
-    where: options.Where = None,
-    size: options.Size = None,
+    texts: options.Texts = (),
+    where: options.Where = (),
+    size: options.Size = (),
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Score a given outfit, and name its weakest item and the best swap."""
     stylist, query = asked(folder, ids, images, texts, query_slot)
-    verdict = stylist.judge(query, where=where or [], size=size or [])
+    verdict = stylist.judge(query, where=where, size=size)
     if as_json:
         print_json(verdict)
         return
@@ -181,15 +179,15 @@ def judge(
 def sketch(
     folder: options.Folder,
     out: options.OutFile,
-    ids: options.Ids = None,
+    ids: options.Ids = (),
     images: options.Images = None,
-    texts: options.Texts = None,
+    texts: options.Texts = (),
     slot: options.Slot = None,
     k: Annotated[int, Option("-k", help="How many distinct ideas, side by side.")] = 1,
-    where: options.Where = None,
+    where: options.Where = (),
     occasion: options.Occasion = None,
     like: options.Like = None,
-    size: options.Size = None,
+    size: options.Size = (),
     seed: Annotated[int, Option(help="Any but 0 draws a variation.")] = 0,
     query_slot: options.QuerySlot = None,
 ) -> None:
@@ -199,14 +197,7 @@ def sketch(
     check_sketch_path(out, images or [])
     stylist, query = asked(folder, ids, images, texts, query_slot)
     picture = stylist.sketch(
-        query,
-        slot=slot,
-        k=k,
-        where=where or [],
-        occasion=occasion,
-        like=like,
-        size=size or [],
-        seed=seed,
+        query, slot=slot, k=k, where=where, occasion=occasion, like=like, size=size, seed=seed
     )
     write_sketch(out, picture)
     log.info("Wrote %s", out)
@@ -216,12 +207,12 @@ def pieces(
     folder: options.Folder,
     photo: Annotated[Path, Argument(metavar="PHOTO", help="Of somebody, or of one garment.")],
     k: Annotated[int, Option("-k", help="The most items for each piece.")] = 5,
-    where: options.Where = None,
-    size: options.Size = None,
+    where: options.Where = (),
+    size: options.Size = (),
     as_json: options.AsJson = False,
 ) -> None:
     """Find the pieces that someone wears, and the likest items in the catalogue."""
-    found = goeswith.Stylist.load(folder).pieces(photo, k=k, where=where or [], size=size or [])
+    found = goeswith.Stylist.load(folder).pieces(photo, k=k, where=where, size=size)
     if as_json:
         print_json({"pieces": found})
     elif found:

@@ -63,20 +63,20 @@ def benchmark(
         Argument(metavar="DATA_DIR", help="Holds items.csv, outfits.csv and maybe questions/."),
     ],
     out: options.OutFolder,
-    more: Annotated[options.Many, Argument(metavar="[NAME]...", hidden=True)] = None,
+    more: Annotated[list[str] | None, Argument(metavar="[NAME]...", hidden=True)] = None,
     models: Annotated[
         options.Many, Option(metavar="NAMES", help="Names, with commas or spaces. Default: all.")
-    ] = None,
+    ] = (),
     seeds: Annotated[int, Option(min=1, help="Runs of each model.")] = 1,
-    changes: options.Changes = None,
-    photo_hosts: options.PhotoHosts = None,
+    changes: options.Changes = (),
+    photo_hosts: options.PhotoHosts = (),
 ) -> None:
     """Train and compare models under one protocol. Run it again to continue."""
     from goeswith.research.benchmark import run_benchmark
 
-    names = ",".join([*(models or []), *(more or [])]).replace(",", " ").split()
+    names = ",".join([*models, *(more or [])]).replace(",", " ").split()
     settings = options.assignments(changes, "--set")
-    print(run_benchmark(data, out, names, seeds, settings, photo_hosts or []))
+    print(run_benchmark(data, out, names, seeds, settings, photo_hosts))
     log.info("The report is %s", out / "report.html")
 
 

@@ -42,7 +42,7 @@ def mine(
     force: Annotated[
         bool, typer.Option("--force", help="Replace a rule file that was edited.")
     ] = False,
-    columns: options.Columns = None,
+    columns: options.Columns = (),
 ) -> None:
     """Find candidate rules in the training outfits."""
     from goeswith.catalog.directions import directions_to_learn, in_directions
@@ -73,7 +73,7 @@ def check(
         Path, typer.Option("--rules", metavar="FILE", help="The rules to check.")
     ],
     outfits: options.MaybeOutfits = None,
-    columns: options.Columns = None,
+    columns: options.Columns = (),
     as_json: options.AsJson = False,
 ) -> None:
     """Show how often each rule fires, and how often the training outfits agree with it."""
@@ -84,9 +84,8 @@ def check(
 
     rules = Rules.read(rules_path)
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
-    outfit_rows, problems = (
-        goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()
-    ).match(catalog)
+    given = goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()
+    outfit_rows, problems = given.match(catalog)
     report(catalog.problems + problems)
     checked = check_rules(rules, guessed_from_words(catalog), outfit_rows.pairs("train"))
     if as_json:

@@ -31,14 +31,14 @@ def export(
             "-k", help="Matches an item and slot (10), looks an item (3), or links a product (10)."
         ),
     ] = None,
-    where: options.Where = None,
-    size: options.Size = None,
+    where: options.Where = (),
+    size: options.Size = (),
     budget: options.Budget = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Write every item's matches or looks, or a file that your shop imports."""
     stylist = goeswith.Stylist.load(folder)
-    coverage = stylist.export(out, k, where or [], format=format, size=size or [], budget=budget)
+    coverage = stylist.export(out, k, where, format=format, size=size, budget=budget)
     log.info("%s", f"Wrote {out}. {_NEXT_STEPS.get(format.lower(), '')}".strip())
     if as_json:
         print_json(coverage)
@@ -50,15 +50,10 @@ def _log_coverage(coverage: "goeswith.Coverage", what: str) -> None:
     def share(part: int, whole: int) -> str:
         return f"{part:,} of {whole:,} ({100 * part // max(whole, 1)}%)"
 
-    log.info(
-        "Wearable products with %s: %s",
-        what,
-        share(coverage["with_partners"], coverage["products"]),
-    )
-    log.info(
-        "Products on sale that are ever suggested: %s",
-        share(coverage["suggested"], coverage["on_sale"]),
-    )
+    partnered = share(coverage["with_partners"], coverage["products"])
+    log.info("Wearable products with %s: %s", what, partnered)
+    suggested = share(coverage["suggested"], coverage["on_sale"])
+    log.info("Products on sale that are ever suggested: %s", suggested)
     if repeated := coverage["most_repeated"]:
         pieces = (f"{shortened(each['title'], 30)} ({each['times']:,} times)" for each in repeated)
         log.info("Most repeated: %s", printable(", ".join(pieces)))
@@ -74,30 +69,21 @@ def serve(
     ] = None,
     allow_host: Annotated[
         options.Many, Option(metavar="H", help="A name that the server is reached by.")
-    ] = None,
+    ] = (),
     allow_origin: Annotated[
         options.Many, Option(metavar="URL", help="A site whose pages may call the API.")
-    ] = None,
+    ] = (),
     read_only: Annotated[
         bool,
         Option("--read-only", help="For the public: nothing is saved, and nothing private shown."),
     ] = False,
     public_column: Annotated[
         options.Many, Option(metavar="NAME", help="A further column that --read-only shows.")
-    ] = None,
+    ] = (),
 ) -> None:
     """Open the styling app and its HTTP API."""
     # A query's products are too small to share out, and idle BLAS threads spin on the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from goeswith.web.server import serve
 
-    serve(
-        folder,
-        host,
-        port,
-        token,
-        allow_host or [],
-        allow_origin or [],
-        read_only,
-        public_column or [],
-    )
+    serve(folder, host, port, token, allow_host, allow_origin, read_only, public_column)

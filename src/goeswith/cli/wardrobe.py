@@ -18,18 +18,16 @@ log = logging.getLogger(__name__)
 def capsule(
     folder: options.Folder,
     pieces: Annotated[int, Option(metavar="N", help="How many pieces.")],
-    ids: Annotated[options.Many, Option("--item", metavar="ID", help="One that must come.")] = None,
+    ids: Annotated[options.Many, Option("--item", metavar="ID", help="One that must come.")] = (),
     occasion: options.Occasion = None,
     k: Annotated[int, Option("-k", help="How many of its looks to list.")] = 12,
-    where: options.Where = None,
-    size: options.Size = None,
+    where: options.Where = (),
+    size: options.Size = (),
     as_json: options.AsJson = False,
 ) -> None:
     """Choose the few pieces that give the most good looks."""
     stylist = goeswith.Stylist.load(folder)
-    found = stylist.capsule(
-        pieces, ids or [], k=k, where=where or [], occasion=occasion, size=size or []
-    )
+    found = stylist.capsule(pieces, ids, k=k, where=where, occasion=occasion, size=size)
     if as_json:
         print_json(found)
         return
@@ -55,17 +53,17 @@ def _print_items(items: Iterable["goeswith.Item"]) -> None:
 
 def worth(
     folder: options.Folder,
-    ids: options.Ids = None,
+    ids: options.Ids = (),
     images: options.Images = None,
-    texts: options.Texts = None,
-    where: options.Where = None,
-    size: options.Size = None,
+    texts: options.Texts = (),
+    where: options.Where = (),
+    size: options.Size = (),
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Tell how many good looks a garment would add, and the likest thing that you own."""
     stylist, query = asked(folder, ids, images, texts, query_slot)
-    found = stylist.worth(query, where=where or [], size=size or [])
+    found = stylist.worth(query, where=where, size=size)
     if as_json:
         print_json(found)
         return
@@ -88,8 +86,7 @@ def add(
 ) -> None:
     """Add garments from their photos. They outlive every index and training."""
     ids = goeswith.add(folder, photos, slot)
-    view = goeswith.Stylist.load(folder).ranker.view
-    _print_items(view.item(view.row(each)) for each in ids)
+    _print_items(map(goeswith.Stylist.load(folder).item, ids))
 
 
 def remove(

@@ -57,9 +57,8 @@ def _write(
     path: Path, stylist: Stylist, title: str, note: str, rows: list[tuple[str, list[Card]]]
 ) -> None:
     synthetic = stylist.encoded.catalog.is_synthetic
-    write_atomically(
-        path, render("gallery.html", title=title, note=note, rows=rows, synthetic=synthetic)
-    )
+    page = render("gallery.html", title=title, note=note, rows=rows, synthetic=synthetic)
+    write_atomically(path, page)
 
 
 def write_matches(
@@ -84,18 +83,13 @@ def write_looks(path: Path, stylist: Stylist, query: Pieces, looks: list[Look]) 
 
 def write_demo(path: Path, stylist: Stylist, figures: Evaluation) -> None:
     catalog = stylist.encoded.catalog
-    tops = [
-        row
-        for look in stylist.encoded.outfit_rows.of("test")
-        for row in look
-        if catalog.slots[row] == TOP
-    ]
+    unseen = stylist.encoded.outfit_rows.of("test")
+    tops = [row for look in unseen for row in look if catalog.slots[row] == TOP]
     rows = []
     for row in random.Random(0).sample(tops, DEMO_QUERIES):
         query = stylist.query(catalog.ids[row])
-        rows.append(
-            ("", _matches(stylist, query, stylist.recommend(query, slot="bottom", k=4), "bottom"))
-        )
+        results = stylist.recommend(query, slot="bottom", k=4)
+        rows.append(("", _matches(stylist, query, results, "bottom")))
     note = (
         "AT-GCM never saw these tops. For each it sketches a bottom, then ranks the real ones. "
         f"On {figures['questions']} questions about unseen garments: AUC {figures['auc']:.3f}, "

@@ -51,9 +51,8 @@ def _put_page(looks: ProductLooks, records: Records, row: int, page: _Page, is_w
     ]
     value = subject_of(catalog, row, is_wide) | {"approved": page.is_approved}
     value |= {"items": [p["item"] for p in pieces], "products": [p["product"] for p in pieces]}
-    records.put(
-        PAGE, value | {"names": [name_of(looks.ranker.view, each) for each in page.partners]}
-    )
+    value["names"] = [name_of(looks.ranker.view, each) for each in page.partners]
+    records.put(PAGE, value)
 
 
 @dataclass
@@ -64,6 +63,7 @@ class Deciding:
 
     def __post_init__(self) -> None:
         self.catalog, self.before = self.looks.catalog, self.looks.decided
+        self.name = partial(name_of, self.looks.ranker.view)
         self.rows = self._colors(self.decision.row)
         self.earlier, decision = list(self._decided_before()), self.decision
         self.is_whole = decision.is_whole
@@ -156,12 +156,10 @@ class Deciding:
         approved, rejected = now.decided.approved.get(row, []), now.decided.rejected.get(row, {})
         is_settled, leaving = self.looks.is_approved(row), rejected.keys() & shown
         if self.is_whole:
-            found = fitted(
-                now.ranker, row, [[each] for each in decision.approve], now.request, True
-            )
+            pieces = [[each] for each in decision.approve]
+            found = fitted(now.ranker, row, pieces, now.request, True)
             for piece, why in found.left_out if row == decision.row else ():
-                name = name_of(now.ranker.view, piece)
-                raise InputError(f"this look cannot be approved: {name} {why}")
+                raise InputError(f"this look cannot be approved: {self.name(piece)} {why}")
             return _Page(found.partners, True)
         if is_settled and not decision.approve and set(self.catalog.slots[list(leaving)]) & {*CORE}:
             return None  # Nothing joins an approved look unasked, so it is listed as changed.
@@ -193,23 +191,16 @@ class Deciding:
         return found
 
     def _about_this_look(self, after: ProductLooks) -> Iterable[str]:
-        decision, row, name = (
-            self.decision,
-            self.decision.row,
-            partial(name_of, self.looks.ranker.view),
-        )
+        decision, row, name = self.decision, self.decision.row, self.name
         before, shown = self.looks.shown(row).partners, after.shown(row).partners
         rejected = after.decided.rejected
         for partner in decision.approve:
-            for own in [own for own in self.rows if partner in self.before.rejected.get(own, ())][
-                :1
-            ]:
-                yield f"This takes back the rejection of {name(partner)} with {name(own)}."
+            if ours := [own for own in self.rows if partner in self.before.rejected.get(own, ())]:
+                yield f"This takes back the rejection of {name(partner)} with {name(ours[0])}."
         yield from (each for each in after.conflicts(row) if each not in self.looks.conflicts(row))
         for color in self.rows[1:] if self.is_whole else ():
-            earlier = set(self.looks.shown(color).partners).intersection(
-                self.before.approved.get(color, ())
-            )
+            approved = self.before.approved.get(color, ())
+            earlier = set(self.looks.shown(color).partners).intersection(approved)
             if lost := earlier.difference(after.shown(color).partners, before):
                 yield f"The look of {name(color)} no longer has {first_few(list(map(name, lost)))}."
         for first, second in combinations(shown, 2):
@@ -251,13 +242,8 @@ class Deciding:
             "took back the decision on": decision.undo,
         }
         done = [f"{verb} {self._products(rows)}" for verb, rows in verbs.items() if rows]
-        if (
-            len({self.catalog.products[row] for row in decision.approve + decision.reject})
-            == 1
-            < len(done)
-        ):
-            done = [
-                f"chose {name_of(self.looks.ranker.view, (decision.approve + decision.reject)[0])}"
-            ]
+        partners = decision.approve + decision.reject
+        if len(done) > 1 and len({self.catalog.products[row] for row in partners}) == 1:
+            done = [f"chose {self.name(partners[0])}"]
         what = "approved the look" if self.is_whole else " and ".join(done)
         return f"{what[0].upper()}{what[1:]} for {self._products([decision.row])}"

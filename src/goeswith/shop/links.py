@@ -65,16 +65,11 @@ def write_links(
     platform, listings = PLATFORMS[name], _listings(looks.catalog, name)
     if path.suffix.lower() != ".csv":
         raise InputError(f"{path}: {platform.name} imports CSV; end the file's name in .csv")
-    check_replaceable(
-        path,
-        f"an earlier export for {platform.name}",
-        lambda p: written_header(p) == platform.header,
-    )
+    kind = f"an earlier export for {platform.name}"
+    check_replaceable(path, kind, lambda p: written_header(p) == platform.header)
     live_links = {handle: listing.links for handle, listing in listings.products.items()}
-    imported, names = (
-        user.exports(looks.catalog).imported(live_links, live_links),
-        looks.catalog.products,
-    )
+    imported = user.exports(looks.catalog).imported(live_links, live_links)
+    names = looks.catalog.products
     # WooCommerce does not sell what has no price.
     prices = looks.catalog.column("price")
     unsold = {row for row, price in enumerate(prices) if not price} if any(prices) else set()

@@ -132,9 +132,8 @@ class ProductLooks:
             rows = [partner for row in approved for partner in self.shown(row).partners]
             rows = list({self.catalog.products[row]: row for row in rows}.values())
         else:
-            looks = next(
-                filter(None, (self.looks(row, POLICY.looks_behind_links) for row in colors)), []
-            )
+            of_colors = (self.looks(row, POLICY.looks_behind_links) for row in colors)
+            looks = next(filter(None, of_colors), [])
             worn = [row for look in looks for row in look.pieces.rows]
             pinned = [partner for row in colors for partner in self._shown_pins(row, worn)]
             rows = self._distinct(colors[0], pinned + worn)
@@ -165,11 +164,9 @@ class ProductLooks:
     def _shown(self, row: int) -> PageLook:
         if page := self.decided.pages.get(row):
             found = self._fitted(row, page)
-            partners = (
-                found.partners
-                if page.is_approved
-                else refilled(self.ranker, row, found, self.request)
-            )
+            partners = found.partners
+            if not page.is_approved:
+                partners = refilled(self.ranker, row, found, self.request)
             look = rated(self.ranker, row, partners)
             return PageLook(partners, look.score if look else None)
         looks = self._made(row, 1)

@@ -16,13 +16,8 @@ from goeswith.shop.results import Queue, Rejected, Sheet
 
 SECONDS_A_REQUEST = 1.0  # For making looks. A large catalogue takes several requests.
 _ABOUT_A_FIELD = re.compile(r"(gender|age|title|color|category): |.* is not a slot")
-CHANGED, NO_LOOK, IN_DOUBT, OPEN, APPROVED = STATES = (
-    "changed",
-    "no_look",
-    "in_doubt",
-    "open",
-    "approved",
-)
+STATES = ("changed", "no_look", "in_doubt", "open", "approved")
+CHANGED, NO_LOOK, IN_DOUBT, OPEN, APPROVED = STATES
 
 
 class _Checked(NamedTuple):

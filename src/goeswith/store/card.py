@@ -27,10 +27,11 @@ that builds on the starter must not be used to report figures on these sources."
 def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:
     facts, spec = trained.facts, trained.spec
     outfits = ", ".join(f"{count:,} {split}" for split, count in facts["outfits"].items())
+    trained_on = "Template trained on" if trained.is_starter else "Trained on"
+    soft_rules = f"{len(trained.soft_rules.soft)}, from {facts['rules']}" if facts["rules"] else ""
+    slots = {} if catalog is None else catalog.slot_counts()
     rows = {
-        "Template trained on"
-        if trained.is_starter
-        else "Trained on": f"{facts['catalog']} ({facts['items']:,} items); outfits: {outfits}",
+        trained_on: f"{facts['catalog']} ({facts['items']:,} items); outfits: {outfits}",
         "Started from": facts["started_from"] or "random weights",
         "Seed": facts["seed"],
         "Epoch kept": f"{facts['best_epoch']} of {facts['epochs']}",
@@ -39,11 +40,8 @@ def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:
         "Against the starter": facts.get("verdict"),
         "Photo encoder": _named(spec.photo_encoder),
         "Text encoder": _named(spec.text_encoder),
-        "Soft rules": f"{len(trained.soft_rules.soft)}, from {facts['rules']}"
-        if facts["rules"]
-        else "",
-        "Catalogue now": catalog
-        and ", ".join(f"{n:,} {s}" for s, n in catalog.slot_counts().items()),
+        "Soft rules": soft_rules,
+        "Catalogue now": ", ".join(f"{count:,} {slot}" for slot, count in slots.items()),
     }
     table = "\n".join(
         f"| {name} | {value} |" for name, value in rows.items() if value not in ("", None)
@@ -58,10 +56,8 @@ def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:
         notes.append(facts["note"])
     if facts.get("synthetic"):
         notes.append("Its data is synthetic: the garments and outfits were drawn by a program.")
-    return (
-        "\n\n".join([f"# goeswith model: {trained.name}", f"| | |\n| --- | --- |\n{table}", *notes])
-        + "\n"
-    )
+    parts = [f"# goeswith model: {trained.name}", f"| | |\n| --- | --- |\n{table}", *notes]
+    return "\n\n".join(parts) + "\n"
 
 
 def _named(encoder: EncoderSpec | None) -> str:

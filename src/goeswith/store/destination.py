@@ -3,7 +3,7 @@
 import logging
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -72,10 +72,7 @@ class Destination:
                 raise
             versions.remove_all_but(folder, name, previous if keep_earlier else None)
         if given and rules and (kept := len(rules.rules) - len(given.rules)):
-            log.info(
-                "Kept %d earlier hard rules; `goeswith rules apply` replaces them.",
-                kept,
-            )
+            log.info("Kept %d earlier hard rules; `goeswith rules apply` replaces them.", kept)
         return name, rules
 
     def _has_the_same_weights(self, trained: TrainedModel) -> bool:
@@ -134,9 +131,7 @@ def _changing_rules(folder: Path, rules: Rules | None) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> AbstractContextManager[object]:
     from filelock import FileLock
 
-    with FileLock(folder / layout.LOCK):
-        yield
+    return FileLock(folder / layout.LOCK)

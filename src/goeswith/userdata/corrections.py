@@ -23,9 +23,8 @@ def cells_in(catalog: ItemTable, corrections: Iterable[Json]) -> Cells:
 
 def with_own_columns(catalog: ItemTable, notes: Iterable[Json]) -> ItemTable:
     names = [n["text"] for n in notes if n["topic"] == COLUMN and n["text"] not in catalog.columns]
-    return (
-        catalog.with_columns(**{name: [""] * len(catalog) for name in names}) if names else catalog
-    )
+    columns = {name: [""] * len(catalog) for name in names}
+    return catalog.with_columns(**columns) if columns else catalog
 
 
 def correct(

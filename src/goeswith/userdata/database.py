@@ -9,7 +9,7 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -82,10 +82,8 @@ class Database:
         with self.reading() as records:
             records.revisions()
 
-    @contextmanager
-    def reading(self) -> Iterator[Records]:
-        with self._transaction("BEGIN") as records:
-            yield records
+    def reading(self) -> AbstractContextManager[Records]:
+        return self._transaction("BEGIN")
 
     @contextmanager
     def writing(self, label: str = "") -> Iterator[Records]:

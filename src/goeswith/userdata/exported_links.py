@@ -23,9 +23,8 @@ def _likest(lists: list[list[str]], present: set[str], known: Collection[str]) -
     def match(written: list[str]) -> _Match:
         alive = {each for each in written if each in known or each in present}  # Not deleted since.
         count = len(alive & present)
-        return _Match(
-            count / max(len(alive | present), 1), count / max(len(alive), 1), count, written
-        )
+        likeness = count / max(len(alive | present), 1)
+        return _Match(likeness, count / max(len(alive), 1), count, written)
 
     return max(map(match, reversed(lists or [[]])), key=lambda each: each.likeness)
 

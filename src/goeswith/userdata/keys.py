@@ -51,9 +51,8 @@ def follow(known: Sequence[KnownItem], new: Sequence[KnownItem], matches: Matche
             is_loan = old.id == new[at].id  # It keeps its photo, to be known by if that comes back.
             if old.successor != present[at].item:
                 (replaced if is_loan else renamed).append((old.id, new[at].id))
-            away.append(
-                replace(old if is_loan else old.without_marks(), successor=present[at].item)
-            )
+            kept = old if is_loan else old.without_marks()
+            away.append(replace(kept, successor=present[at].item))
         elif place not in matched:
             away.append(old)
     return Followed(present, away, renamed, [name for name, _ in replaced])

@@ -18,9 +18,7 @@ Pairs = list[tuple[int, int]]
 
 class Matches(NamedTuple):
     same: dict[int, int]  # For a new item's place, the known one's.
-    successors: dict[
-        int, int
-    ]  # For a known item that has no match, the new one that carries it on.
+    successors: dict[int, int]  # For a known item with no match, the new one that carries it on.
 
 
 def match(

@@ -174,10 +174,8 @@ class Records:
         before, number = self._row(kind, key) if self.label else None, None
         self.sql.execute("DELETE FROM records WHERE kind = ? AND key = ?", [kind, key])
         if value is not None:
-            row = [kind, key, value, time]
-            number = self.sql.execute(
-                "INSERT INTO records VALUES (NULL, ?, ?, ?, ?)", row
-            ).lastrowid
+            query = "INSERT INTO records VALUES (NULL, ?, ?, ?, ?)"
+            number = self.sql.execute(query, [kind, key, value, time]).lastrowid
         if self.label:
             self.action = self.action or self._begin_action()
             self.sql.execute(

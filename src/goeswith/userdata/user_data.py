@@ -70,9 +70,8 @@ class UserData:
             exports.note(imported, written)
             for handle, lists in exports.record.items():
                 if lists != before.get(handle):
-                    records.put(
-                        EXPORT, kinds.with_keys({"product": handle, "links": lists}, {}, keys)
-                    )
+                    export = {"product": handle, "links": lists}
+                    records.put(EXPORT, kinds.with_keys(export, {}, keys))
 
 
 def _exports(stored: list[Json], catalog: ItemTable) -> ExportedLinks:

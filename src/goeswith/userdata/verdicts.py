@@ -19,9 +19,7 @@ Age = tuple[str, int]
 class Page(NamedTuple):
     """The pieces that the review left on an item's page."""
 
-    pieces: list[
-        list[int]
-    ]  # Of each: the colour that was chosen, and any that may stand in for it.
+    pieces: list[list[int]]  # Of each: the chosen colour, and any that may stand in for it.
     names: list[str]  # For those that leave the catalogue.
     is_approved: bool
     age: Age

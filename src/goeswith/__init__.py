@@ -9,26 +9,7 @@ if TYPE_CHECKING:
     from goeswith.api.backup import backup
     from goeswith.api.indexer import index
     from goeswith.api.inputs import Catalog, Outfits
-    from goeswith.api.results import (
-        Capsule,
-        Change,
-        Coverage,
-        Description,
-        Evaluation,
-        Idea,
-        Item,
-        ItemEmbeddings,
-        Look,
-        Match,
-        Noted,
-        Opinion,
-        SavedChange,
-        SavedLook,
-        Score,
-        SeenPiece,
-        Verdict,
-        Worth,
-    )
+    from goeswith.api.results import *
     from goeswith.api.stylist import Stylist
     from goeswith.api.teacher import teach
     from goeswith.api.trainer import train

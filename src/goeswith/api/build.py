@@ -22,9 +22,7 @@ from goeswith.encoders.spec import FeatureSpec
 from goeswith.encoders.vectors import Vectors
 from goeswith.errors import InputError
 from goeswith.models.trained import STARTER, TrainedModel
-from goeswith.query.view import View
 from goeswith.ranking import faiss_index
-from goeswith.ranking.ranker import Ranker
 from goeswith.readers.cleanup import is_url
 from goeswith.readers.photo_set import Photo, PhotoSet, read_photos
 from goeswith.rules.rule_file import Rules
@@ -101,9 +99,8 @@ class Build:
     def inherited(self, trained: TrainedModel) -> TrainedModel:
         """The model that this run starts from, with its outfits under this folder's keys."""
         history = trained.history.under(self.inheritance.keys)
-        return replace(
-            trained, history=history, spec=replace(trained.spec)
-        )  # It may yet be pinned.
+        spec = replace(trained.spec)  # A copy, since it may yet be pinned.
+        return replace(trained, history=history, spec=spec)
 
     def teaching(self, outfits: OutfitList, catalog: ItemTable) -> OutfitList:
         """These outfits with the user's verdicts, and without the links that we exported."""
@@ -169,11 +166,8 @@ class Build:
         decided = self.own.verdicts(self.held.encoded.catalog) if self.held else None
         if self.folder and decided and (rows := decided.approved.keys() - decided.pages.keys()):
             with suppress(InputError), self.own.database.writing() as records:
-                old = OpenModel.open(self.folder)
-                ranker = Ranker(
-                    old.trained, View(old.encoded, None), old.rules.hard if old.rules else []
-                )
-                keep_approved_looks(ProductLooks(ranker.deciding(old.verdicts)), records, rows)
+                ranker = OpenModel.open(self.folder).new_ranker(None)
+                keep_approved_looks(ProductLooks(ranker), records, rows)
         self.inheritance.store(self.own, catalog)
 
     def saved(self, model: OpenModel) -> OpenModel:

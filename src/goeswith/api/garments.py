@@ -18,14 +18,8 @@ from goeswith.userdata.garments import photo_name
 
 def with_its_garments(model: OpenModel) -> OpenModel:
     """Its folder's model, with today's added garments. Only new ones are encoded."""
-    garments = model.user.garments
-    while (
-        model.version
-        and model.folder
-        and (
-            garments.lacking_in(model.stored.catalog) or garments.removed_from(model.stored.catalog)
-        )
-    ):
+    lacking, removed = model.user.garments.lacking_in, model.user.garments.removed_from
+    while model.version and model.folder and (lacking(own := model.stored.catalog) or removed(own)):
         with suppress(ChangedMeanwhileError):
             return _brought_in_step(model)
         model = OpenModel.open(model.folder)

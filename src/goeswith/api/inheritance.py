@@ -85,11 +85,8 @@ class Inheritance:
             return
         if renamed := self.followed.renamed:
             pairs = first_few([f"{old!r} is now {new!r}" for old, new in renamed])
-            log.info(
-                "Items followed to a new name, with all your work: %s (%s).",
-                f"{len(renamed):,}",
-                pairs,
-            )
+            count = f"{len(renamed):,}"
+            log.info("Items followed to a new name, with all your work: %s (%s).", count, pairs)
         if replaced := self.followed.replaced:
             log.warning(
                 "Another photo has the name of an earlier one, and is taken for the same garment: "

@@ -1,10 +1,13 @@
 """A model, its catalogue and the user's data, as they are held in memory."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from goeswith.models.trained import TrainedModel
+from goeswith.query.view import View
+from goeswith.ranking.ranker import Ranker
 from goeswith.rules.rule_file import Rules
 from goeswith.store import contents
 from goeswith.store.contents import Version
@@ -50,6 +53,10 @@ class OpenModel:
         if self.folder and self.version and self.folder.resolve() == folder.resolve():
             return Version(self.version, self.trained, self.stored)
         return None
+
+    def new_ranker(self, public_columns: Collection[str] | None) -> Ranker:
+        view, rules = View(self.encoded, public_columns), self.rules.hard if self.rules else []
+        return Ranker(self.trained, view, rules).deciding(self.verdicts)
 
     def refresh(self) -> None:
         self.user.database.read(self.take_up, False)

@@ -1,29 +1,10 @@
 """The types of results, as `goeswith` exports them."""
-# ruff: noqa: F401
 
 import numpy as np
 from typing_extensions import TypedDict
 
 from goeswith.evaluation.results import Evaluation
-from goeswith.query.results import (
-    Capsule,
-    Coverage,
-    Description,
-    Hidden,
-    Idea,
-    Item,
-    ItemPage,
-    Look,
-    Match,
-    Noted,
-    Opinion,
-    SavedLook,
-    Score,
-    SeenPiece,
-    Standing,
-    Verdict,
-    Worth,
-)
+from goeswith.query.results import *
 from goeswith.shop.results import ProductPage, Queue, Sheet
 
 

@@ -129,16 +129,8 @@ def outfit(
     """Complete garments into whole looks. With none, say what to wear."""
     _check_page(html)
     stylist, query = asked(folder, ids, images, texts, query_slot, may_be_empty=True)
-    looks = stylist.outfit(
-        query,
-        k=k,
-        where=where,
-        without=without,
-        occasion=occasion,
-        like=like,
-        size=size,
-        budget=budget,
-    )
+    steering: dict[str, Any] = {"where": where, "occasion": occasion, "like": like, "size": size}
+    looks = stylist.outfit(query, k=k, without=without, budget=budget, **steering)
     if html:
         from goeswith.pages import galleries
 

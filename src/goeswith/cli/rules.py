@@ -118,7 +118,7 @@ def apply(folder: options.Folder, rules_path: RulesPath) -> None:
     log.info("`never` rules now in force: %d", kinds["never"])
     if kinds["pin"] or kinds["boost"]:
         log.info("Pins: %d. Boosts: %d.", kinds["pin"], kinds["boost"])
-    for warning in stylist.ranker.steering.idle_rules(stylist.ranker.eligibility.on_offer(())):
+    for warning in stylist.ranker.rules.idle_rules(stylist.ranker.eligibility.on_offer(())):
         log.warning("%s, %s", rules_path, printable(warning))
     if rules and rules.soft and rules.soft != stylist.trained.soft_rules.soft:
         log.warning("Its prefer and avoid rules take effect only by `goeswith train --rules`.")

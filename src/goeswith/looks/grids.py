@@ -20,28 +20,22 @@ class Grid(NamedTuple):
     scores: np.ndarray  # Zero where the pieces cannot be worn together.
 
     def good_looks(self) -> list[tuple[float, list[int]]]:
-        found = np.argwhere(self.scores >= POLICY.good).tolist()
-        return [
-            (
-                float(self.scores[tuple(at)]),
-                [own[n] for own, n in zip(self.choices, at, strict=True)],
-            )
-            for at in found
-        ]
+        is_good = self.scores >= POLICY.good
+        places = list(map(np.take, self.choices, is_good.nonzero()))
+        return list(zip(self.scores[is_good].tolist(), np.transpose(places).tolist(), strict=True))
 
 
 def grids(pool: Pool, places: dict[int, list[int]], worn_with: int | None = None) -> list[Grid]:
     """Of tops with bottoms and of dresses, with shoes if there are any."""
     shoes = [SHOES] if places.get(SHOES) else []
-    plans = (
-        [places.get(slot, []) for slot in (*base, *shoes)] for base in ([TOP, BOTTOM], [DRESS])
-    )
-    lists = (plan if worn_with is None else [*plan, [worn_with]] for plan in plans if all(plan))
-    return [
-        Grid(choices, np.where(pool.clashes(choices), 0, pool.judge.scores(choices)))
-        for choices in lists
-        if len(choices) > 1
-    ]
+    found = []
+    for base in ([TOP, BOTTOM], [DRESS]):
+        choices = [places.get(slot, []) for slot in (*base, *shoes)]
+        choices += [] if worn_with is None else [[worn_with]]
+        if all(choices) and len(choices) > 1:
+            scores = np.where(pool.clashes(choices), 0, pool.judge.scores(choices))
+            found.append(Grid(choices, scores))
+    return found
 
 
 def loners(ranker: Ranker, request: Request) -> list[int] | None:

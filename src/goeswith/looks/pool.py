@@ -95,9 +95,9 @@ class Pool:
         return self.judge.value(look) + self.lift(look[len(self.given) :])
 
     def lift(self, places: list[int]) -> float:
-        if not self.ranker.steering.boosts:
+        if not self.ranker.rules.boosts:
             return 0
-        steps = self.ranker.steering.steps[[self.pieces.rows[place] for place in places]]
+        steps = self.ranker.rules.steps[[self.pieces.rows[place] for place in places]]
         return POLICY.boost_step * self.judge.scale.spread * float(steps.sum())
 
     def _may_lead(self, row: int, slots: list[int]) -> bool:
@@ -109,10 +109,8 @@ class Pool:
 
     def _candidates(self, slot: int, depth: int) -> list[int]:
         ranker, given, request, encoded = self.ranker, self.given, self.request, self.ranker.encoded
-        allowed, rows = (
-            ranker.eligibility.allowed(given, slot, request.where),
-            encoded.rows_of[slot],
-        )
+        allowed = ranker.eligibility.allowed(given, slot, request.where)
+        rows = encoded.rows_of[slot]
         if request.occasion:
             warmth = encoded.offsets[rows[allowed], 0]
             allowed[allowed] = bearable(request.occasion.warmth or 0, slot, warmth)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -53,24 +53,15 @@ class Pairs:
         pairs = list(combinations(range(len(look)), 2))
         # Only slots that the model has learned to match count, if there are any.
         pairs = [(a, b) for a, b in pairs if self.learned[firsts[a], firsts[b]]] or pairs
-        own = [
-            self.agreement[look[a], look[b]]
-            for a, b in pairs
-            if place in (None, firsts[a], firsts[b])
-        ]
+        pairs = [(a, b) for a, b in pairs if place in (None, firsts[a], firsts[b])]
+        own = [self.agreement[look[a], look[b]] for a, b in pairs]
         return sum(own[1:], own[0]) / len(own) if own else math.inf
 
 
 def measure(scoring: Scoring, embeddings: Embeddings, looks: Sequence[list[int]]) -> LookScale:
-    worn = (
-        [row for row in look if embeddings.slot[row] != OTHER]
-        for look in looks[: POLICY.measured_looks]
-    )
-    found = [
-        Pairs(scoring, embeddings.take(each)).harmony(range(len(each)))
-        for each in worn
-        if len(each) > 1
-    ]
+    worn = ([row for row in look if embeddings.slot[row] != OTHER] for look in looks)
+    measured = (each for each in islice(worn, POLICY.measured_looks) if len(each) > 1)
+    found = [Pairs(scoring, embeddings.take(each)).harmony(range(len(each))) for each in measured]
     values = np.array(found or 0, float)
     return LookScale(float(values.mean()), float(values.std()) or 1.0)
 

@@ -27,17 +27,9 @@ def complete(ranker: Ranker, given: Pieces, request: Request, count: int) -> lis
         raise InputError(f"these items make no look: {found[0]}; leave one out")
     plans = [[slot for slot in base if slot not in request.without] for base in bases(given.slots)]
     plans = [plan for plan in plans if plan or given]
-    optional = [
-        slot
-        for slot in (SHOES, *EXTRAS)
-        if slot not in (*given.slots, *request.without)
-        and ranker.scorer.scoring.related[slot].any()
-    ]
-    if (
-        request.wish
-        and (wished := _wished_slot(ranker, given, request, [*chain(*plans), *optional]))
-        is not None
-    ):
+    taken, related = (*given.slots, *request.without), ranker.scorer.scoring.related
+    optional = [slot for slot in (SHOES, *EXTRAS) if slot not in taken and related[slot].any()]
+    if (wished := _wished_slot(ranker, given, request, [*chain(*plans), *optional])) is not None:
         request, is_body = replace(request, wished_slot=wished), wished not in (SHOES, *EXTRAS)
         plans = [p for p in plans if wished in p] if is_body else [[*p, wished] for p in plans]
     slots = list(dict.fromkeys([*chain(*plans), *optional]))
@@ -85,11 +77,8 @@ def _fallbacks(plans: list[Plan], pool: Pool) -> Iterator[tuple[list[Plan], bool
     if is_partial and plans and not whole:
         whole = [max(([slot for slot in plan if slot in stocked] for plan in plans), key=len)]
     is_cold = needs_coat(pool.request.occasion)
-    wanted = [
-        slot
-        for slot in (SHOES, *[OUTERWEAR] * is_cold)
-        if slot in stocked - {pool.request.wished_slot}
-    ]
+    free = stocked - {pool.request.wished_slot}
+    wanted = [slot for slot in (SHOES, *[OUTERWEAR] * is_cold) if slot in free]
     for kept in range(len(wanted) if whole else -1, -1, -1):
         yield [[*plan, *wanted[:kept]] for plan in whole], is_partial
 

@@ -89,14 +89,10 @@ def new_piece(
     features |= {"slot": described.slots} | trained.style_of(described, features)
     cells = described.item(0)
     new = Garment(as_item(cells, bool(photo)), photo_set.thumbnails[0], cells, features)
-    own = (
-        trained.encode(features, maker.encoded.features),
-        _line(cells, maker),
-        scale_offsets(described),
-    )
-    return Pieces(
-        maker, [NOT_IN_CATALOG], *own, _sides(maker.hard, new), _sides(maker.soft, new), [new]
-    )
+    embeddings = trained.encode(features, maker.encoded.features)
+    lines, offsets = _line(cells, maker), scale_offsets(described)
+    hard, soft = _sides(maker.hard, new), _sides(maker.soft, new)
+    return Pieces(maker, [NOT_IN_CATALOG], embeddings, lines, offsets, hard, soft, [new])
 
 
 def adopted(maker: PieceMaker, pieces: Pieces) -> Pieces:

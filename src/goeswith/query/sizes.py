@@ -50,11 +50,8 @@ class Sizes:
         column, slots = encoded.columns["sizes"], encoded.embeddings.slot[rows]
         fits, offered = self.fits(encoded)[rows], _offered(encoded)
         sold = set().union(*(offered[code] for code in np.unique(column.codes[rows])))
-        found += [
-            f"no item is in stock in size {s}"
-            for _, s in self.wanted
-            if spellings(s)[0] not in sold
-        ]
+        lacking = (size for _, size in self.wanted if spellings(size)[0] not in sold)
+        found += [f"no item is in stock in size {size}" for size in lacking]
         is_sized = np.array([bool(own - {ANY_SIZE}) for own in offered])[column.codes[rows]]
         for slot in range(OTHER if not found else 0):
             own = is_sized & (slots == slot)

@@ -53,11 +53,8 @@ def by_words(view: View, text: str) -> np.ndarray | None:
         has_it = is_shown & np.logical_or.reduce([column.has(forms) for column in columns])
         is_whole = bool(has_it.any())
         has_it |= is_shown & np.logical_or.reduce([column.has_start(word) for column in columns])
-        meant = (
-            _meant(encoded, word, is_whole)
-            if is_whole or len(word) > 3 or not has_it.any()
-            else None
-        )
+        may_mean = is_whole or len(word) > 3 or not has_it.any()
+        meant = _meant(encoded, word, is_whole) if may_mean else None
         if meant is None and not has_it.any():
             return None
         written &= has_it
@@ -112,10 +109,8 @@ def by_meaning(trained: TrainedModel, view: View, text: str) -> np.ndarray:
     asked, found = {}, list[int]()
     if (reader := caption_reader(trained.spec)) and encoded.features["has_photo"].any():
         asked["photo"] = search_vector(reader, f"a photo of {text.lower()}.")
-    if trained.spec.text_encoder and encoded.features["has_text"].any():
-        asked["sentence"] = sentence_vectors(trained.spec.text_encoder, [text.lower()], keep=False)[
-            0
-        ]
+    if (encoder := trained.spec.text_encoder) and encoded.features["has_text"].any():
+        [asked["sentence"]] = sentence_vectors(encoder, [text.lower()], keep=False)
     for name, vector in asked.items():
         stored, (lead, lag) = encoded.features[name], LEADS[name]
         parts = range(0, len(stored), CHUNK)

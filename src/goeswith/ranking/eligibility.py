@@ -6,15 +6,15 @@ import numpy as np
 
 from goeswith.query.filters import Where, passing, remarks
 from goeswith.query.pieces import PieceMaker, Pieces
-from goeswith.ranking.steering import Steering
+from goeswith.ranking.house_rules import HouseRules
 from goeswith.userdata.verdicts import Verdicts
 
 
 class Eligibility:
-    def __init__(self, maker: PieceMaker, steering: Steering) -> None:
+    def __init__(self, maker: PieceMaker, rules: HouseRules) -> None:
         view, self.hard, self.encoded = maker.view, maker.hard, maker.encoded
         self.decided, rows_of = Verdicts(self.encoded.catalog), self.encoded.rows_of
-        self.on_offer = lru_cache(4)(lambda where: passing(view, where) & ~steering.excluded)
+        self.on_offer = lru_cache(4)(lambda where: passing(view, where) & ~rules.excluded)
         self.passing = lru_cache(32)(lambda where, slot: self.on_offer(where)[rows_of[slot]])
         self.remarks = lru_cache(32)(lambda where: remarks(view, where))
         self._lines = cache(lambda slot: self.encoded.lines[rows_of[slot]].astype(np.uint8))

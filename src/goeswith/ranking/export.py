@@ -46,16 +46,8 @@ def write_matches(
             found = zip(ranked.rows.tolist(), scores.tolist(), ranks.tolist(), strict=True)
             for rank, (match, score, percentile) in enumerate(found, 1):
                 references = [cells[each] for each in (row, match) for cells in extras]
-                yield [
-                    ids[row],
-                    SLOTS[slot],
-                    rank,
-                    ids[match],
-                    titles[match],
-                    score,
-                    percentile,
-                    *references,
-                ]
+                named = ids[row], SLOTS[slot], rank, ids[match], titles[match]
+                yield [*named, score, percentile, *references]
 
     write_table(path, header, lines())
     return suggested
@@ -87,11 +79,8 @@ def _ranked(
     if scorer.scoring.template_weight or not scorer.is_exact(slot):
         yield from map(alone, range(len(block)))
         return
-    size, depth, is_swapped = (
-        len(members),
-        min(4 * count + 20, len(members)),
-        scorer.scoring.swapped[own, slot],
-    )
+    size, is_swapped = len(members), scorer.scoring.swapped[own, slot]
+    depth = min(4 * count + 20, size)
     queries = widened(block.embeddings.candidate if is_swapped else block.embeddings.query)
     side, bias = "query" if is_swapped else "candidate", scorer.bias(request, members)
     places, scores = ranker.shortlist.block(queries, slot, side, bias, depth, own)

@@ -16,29 +16,19 @@ def in_favour(part: str, given: Traits, match: Traits, is_styled: bool) -> str:
     """Why a part of the score is above a typical item's. Empty where there is nothing to say."""
     match part:
         case "warmth":
-            return _agreeing(
-                given.warmth,
-                match.warmth,
-                "both for warm weather",
-                "both for cold weather",
-                "for the same season",
-            )
+            said = "both for warm weather", "both for cold weather", "for the same season"
+            return _agreeing(given.warmth, match.warmth, *said)
         case "formality":
-            return _agreeing(
-                given.formality, match.formality, "both casual", "both dressy", "just as smart"
-            )
-        case "pattern" if given.is_bold != match.is_bold:
-            return (
-                "a plain piece calms the print"
-                if given.is_bold
-                else "its print lifts a plain piece"
-            )
-        case "pattern":
-            return ""
+            said = "both casual", "both dressy", "just as smart"
+            return _agreeing(given.formality, match.formality, *said)
+        case "pattern" if given.is_bold and not match.is_bold:
+            return "a plain piece calms the print"
+        case "pattern" if match.is_bold and not given.is_bold:
+            return "its print lifts a plain piece"
         case "color" if given.color and match.color:
             is_same = given.color == match.color
             return f"both in {match.color}" if is_same else f"{match.color} goes with {given.color}"
-        case "color":
+        case "pattern" | "color":
             return ""
         case "pairing":
             return "pieces like these are often worn together"

@@ -14,9 +14,9 @@ from goeswith.query.pieces import PieceMaker, Pieces
 from goeswith.query.request import Request
 from goeswith.query.view import View
 from goeswith.ranking.eligibility import Eligibility
+from goeswith.ranking.house_rules import HouseRules
 from goeswith.ranking.scorer import Ranked, Scorer, percentiles
 from goeswith.ranking.shortlist import Shortlist
-from goeswith.ranking.steering import Steering
 from goeswith.rules.rule import Rule
 from goeswith.userdata.verdicts import Verdicts
 
@@ -25,10 +25,10 @@ class Ranker:
     def __init__(self, trained: TrainedModel, view: View, hard_rules: Sequence[Rule]) -> None:
         self.view, self.encoded = view, view.encoded
         self.maker = PieceMaker(trained, view, hard_rules)
-        self.steering = Steering(view.encoded, trained.scoring, hard_rules)
+        self.rules = HouseRules(view.encoded, trained.scoring, hard_rules)
         self.scorer, self.eligibility = (
-            Scorer(self.steering),
-            Eligibility(self.maker, self.steering),
+            Scorer(self.rules),
+            Eligibility(self.maker, self.rules),
         )
         self.shortlist = Shortlist(self.scorer)
 
@@ -53,17 +53,17 @@ class Ranker:
         return replace(request, wish=replace(wish, weight=weight))
 
     def has_pins(self, row: int) -> bool:
-        return row in self.decided.approved or bool(self.steering.pinned_to(row))
+        return row in self.decided.approved or bool(self.rules.pinned_to(row))
 
     def pins(self, pieces: Pieces, request: Request) -> list[np.ndarray]:
         """The groups of rows that are approved for these pieces, or pinned to them."""
         pins = []
         for at, row in enumerate(pieces.rows if request.is_steered else ()):
             if new := pieces.new_item(at):
-                pins += self.steering.pinned_to_new(new.cells)
+                pins += self.rules.pinned_to_new(new.cells)
             else:
                 pins += [np.array([partner]) for partner in self.decided.approved.get(row, ())]
-                pins += self.steering.pinned_to(row)
+                pins += self.rules.pinned_to(row)
         return pins
 
     def pinned(self, pieces: Pieces, request: Request, count: int) -> list[int]:

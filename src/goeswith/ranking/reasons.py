@@ -115,19 +115,13 @@ class Explainer:
         self, pieces: Pieces, at: int, slot: int, rows: np.ndarray, results: list[Match]
     ) -> None:
         """A rule's confidence is its mean lambda against the rivals on which it takes a side."""
-        soft, weights, rivals = (
-            pieces.maker.soft,
-            self.trained.attention,
-            self.scorer.rivals(slot),
-        )
+        soft, weights = pieces.maker.soft, self.trained.attention
         rewards = pieces.soft.rewards(at, soft, rows)
         if not rewards.any():
             return
-        vectors = self.encoded.embeddings.candidate
-        i, k = (
-            pieces.embeddings.candidate[at] @ weights["projection"],
-            vectors[rivals] @ weights["projection"],
-        )
+        vectors, rivals = self.encoded.embeddings.candidate, self.scorer.rivals(slot)
+        i = pieces.embeddings.candidate[at] @ weights["projection"]
+        k = vectors[rivals] @ weights["projection"]
         against = pieces.soft.rewards(at, soft, rivals)
         for place in np.flatnonzero(rewards.any(1)):
             sides = rewards[place] - against

@@ -10,7 +10,7 @@ from goeswith.query.order import spread
 from goeswith.query.pieces import Pieces
 from goeswith.query.request import Request
 from goeswith.ranking import faiss_index
-from goeswith.ranking.steering import Steering
+from goeswith.ranking.house_rules import HouseRules
 
 EXACT_WITH_TEMPLATES = 4000  # Each pixel template's distance reads a whole code map.
 PERCENTILE_SAMPLE = 2000
@@ -32,8 +32,8 @@ def percentiles(scores: np.ndarray, among: np.ndarray) -> np.ndarray:
 
 
 class Scorer:
-    def __init__(self, steering: Steering) -> None:
-        self.steering, self.encoded, self.scoring = steering, steering.encoded, steering.scoring
+    def __init__(self, rules: HouseRules) -> None:
+        self.rules, self.encoded, self.scoring = rules, rules.encoded, rules.scoring
         self.reference, self.vectors = cache(self._reference), cache(self._vectors)
         self.typical = cache(self._typical)
         self.rivals = cache(lambda slot: spread(self.encoded.rows_of[slot], RIVALS))
@@ -118,8 +118,8 @@ class Scorer:
         shares = {OCCASION: occasion.scores(self.encoded.offsets[rows])} if occasion else {}
         if wish and wish.weight:
             shares[LIKE] = -wish.weight * wish.shortfall[rows]
-        is_boosted = request.is_steered and self.steering.boosts
-        return shares | ({BOOST: self.steering.lifts[rows]} if is_boosted else {})
+        is_boosted = request.is_steered and self.rules.boosts
+        return shares | ({BOOST: self.rules.lifts[rows]} if is_boosted else {})
 
     def _reference(self, slot: int) -> np.ndarray:
         rows = self.encoded.rows_of[slot]

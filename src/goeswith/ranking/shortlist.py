@@ -49,10 +49,8 @@ class Shortlist:
 
         def leaders(count: int, allowed: np.ndarray) -> Leaders:
             if is_short:
-                vector, bias = (
-                    scorer.halves(pieces, slot)["candidate"],
-                    scorer.bias(request, members),
-                )
+                vector = scorer.halves(pieces, slot)["candidate"]
+                bias = scorer.bias(request, members)
                 bias[~allowed] = -np.inf
                 depth = min(SPARE * count, int(np.count_nonzero(allowed)))
                 places, scores = self.block(vector[None], slot, "candidate", bias, depth, None)
@@ -100,11 +98,11 @@ class Shortlist:
     ) -> np.ndarray:
         """The rows that lead on the inner product: `count`, or more if a template re-ranks them."""
         halves, rows = self.scorer.halves(pieces, slot), self.encoded.rows_of[slot]
-        wide, steering = max(SHORTLIST, 3 * count), self.scorer.steering
+        wide, rules = max(SHORTLIST, 3 * count), self.scorer.rules
         if needs_index(len(rows)) and list(halves) == ["candidate"]:
             found = self.index(slot).search(halves["candidate"], allowed, wide)
-            if steering.boosts:  # The index knows nothing of them, or of a wish.
-                lifts = steering.lifts[rows]
+            if rules.boosts:  # The index knows nothing of them, or of a wish.
+                lifts = rules.lifts[rows]
                 found = np.union1d(found, np.flatnonzero(allowed & (lifts > np.median(lifts))))
             if request.wish and request.wish.weight:
                 found = np.union1d(found, np.flatnonzero(request.wish.nearest(rows, allowed)))

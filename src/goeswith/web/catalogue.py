@@ -49,11 +49,10 @@ def item(live: Model, id: Id) -> Item:
 @router.get("/thumbnail", tags=["catalogue"], summary="An item's photo, as a JPEG.")
 async def thumbnail(request: Request, id: Id) -> Response:
     stylist = live_of(request).stylist
-    photo = (
-        stylist.thumbnail(id)
-        if stylist.has(id)
-        else await anyio.to_thread.run_sync(stylist.thumbnail, id)
-    )
+    if stylist.has(id):
+        photo = stylist.thumbnail(id)
+    else:  # It may be in the database, which can be locked.
+        photo = await anyio.to_thread.run_sync(stylist.thumbnail, id)
     headers = {"ETag": f'"{crc32(photo):x}-{len(photo)}"', "Cache-Control": "private, max-age=60"}
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)

@@ -154,11 +154,8 @@ class Guard:
             is_stranger = not access.is_own(origin, host) and _origin(origin) not in access.origins
         else:  # Another site's <img> sends no Origin, only these.
             from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
-            is_stranger = (
-                is_api
-                and from_elsewhere
-                and _origin(headers.get("referer", "")) not in access.origins
-            )
+            referrer = _origin(headers.get("referer", ""))
+            is_stranger = is_api and from_elsewhere and referrer not in access.origins
         if is_stranger:
             return refusal(403, "this Origin is not allowed; start the server with --allow-origin")
         # The app's own files hold no data, and must load so that they can ask for the token.

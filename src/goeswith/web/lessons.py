@@ -31,14 +31,8 @@ class Teaching:
         with self._lock:
             if self.progress["state"] != "running":
                 # -P keeps the working directory, which may be anyone's, off the import path.
-                command = [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "goeswith",
-                    "teach",
-                    str(self.live.folder.absolute()),
-                ]
+                folder = str(self.live.folder.absolute())
+                command = [sys.executable, "-P", "-m", "goeswith", "teach", folder]
                 self._process = subprocess.Popen(
                     command,
                     stdin=subprocess.DEVNULL,

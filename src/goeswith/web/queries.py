@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 import anyio
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse
 
-from goeswith.api.queries import Ids
+from goeswith.api.queries import Ids, Pieces
 from goeswith.api.results import Standing, Verdict, Worth
 from goeswith.api.stylist import Stylist
 from goeswith.errors import InputError
@@ -19,11 +20,11 @@ from goeswith.web.live import Live
 
 log = logging.getLogger(__name__)
 Images = list[bytes]
-Answer = Callable[[Stylist, Images, Any], Response]
+Answer = Callable[..., Response]  # Of a stylist, the photos and what was asked.
 
 
-def _given(images: Images, asked: schemas.Asked) -> tuple[Any, ...]:
-    return asked.item, images, asked.text, asked.query_slot, asked.dismiss
+def _query(stylist: Stylist, images: Images, asked: schemas.Asked) -> Pieces:
+    return stylist.query(asked.item, images, asked.text, asked.query_slot, asked.dismiss)
 
 
 def _hidden(stylist: Stylist, query: Ids, asked: schemas.Wishing) -> dict[str, Any]:
@@ -36,7 +37,7 @@ def _steering(asked: schemas.Steered) -> dict[str, Any]:
 
 def recommend(stylist: Stylist, images: Images, asked: schemas.RecommendQuery) -> Response:
     """Rank what goes with the query, and say why."""
-    query = stylist.query(*_given(images, asked))
+    query = _query(stylist, images, asked)
     results = stylist.recommend(query, slot=asked.slot, k=asked.k, **_steering(asked))
     answer: dict[str, Any] = {
         "results": results,
@@ -57,7 +58,7 @@ def recommend(stylist: Stylist, images: Images, asked: schemas.RecommendQuery) -
 
 def outfit(stylist: Stylist, images: Images, asked: schemas.OutfitQuery) -> Response:
     """Complete the query into whole looks. With no query, say what to wear."""
-    query = stylist.query(*_given(images, asked)) if asked.item or images or asked.text else ()
+    query = _query(stylist, images, asked) if asked.item or images or asked.text else ()
     options = asked.model_dump(include={"k", "without", "budget"})
     looks = stylist.outfit(query, **options, **_steering(asked))
     return JSONResponse({"outfits": looks, "notes": looks.notes} | _hidden(stylist, query, asked))
@@ -65,41 +66,33 @@ def outfit(stylist: Stylist, images: Images, asked: schemas.OutfitQuery) -> Resp
 
 def score(stylist: Stylist, images: Images, asked: schemas.Filtered) -> Response:
     """Score the query as an outfit, with its weakest piece and the best swap."""
-    return JSONResponse(
-        stylist.judge(stylist.query(*_given(images, asked)), where=asked.where, size=asked.size)
-    )
+    query = _query(stylist, images, asked)
+    return JSONResponse(stylist.judge(query, where=asked.where, size=asked.size))
 
 
 def sketch(stylist: Stylist, images: Images, asked: schemas.SketchQuery) -> Response:
     """Draw the ideal partner, as a PNG."""
-    drawn = stylist.sketch(
-        stylist.query(*_given(images, asked)),
-        slot=asked.slot,
-        k=asked.k,
-        seed=asked.seed,
-        **_steering(asked),
-    )
+    query = _query(stylist, images, asked)
+    drawn = stylist.sketch(query, slot=asked.slot, k=asked.k, seed=asked.seed, **_steering(asked))
     return Response(photos.encode(drawn, "PNG"), media_type="image/png")
 
 
 def worth(stylist: Stylist, images: Images, asked: schemas.Filtered) -> Response:
     """Count the good looks that one garment is in, and name the likest item."""
-    return JSONResponse(
-        stylist.worth(stylist.query(*_given(images, asked)), where=asked.where, size=asked.size)
-    )
+    query = _query(stylist, images, asked)
+    return JSONResponse(stylist.worth(query, where=asked.where, size=asked.size))
 
 
 def picture(stylist: Stylist, images: Images, asked: schemas.Asked) -> Response:
     """Lay the query out as it is worn, as a JPEG."""
-    return Response(
-        photos.encode(stylist.picture(stylist.query(*_given(images, asked))), "JPEG"),
-        media_type="image/jpeg",
-    )
+    drawn = stylist.picture(_query(stylist, images, asked))
+    return Response(photos.encode(drawn, "JPEG"), media_type="image/jpeg")
 
 
 def standing(stylist: Stylist, images: Images, asked: schemas.Asked) -> Response:
     """A look as it stands, with the pieces that have gone or that spoil it set apart."""
-    return JSONResponse(stylist.standing(*_given(images, asked)))
+    look = stylist.standing(asked.item, images, asked.text, asked.query_slot, asked.dismiss)
+    return JSONResponse(look)
 
 
 class Styling:
@@ -138,14 +131,9 @@ class Styling:
         self, answer: Answer, asked: schemas.Asked, upload: Request | None
     ) -> Response:
         stylist = self.live.stylist
-
-        def work(images: Images) -> Response:
-            return answer(stylist, images, asked)
-
-        has_words = bool(
-            asked.text or (isinstance(asked, schemas.Steered) and (asked.occasion or asked.like))
-        )
-        if upload or has_words or answer in (sketch, worth):
+        work = partial(answer, stylist, asked=asked)
+        is_worded = isinstance(asked, schemas.Steered) and (asked.occasion or asked.like)
+        if upload or asked.text or is_worded or answer in (sketch, worth):
             return await self.lanes.slowly(work, upload)
         if answer is recommend and stylist.is_quick:
             return work([])  # Quicker than handing it to a thread.

@@ -22,7 +22,6 @@ from goeswith.api.stylist import (
     user_looks,
     wardrobe,
 )
-from goeswith.query.view import View
 from goeswith.ranking.ranker import Ranker
 from goeswith.ranking.reasons import Explainer
 from goeswith.rules.rule_file import Rules
@@ -113,8 +112,7 @@ class Stylist(OpenModel):
 
     @cached_property
     def ranker(self) -> Ranker:
-        view, rules = View(self.encoded, self.public_columns), self.rules.hard if self.rules else []
-        return Ranker(self.trained, view, rules).deciding(self.verdicts)
+        return self.new_ranker(self.public_columns)
 
     @cached_property
     def explainer(self) -> Explainer:

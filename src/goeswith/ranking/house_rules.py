@@ -15,7 +15,7 @@ from goeswith.store.encoded import EncodedCatalog
 SPREAD_SAMPLE = 200
 
 
-class Steering:
+class HouseRules:
     """The rules about single items and their partners. Those about pairs are `RuleSides`."""
 
     def __init__(self, encoded: EncodedCatalog, scoring: Scoring, rules: Sequence[Rule]) -> None:

@@ -51,3 +51,9 @@ def test_answers_that_are_dictionaries_have_notes_too(wardrobe):
         wardrobe.judge([TOP, "blue jeans"], where="color!=teal"),
     )
     assert all("teal" in answer["notes"][0] for answer in answers)
+
+
+@pytest.mark.parametrize("question", ["recommend", "outfit"])
+def test_a_wish_for_a_slot_that_is_empty_says_so(offline, question):
+    found = getattr(of_titles([TOP, "blue jeans"], offline), question)(TOP, like="a red bag")
+    assert (found, found.notes) == ([], ["This catalogue has no item of the slot bag."])

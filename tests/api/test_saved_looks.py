@@ -52,3 +52,23 @@ def test_the_server_reaches_into_no_stylist():
     used = {n.attr for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Attribute)}
     assert "recommend" in used
     assert not used & inner
+
+
+def test_a_changed_look_keeps_its_name_unless_it_is_given_one(model):
+    stylist = Stylist.load(model)
+    look = stylist.save_look(["007", "red bag"], "Friday")["id"]
+    stylist.save_look(["007", "red dress"], replace=look)
+    assert stylist.saved_looks()[0]["name"] == "Friday"
+    stylist.save_look(["007", "red dress"], "", replace=look)
+    assert stylist.saved_looks()[0]["name"] == ""
+
+
+def test_saying_the_same_twice_leaves_one_thing_to_undo(model):
+    stylist = Stylist.load(model)
+    for _ in range(2):
+        retired = stylist.correct("red bag", fields={"published": "no"})
+        disliked = stylist.like(["007", "red dress"], False)
+    assert (retired["action"], disliked["action"]) == (None, None)
+    stylist.undo()
+    stylist.undo()
+    assert (stylist.opinions(), stylist.items("id=red bag")[0]["published"]) == ([], True)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 
-from goeswith.catalog.slots import OTHER
+from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.query.pieces import Pieces
 from goeswith.query.request import Request
 from goeswith.query.results import Item, Warned
@@ -32,6 +32,11 @@ class Notes:
         rows = [row for item in items for row in self.view.named(item["id"])] if self.wish else []
         if self.wish and rows and not self.wish.is_met[rows].any():
             self.add(f"Nothing on offer is quite {self.wish.text!r}; these are the nearest.")
+
+    def nothing_left(self, slots: Sequence[int], otherwise: str) -> None:
+        if slots and not any(len(self.view.shown_of(self.view.encoded.rows_of[s])) for s in slots):
+            otherwise = f"This catalogue has no item of the slot {SLOTS[slots[0]]}."
+        self.add(otherwise)
 
     def as_key(self) -> Warned:
         return {"notes": self.said} if self.said else {}

@@ -28,7 +28,7 @@ def items(
         print_json({"items": found})
         return
     print_table(("id", "title", *_SHOWN, "price", ""), map(_as_row, found))
-    log.info("Items: %s. A ? marks a guess, which `goeswith correct` mends.", f"{len(found):,}")
+    log.info("Items: %s. A ? marks a guess, which `goeswith correct` fixes.", f"{len(found):,}")
 
 
 def _as_row(item: "goeswith.Description") -> list[str]:
@@ -51,7 +51,7 @@ def _as_row(item: "goeswith.Description") -> list[str]:
 def correct(
     folder: options.Folder,
     ids: Annotated[
-        list[str], Option("--item", metavar="ID", help="An item to mend. Repeat for several.")
+        list[str], Option("--item", metavar="ID", help="An item to correct. Repeat for several.")
     ],
     slot: Annotated[str | None, Option("--slot", metavar="SLOT", help="Its right slot.")] = None,
     fields: Annotated[
@@ -62,7 +62,7 @@ def correct(
         options.Many, Option(metavar="FIELD", help="Take back a field's correction, or `all`.")
     ] = (),
 ) -> None:
-    """Mend items' slots or any other fields, or take corrections back."""
+    """Correct items' slots or any other fields, or take corrections back."""
     stylist, cells = goeswith.Stylist.load(folder), options.assignments(fields, "--set")
     if not withdraw:
         change = stylist.correct(ids, slot, cells)
@@ -106,4 +106,9 @@ def log_summary(catalog: "ItemTable", folder: Path) -> None:
     }
     for reason, (chosen, where) in reasons.items():
         if chosen.any():
-            log.info("Left out %s: %s. List them with --where %s", reason, some(chosen), where)
+            log.info(
+                "Left out %s: %s. List them: goeswith items DIR --where %s",
+                reason,
+                some(chosen),
+                where,
+            )

@@ -53,7 +53,7 @@ def _log_coverage(coverage: "goeswith.Coverage", what: str) -> None:
     partnered = share(coverage["with_partners"], coverage["products"])
     log.info("Wearable products with %s: %s", what, partnered)
     suggested = share(coverage["suggested"], coverage["on_sale"])
-    log.info("Products on sale that are ever suggested: %s", suggested)
+    log.info("Available products that are ever suggested: %s", suggested)
     if repeated := coverage["most_repeated"]:
         pieces = (f"{shortened(each['title'], 30)} ({each['times']:,} times)" for each in repeated)
         log.info("Most repeated: %s", printable(", ".join(pieces)))

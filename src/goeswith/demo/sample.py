@@ -23,18 +23,8 @@ COLORS = {
     "yellow": ("navy", "red"), "pink": ("green", "black"), "green": ("beige", "red"),
 }  # fmt: skip
 SLOTS = ("top", "bottom", "shoes")
-COLUMNS = (
-    "id",
-    "slot",
-    "title",
-    "category",
-    "color",
-    "price",
-    "in_stock",
-    "cohort",
-    "source",
-    "image",
-)
+DESCRIBED = ("slot", "title", "category", "color")
+COLUMNS = ("id", *DESCRIBED, "price", "in_stock", "cohort", "source", "image")
 
 
 def write_sample(folder: Path, copies: int = 4) -> None:

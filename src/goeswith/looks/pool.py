@@ -46,8 +46,8 @@ class Pool:
 
     def choices(self, look: list[int], slot: int, still_open: list[int]) -> list[int]:
         """What can join a look in this slot, best first."""
-        related, slots = self.ranker.scorer.scoring.related, self.judge.slots
-        voters = tuple([place for place in look if related.item(slots[place], slot)] or look)
+        related, slots = self.judge.pairs.related, self.judge.slots
+        voters = tuple([place for place in look if related[slots[place]][slot]] or look)
         if voters not in self._sums:  # With no piece yet, the pool's own order stands.
             self._sums[voters] = (-self._scores.take(np.array(voters, int), 0).sum(0)).tolist()
         places = self.fitting(look, self.places[slot], still_open)

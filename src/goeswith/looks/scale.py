@@ -1,7 +1,7 @@
 """A look's score from 0 to 100, measured against real outfits."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations, islice
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -42,20 +42,26 @@ class Pairs:
         self.scores = scoring.table(pieces)
         both = (self.scores + self.scores.T) / 2
         self.agreement = np.where(both < 0, POLICY.clash * both, np.log1p(abs(both)))
-        self.learned = scoring.related[pieces.slot][:, pieces.slot]
+        self.slots, self.related = pieces.slot.tolist(), scoring.related.tolist()
 
     def harmony(self, look: Sequence[Any], place: int | None = None) -> Any:
         """Of a look, or of one piece with the others, which is infinite if no pair tells.
 
         For many looks at once, each place is an array of places of one slot, on an axis of its own.
         """
-        firsts = [each.flat[0] if isinstance(each, np.ndarray) else each for each in look]
-        pairs = list(combinations(range(len(look)), 2))
-        # Only slots that the model has learned to match count, if there are any.
-        pairs = [(a, b) for a, b in pairs if self.learned[firsts[a], firsts[b]]] or pairs
-        pairs = [(a, b) for a, b in pairs if place in (None, firsts[a], firsts[b])]
-        own = [self.agreement[look[a], look[b]] for a, b in pairs]
-        return sum(own[1:], own[0]) / len(own) if own else math.inf
+        if isinstance(look[0], np.ndarray):
+            axes = {each.flat[0]: each for each in look}
+            own = [self.agreement[axes[a], axes[b]] for a, b in self._counted(axes)]
+        else:
+            pairs = self._counted(look)
+            pairs = pairs if place is None else [pair for pair in pairs if place in pair]
+            own = list(map(self.agreement.item, pairs))
+        return sum(own) / len(own) if own else math.inf
+
+    def _counted(self, look: Iterable[int]) -> list[tuple[int, int]]:
+        """Only slots that the model has learned to match count, if there are any."""
+        pairs, slots, related = list(combinations(look, 2)), self.slots, self.related
+        return [pair for pair in pairs if related[slots[pair[0]]][slots[pair[1]]]] or pairs
 
 
 def measure(scoring: Scoring, embeddings: Embeddings, looks: Sequence[list[int]]) -> LookScale:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 
 import numpy as np
@@ -89,6 +90,7 @@ class _Search:
         self.given = list(range(len(pool.given)))
         self.is_partial = is_partial
         self.uses: Counter[int] = Counter()
+        self._harmony = cache(self.judge.pairs.harmony)  # Each extra is tried on the same look.
 
     def best(self) -> Look | None:
         """With as many pinned pieces as fit: the best of each plan's few best openings."""
@@ -180,7 +182,7 @@ class _Search:
 
     def _choices(self, look: Look, slot: int, still_open: Plan) -> list[int]:
         places, rows = self.pool.choices(look, slot, still_open), self.pool.pieces.rows
-        return sorted(places, key=lambda place: self.uses[rows[place]]) if self.uses else places
+        return sorted(places, key=lambda at: self.uses.get(rows[at], 0)) if self.uses else places
 
     def _with_extras(self, core: Look) -> Look:
         """An extra joins if it suits the season and raises the look's harmony."""
@@ -198,7 +200,7 @@ class _Search:
         pairs, scale, joined = self.judge.pairs, self.judge.scale, [*look, extra]
         if self.is_partial:  # Extras are all that it can have, so they need only do no harm.
             return scale.score(self.judge.value(joined)) >= POLICY.poor
-        rest = pairs.harmony(look) if len(look) > 1 else scale.mean
+        rest = self._harmony(tuple(look)) if len(look) > 1 else scale.mean
         fit = pairs.harmony(joined, extra) + self.pool.lift([extra])
         return rest + POLICY.margins[self.slots[extra]] * scale.spread < fit < np.inf
 

@@ -178,7 +178,10 @@ class Standing(TypedDict):
 
 
 class SavedLook(TypedDict):
-    """`missing` are the ids of pieces that have gone. `troubled` has those and any misfits."""
+    """`number` counts up as looks are saved. `missing` are the ids of pieces that have gone.
+
+    `troubled` has those, and any that can no longer be worn with the rest, each with the reason.
+    """
 
     id: str
     name: str

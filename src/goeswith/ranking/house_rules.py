@@ -70,7 +70,7 @@ class HouseRules:
             offered = self.met(rule.sides[-1]) if rule.kind == "pin" else on_sale
             if offered.any() and not on_sale[offered].any():
                 found.append(f"line {rule.line}: what it pins is sold out, unpublished or excluded")
-        return found
+        return list(dict.fromkeys(found))
 
     @cached_property
     def _pins_by_row(self) -> dict[int, list[int]]:

@@ -14,23 +14,8 @@ from goeswith.errors import InputError, TooLargeError
 
 register_heif_opener()
 
-SUFFIXES = frozenset(
-    {
-        ".jpg",
-        ".jpeg",
-        ".jfif",
-        ".png",
-        ".webp",
-        ".avif",
-        ".heic",
-        ".heif",
-        ".gif",
-        ".bmp",
-        ".tif",
-        ".tiff",
-    }
-)
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP", "TIFF")
+SUFFIXES = {".jpg", ".jfif", ".heic", ".tif", *(f".{name.lower()}" for name in FORMATS)}
 DOWNLOADS = "downloads"  # The cache of fetched photos, by their digest.
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 80_000_000

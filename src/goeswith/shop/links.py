@@ -118,7 +118,7 @@ def _listings(catalog: ItemTable, name: str) -> Listings:
         )
     if not listings.has_link_column:
         log.warning(
-            "The export had no column of complementary products, so none are kept. "
+            "Shopify's product export had no column of complementary products, so none are kept. "
             "If the shop has any, do not import this file: index an export with every column."
         )
     return listings

@@ -5,23 +5,23 @@ from goeswith.encoders.spec import EncoderSpec
 from goeswith.models.trained import TrainedModel
 
 STARTER_NOTE = """\
-General style comes from the starter, which learned from the training outfits of:
+The starter's general style was learned from the training outfits of these data sets:
 
-| source | what | licence |
+| data set | what it holds | licence |
 | --- | --- | --- |
 | MANGO, UPC Datathon 2023 (github.com/data-science-mango/datathon-2023-fashion-compatibility) \
 | Womenswear by MANGO's stylists, with photos | None stated |
 | Polyvore (Han et al. 2017), as selected in github.com/WangXin93/fashion_compatibility_mcn \
-| Its users' outfits, titles only | Apache-2.0; the selection is MIT |
+| Outfits by Polyvore's users, titles only | Apache-2.0; the selection is MIT |
 | FashionVC (Song et al. 2017) | Tops with bottoms, titles only | None stated |
 | MUSINSA, from github.com/SWELL-HYU/BE | Men's and women's outfits, titles only | None stated |
 | Clothing Co-Parsing (Yang, Luo and Lin 2014) | Garments cut from street photos of women and men \
 | Apache-2.0 |
 
-Where a source states no licence, judge for yourself whether you may use these weights. Settings \
-were chosen on these sources' validation questions and on those of ETRI's Fashion-How, which \
-nothing was trained on. The weights of warmth, formality and pattern are model-chosen. A model \
-that builds on the starter must not be used to report figures on these sources."""
+Some of these data sets state no licence, so judge for yourself whether you may use these weights. \
+The settings were chosen on their validation questions and on those of ETRI's Fashion-How, which \
+nothing was trained on. The weights of warmth, formality and pattern are model-chosen. Do not use \
+the starter, or a model that builds on it, to report benchmark figures on these data sets."""
 
 
 def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:

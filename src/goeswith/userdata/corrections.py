@@ -33,8 +33,10 @@ def correct(
     for name, cell in cells.items():
         for row in rows:
             subject = subject_of(catalog, row, _belongs_to_product(catalog, row, name))
-            was = stated_cell(catalog, row, name)
-            records.put(CORRECTION, subject | {"field": name, "value": cell, "was": was})
+            new = subject | {"field": name, "value": cell, "was": stated_cell(catalog, row, name)}
+            now = (catalog.corrections.get(catalog.ids[r], {}) for r in rows_of(catalog, new))
+            if not (records.holds(CORRECTION, new) and all(c.get(name) == cell for c in now)):
+                records.put(CORRECTION, new)
     with records.beyond_undo():
         for name in cells.keys() - COLUMNS:
             records.put(NOTE, {"topic": COLUMN, "text": name})

@@ -85,6 +85,9 @@ class Records:
         """Whether there is a record in this one's place, even a damaged one."""
         return self._row(kind.name, kind.key_of(value)) is not None
 
+    def holds(self, kind: Kind, value: Json) -> bool:
+        return json.dumps(value) in (self._row(kind.name, kind.key_of(value)) or ())
+
     def count(self, kind: Kind) -> int:
         query = "SELECT count(*) FROM records WHERE kind = ?"
         return self.sql.execute(query, [kind.name]).fetchone()[0]

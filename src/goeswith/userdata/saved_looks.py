@@ -49,8 +49,9 @@ def add(records: Records, catalog: ItemTable, rows: list[int], name: str, is_cop
     return look
 
 
-def change(records: Records, look_id: str, keys: list[str], name: str) -> None:
+def change(records: Records, look_id: str, keys: list[str], name: str | None) -> None:
     look = _existing(records, look_id)
+    name = look["name"] if name is None else name
     records.label = f"Changed the saved look {title_of(look)!r}"
     if (name, keys) != (look["name"], look["items"]):
         records.put(LOOK, look | {"name": name, "items": keys})

@@ -142,22 +142,18 @@ class Seen(TypedDict):
     items: dict[str, Item]
 
 
-class Remarked(TypedDict):
-    """`notes` are warnings about the answer, such as that nothing is quite as wished."""
-
-    notes: list[str]
-
-
-class Recommendations(Remarked):
+class Recommendations(TypedDict):
     """`sketches` are the slots that can be sketched for this query."""
 
     results: list[Match]
     query: list[Item]
     sketches: list[str]
+    notes: list[str]
     ideas: NotRequired[dict[str, list[Idea]]]
     hidden: NotRequired[dict[str, Hidden]]
 
 
-class Looks(Remarked):
+class Looks(TypedDict):
+    notes: list[str]
     outfits: list[Look]
     hidden: NotRequired[dict[str, Hidden]]

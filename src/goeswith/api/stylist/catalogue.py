@@ -88,7 +88,7 @@ def _page(
 def correct(
     self: "Stylist", item: Texts, slot: str | None = None, fields: Mapping[str, Any] | None = None
 ) -> Change:
-    """Mend items, from now on and after every later index or training.
+    """Correct items, from now on and after every later index or training.
 
     The slot, kind, gender and age belong to the product, and so change in all of its colours.
 

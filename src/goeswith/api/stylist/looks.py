@@ -70,8 +70,10 @@ def outfit(
     if lacks_shoes and (request.where or request.budget) and len(self.encoded.rows_of[SHOES]):
         notes.add("No shoes are left within the budget, sizes and filters.")
     if not looks:
-        within = f" within {budget}" * bool(budget)
-        notes.add(f"No wearable look{within} is left after stock, filters and rules.")
+        within, wished = f" within {budget}" * bool(budget), request.wish and request.wish.slots
+        notes.nothing_left(
+            wished or (), f"No wearable look{within} is left after stock, filters and rules."
+        )
     elif looks[0].score < POLICY.poor:
         notes.add("Nothing here goes well with this; these looks are the nearest.")
     found = [as_look(ranker, look) for look in looks]
@@ -100,7 +102,7 @@ def judge(
     ranker, given = self.ranker, self.query(items, images, texts)
     request = request_of(ranker, where, size, is_steered=True)
     if len(given) < 2:
-        raise InputError("an outfit to judge needs two items or more")
+        raise InputError("an outfit to judge needs two items or more, or a full-length photo")
     look = rate(given)
     rest, slot = given.without(look.weakest), given.slots[look.weakest]
     best = ranker.top(rest, request, slot, 1)

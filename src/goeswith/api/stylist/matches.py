@@ -94,7 +94,7 @@ def recommend(
         results += zip(order, self.explainer.results(given, request, each, ranked), strict=True)
     matches = [match for _, match in sorted(results, key=lambda result: result[0])]
     if not matches:
-        notes.add("Nothing is left to recommend after stock, filters and rules.")
+        notes.nothing_left(slots, "Nothing is left to recommend after stock, filters and rules.")
     notes.check_wish(matches)
     return Noted(matches, notes.said)
 

@@ -40,7 +40,7 @@ def ideas(
         images: New photos, as paths, bytes or Pillow images.
         texts: Garments in words.
         slot: With none, that of `like`, or a bottom, or else the first slot that is lacking.
-        k: How many ideas, up to 12.
+        k: How many ideas, up to 12. If a wish leaves fewer, they are repeated.
         where: Filters on the matches that the ideas rest on.
         occasion: What it is for, or the weather, in free words.
         like: What the partner should be like, as in "a red skirt" or "no jeans".

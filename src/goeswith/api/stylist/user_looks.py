@@ -19,23 +19,28 @@ LONGEST_NAME = 200
 
 
 def save_look(
-    self: "Stylist", items: Texts, name: str = "", *, replace: str | None = None, copy: bool = False
+    self: "Stylist",
+    items: Texts,
+    name: str | None = None,
+    *,
+    replace: str | None = None,
+    copy: bool = False,
 ) -> SavedChange:
     """Keep a look in the model folder. Training learns from it.
 
     Args:
         items: The ids of its pieces.
-        name: Any name for it, of up to 200 characters.
+        name: Any name, of up to 200 characters. With none, a look that is changed keeps its own.
         replace: The `id` of a saved look, which is changed instead.
-        copy: Save it even if the very same look is saved already.
+        copy: Save it even if the same pieces are saved already under this name.
     """
     self.user.database.file("")  # Saved looks stay in their own folder, so it needs one.
-    rows, catalog, name = _look(self, items), self.encoded.catalog, as_text("name", name)
-    if len(name) > LONGEST_NAME:
+    rows, catalog = _look(self, items), self.encoded.catalog
+    if name is not None and len(name := as_text("name", name)) > LONGEST_NAME:
         raise InputError(f"a look's name holds at most {LONGEST_NAME} characters")
     with changing(self) as (records, change):
         if replace is None:
-            replace = stored.add(records, catalog, rows, name, copy)["id"]
+            replace = stored.add(records, catalog, rows, name or "", copy)["id"]
         else:
             keys = [catalog.keys[row] for row in rows]
             stored.change(records, as_text("replace", replace), keys, name)
@@ -102,9 +107,11 @@ def like(self: "Stylist", items: Texts, liked: bool | None = True) -> Change:
     rows, catalog = _look(self, items), self.encoded.catalog
     said = "Took back a yes or no" if liked is None else "Said yes" if liked else "Said no"
     with changing(self, f"{said} to a look with {label_of(self, rows[:1])}") as (records, change):
-        for each in records.values(OPINION):
-            if stored.has_these(each, catalog, rows):
-                records.delete(OPINION, each)
+        earlier = [e for e in records.values(OPINION) if stored.has_these(e, catalog, rows)]
+        if [each["liked"] for each in earlier] == [liked]:
+            return change
+        for each in earlier:
+            records.delete(OPINION, each)
         if liked is not None:
             stored.check_room(records, OPINION, "looks have a yes or a no")
             records.put(OPINION, {"items": [catalog.keys[r] for r in rows], "liked": bool(liked)})

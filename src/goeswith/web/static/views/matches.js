@@ -65,7 +65,7 @@ export async function matches(params) {
       warnings(sections.length > 0 ? said : verdict?.notes), // An outfit that is whole needs no matches.
       seen && outfitPanel(verdict, outside.worn, seen),
       sections.length === 0 ? !seen && message("No matches", el("p", null, [...new Set(said)].join(" ")))
-        : el("p", { class: "quiet" }, "“Beats 90%” means that it goes better with this than nine in ten of its kind."),
+        : el("p", { class: "quiet" }, "“Beats 90%” means that it goes better with this than nine in ten of its slot."),
       sections));
 }
 
@@ -91,7 +91,7 @@ function ownersButtons(garment, outside) {
   const isRetired = garment.published === false;
   const retire = reporting(async () => {
     const { id } = garment;
-    if (!isRetired) return correct(id, { published: "false" }, "Retired. It joins no new look.");
+    if (!isRetired) return correct(id, { published: "false" }, "Retired. It will not be suggested.");
     // Withdrawing leaves it to the shop to unpublish it later.
     if ((await call("description", { id })).corrections.published) await withdraw(id, "published", "It is back.");
     if ((await call("item", { id })).published === false) await correct(id, { published: "true" }, "It is back.");

@@ -15,6 +15,7 @@ import numpy as np
 from common import report, run
 
 from goeswith import Catalog, Stylist
+from goeswith.attributes.twins import TWINS
 from goeswith.catalog.splits import OutfitRows
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
 
@@ -29,6 +30,7 @@ embeddings.query, embeddings.candidate = (
 columns = {name: cells * 10 for name, cells in source.encoded.catalog.columns.items()}
 columns["id"] = [f"{row}-{item}" for row, item in enumerate(columns["id"])]
 features = {"slot": slots, "has_photo": np.zeros(size, bool), "has_text": np.ones(size, bool)}
+features[TWINS] = np.arange(size)
 encoded = EncodedCatalog(
     Catalog(columns),
     OutfitRows([], [], size),

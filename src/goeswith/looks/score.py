@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,8 @@ from goeswith.looks.policy import POLICY
 from goeswith.looks.scale import Pairs, scale_of
 from goeswith.query.pieces import Pieces
 from goeswith.userdata.verdicts import Verdicts
+
+_OF_ARRAYS: Any = partial(reduce, np.maximum), partial(reduce, np.minimum)
 
 
 def faults(look: Pieces, decided: Verdicts) -> list[str]:
@@ -61,12 +63,12 @@ class Judge:
     def value(self, look: Sequence[Any]) -> Any:
         """Its harmony, less what sets its pieces apart or misses the occasion. See `Pairs`."""
         is_many = isinstance(look[0], np.ndarray)
-        higher, lower = (np.maximum, np.minimum) if is_many else (max, min)
+        most, least = _OF_ARRAYS if is_many else (max, min)
         value = self.pairs.harmony(look) if len(look) > 1 else self.scale.mean
         scales: Any = self.pieces.offsets.T if is_many else self.scales
         for scale, tolerated in zip(scales, POLICY.tolerated, strict=True):
             own = [scale[place] for place in look]
-            beyond = higher(reduce(higher, own) - reduce(lower, own) - tolerated, 0)
+            beyond = most([most(own) - least(own) - tolerated, 0])
             value = value - POLICY.mismatch_cost * self.scale.spread * beyond
         if self._shortfalls is not None:
             core = [

@@ -118,6 +118,6 @@ class PieceMaker:
         self.soft = RuleSides.of(trained.soft_rules.soft, self.encoded.columns)
 
     def of_rows(self, rows: Sequence[int]) -> Pieces:
-        rows, encoded = list(rows), self.encoded
-        own = encoded.embeddings.take(rows), encoded.lines[rows], encoded.offsets[rows]
-        return Pieces(self, rows, *own, self.hard.take(rows), self.soft.take(rows), [])
+        at, encoded = np.array(rows, np.int64), self.encoded
+        own = encoded.embeddings.take(at), encoded.lines[at], encoded.offsets[at]
+        return Pieces(self, list(rows), *own, self.hard.take(at), self.soft.take(at), [])

@@ -59,15 +59,10 @@ class RuleSides:
         return RuleSides(self.rules, self.first[rows], self.second[rows], identities)
 
     def joined(self, other: "RuleSides") -> "RuleSides":
-        return RuleSides(
-            self.rules,
-            np.concatenate([self.first, other.first]),
-            np.concatenate([self.second, other.second]),
-            {
-                name: np.concatenate([ids, other.identities[name]])
-                for name, ids in self.identities.items()
-            },
-        )
+        first = np.concatenate([self.first, other.first])
+        second = np.concatenate([self.second, other.second])
+        identities = {n: np.append(own, other.identities[n]) for n, own in self.identities.items()}
+        return RuleSides(self.rules, first, second, identities)
 
     def forbids(self, other: "RuleSides", rows: np.ndarray) -> np.ndarray:
         """Which of their `rows` trigger a rule with each of ours: a row for each, or for all."""

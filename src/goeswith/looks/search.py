@@ -1,6 +1,5 @@
 """Completing garments into looks, as a stylist would."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -89,7 +88,7 @@ class _Search:
         self.pool, self.plans, self.judge, self.slots = pool, plans, pool.judge, pool.judge.slots
         self.given = list(range(len(pool.given)))
         self.is_partial = is_partial
-        self.uses: Counter[int] = Counter()
+        self.uses = [0] * len(self.slots)  # By place: in how many looks it is already.
         self._harmony = cache(self.judge.pairs.harmony)  # Each extra is tried on the same look.
 
     def best(self) -> Look | None:
@@ -114,10 +113,11 @@ class _Search:
         allowances = [
             iter(range(POLICY.most_tries + POLICY.more_tries_a_look * count)) for _ in self.plans
         ]
-        looks, taken = list[Look](), set[frozenset[int]]()
+        looks, taken, rows = list[Look](), set[frozenset[int]](), self.pool.pieces.rows
         while len(looks) < count:
             taken.add(_key(pieces))
-            self.uses.update(row for row, _ in pieces)
+            used = {row for row, _ in pieces}
+            self.uses = [n + (r in used) for n, r in zip(self.uses, rows, strict=True)]
             offers = (
                 self._offer(*each, taken, ceiling)
                 for each in zip(self.plans, allowances, strict=True)
@@ -131,10 +131,9 @@ class _Search:
 
     def _freshness(self, look: Look) -> float:
         """Or the only warm dress would be in every look, while trousers wait."""
-        body = [row for row, slot in self.pool.added(look) if slot not in (SHOES, *EXTRAS)]
-        return self.pool.merit(look) - self.judge.scale.spread * max(
-            (self.uses[row] for row in body), default=0
-        )
+        body = [p for p in look[len(self.given) :] if self.slots[p] not in (SHOES, *EXTRAS)]
+        most = max((self.uses[place] for place in body), default=0)
+        return self.pool.merit(look) - self.judge.scale.spread * most
 
     def _offer(
         self, plan: Plan, allowance: Iterator[int], taken: set[frozenset[int]], ceiling: float
@@ -181,8 +180,7 @@ class _Search:
         return (([*look, place], rest) for place in self._choices(look, slot, rest))
 
     def _choices(self, look: Look, slot: int, still_open: Plan) -> list[int]:
-        places, rows = self.pool.choices(look, slot, still_open), self.pool.pieces.rows
-        return sorted(places, key=lambda at: self.uses.get(rows[at], 0)) if self.uses else places
+        return sorted(self.pool.choices(look, slot, still_open), key=self.uses.__getitem__)
 
     def _with_extras(self, core: Look) -> Look:
         """An extra joins if it suits the season and raises the look's harmony."""

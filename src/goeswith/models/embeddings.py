@@ -20,7 +20,7 @@ def widened(halves: np.ndarray) -> np.ndarray:
     bits = halves.view(np.int16).astype(np.int32)
     bits <<= 13
     bits &= ~0x70000000  # The sign spread into these; the exponent is then 112 too small.
-    return bits.view(np.float32) * np.float32(2.0**112)
+    return np.multiply(bits.view(np.float32), np.float32(2.0**112), out=bits.view(np.float32))
 
 
 @dataclass

@@ -6,10 +6,11 @@ vectors pick the items to score. In the largest slots FAISS does that.
 
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
+from goeswith.catalog.slots import SLOTS
 from goeswith.models.embeddings import widened
 from goeswith.query.order import best_first, spread
 from goeswith.query.pieces import Pieces
@@ -29,7 +30,7 @@ Leaders = tuple[np.ndarray, np.ndarray]  # Rows or places, and their exact score
 class Shortlist:
     def __init__(self, scorer: Scorer) -> None:
         self.scorer, self.encoded, self.scoring = scorer, scorer.encoded, scorer.scoring
-        self.index, self.shortened = cache(self._index), cache(self._shortened)
+        self.index, self.shortened = cache(self._index), lru_cache(len(SLOTS))(self._shortened)
 
     def prepare(self, slot: int, is_bulk: bool) -> None:
         self.scorer.vectors(slot, "candidate")

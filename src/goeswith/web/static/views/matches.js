@@ -65,7 +65,7 @@ export async function matches(params) {
       warnings(sections.length > 0 ? said : verdict?.notes), // An outfit that is whole needs no matches.
       seen && outfitPanel(verdict, outside.worn, seen),
       sections.length === 0 ? !seen && message("No matches", el("p", null, [...new Set(said)].join(" ")))
-        : el("p", { class: "quiet" }, "“Beats 90%” means that it goes better with this than nine in ten of its slot."),
+        : el("p", { class: "quiet" }, "“Beats 90%” means that it goes better with this than nine in ten of the alternatives."),
       sections));
 }
 

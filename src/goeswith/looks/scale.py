@@ -43,7 +43,7 @@ class Pairs:
         both = (self.scores + self.scores.T) / 2
         self.agreement = np.where(both < 0, POLICY.clash * both, np.log1p(abs(both)))
         self.slots, self.related = pieces.slot.tolist(), scoring.related.tolist()
-        self._all_count = bool(scoring.related.all())
+        self.any_slots = scoring.any_slots
 
     def harmony(self, look: Sequence[Any], place: int | None = None) -> Any:
         """Of a look, or of one piece with the others, which is infinite if no pair tells.
@@ -62,7 +62,7 @@ class Pairs:
     def _counted(self, look: Iterable[int]) -> list[tuple[int, int]]:
         """Only slots that the model has learned to match count, if there are any."""
         pairs, slots, related = list(combinations(look, 2)), self.slots, self.related
-        if self._all_count:
+        if self.any_slots:
             return pairs
         return [(a, b) for a, b in pairs if related[slots[a]][slots[b]]] or pairs
 

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from goeswith.api.results import Hidden, Idea, Item, Look, Match, SeenPiece
+from goeswith.api.stylist.user_looks import LONGEST_NAME
 
 Short = Annotated[str, Field(max_length=1000)]
 Shorts = Annotated[list[Short], Field(max_length=30)]
@@ -113,7 +114,7 @@ class Undo(Request):
 
 class NewLook(Request):
     items: Annotated[Shorts, Field(min_length=2)]
-    name: Annotated[str, Field(max_length=200)] = ""
+    name: Annotated[str, Field(max_length=LONGEST_NAME)] = ""
 
 
 class Copied(NewLook):

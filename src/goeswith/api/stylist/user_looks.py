@@ -61,10 +61,8 @@ def saved_looks(self: "Stylist", offset: int = 0, limit: int | None = None) -> l
         pieces = ranker.maker.of_rows(catalog.rows_of_look(look["items"]))
         lost = (key for key in look["items"] if not catalog.heirs(key))
         gone = [repair.as_troubled(saved, remembered.get(k) or Gone.unknown(k)) for k in lost]
-        missing, others = (
-            [each["id"] for each in gone],
-            repair.sorted_out(pieces, ranker.decided, [])[1],
-        )
+        missing = [each["id"] for each in gone]
+        _, others = repair.sorted_out(pieces, ranker.decided, [])
         own = {"items": pieces.items(), "missing": missing, "troubled": gone + others}
         found.append(cast(SavedLook, look | own))
     return found

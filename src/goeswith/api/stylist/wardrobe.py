@@ -80,9 +80,7 @@ def worth(
         result["count"], looks = good_looks(ranker, piece, request, WORTH_LOOKS)
         result["looks"] = [as_look(ranker, look) for look in looks]
         for row in most_alike(ranker.eligibility, piece, 1, request.where):
-            item, count = (
-                ranker.view.item(row),
-                good_looks(ranker, ranker.maker.of_rows([row]), request, 0)[0],
-            )
+            count, _ = good_looks(ranker, ranker.maker.of_rows([row]), request, 0)
+            item = ranker.view.item(row)
             result["alike"] = {**item, "count": count, "is_twin": is_twin(piece, row)}
     return {**result, **notes.as_key()}

@@ -5,7 +5,7 @@ READY := $(VENV)/.installed
 JS_BIN := node_modules/.bin
 JS_READY := node_modules/.installed
 
-.PHONY: install demo test lint lint-js format
+.PHONY: install demo test test-plain lint lint-js format
 install: $(READY)
 
 $(READY): requirements.lock pyproject.toml
@@ -24,6 +24,9 @@ demo: $(READY)
 
 test: $(READY)
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+test-plain:
+	$(PYTHON) scripts/plain_install.py
 
 lint: $(READY) lint-js
 	$(BIN)/ruff check .

@@ -42,7 +42,7 @@ def cross_validated(settings, data) -> np.ndarray:
     folds = np.random.default_rng(0).integers(FOLDS, size=groups.max() + 1)[groups]
     for fold in range(FOLDS):
         split = OutfitRows(looks, np.where(folds == fold, "test", "train").tolist(), len(catalog))
-        history = ItemHistory.of(catalog, split, with_company=True)
+        history = ItemHistory.of(catalog.keys, split, with_company=True)
         own = replace(
             data,
             outfit_rows=split,

@@ -13,24 +13,24 @@ from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
 
-import httpx
+import httpx2
 import numpy as np
 from common import report, serving
 
 
 @contextmanager
-def fresh() -> Iterator[httpx.Client]:
+def fresh() -> Iterator[httpx2.Client]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = shutil.copytree(sys.argv[1], Path(scratch, "model"))
         with serving(folder) as server:
-            yield httpx.Client(base_url=f"http://127.0.0.1:{server.port}/api", trust_env=False)
+            yield httpx2.Client(base_url=f"http://127.0.0.1:{server.port}/api", trust_env=False)
 
 
-def partners(api: httpx.Client, item: str) -> list[dict]:
+def partners(api: httpx2.Client, item: str) -> list[dict]:
     return api.get("/review/item", params={"id": item}).json()["partners"]
 
 
-def states(api: httpx.Client) -> dict[str, str]:
+def states(api: httpx2.Client) -> dict[str, str]:
     while (queue := api.get("/review", params={"limit": 500}).json())["unchecked"]:
         pass
     return {entry["item"]["id"]: entry["state"] for entry in queue["entries"]}

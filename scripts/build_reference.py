@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 import goeswith
-from goeswith import Catalog, Outfits, Stylist, add, backup, index, remove, teach, train
+from goeswith import Catalog, Outfits, Stylist, add, backup, download, index, remove, teach, train
 
 INTRODUCTION = """# Python reference
 
@@ -71,7 +71,19 @@ def reference() -> str:
     methods = [getattr(Stylist, name) for name in vars(Stylist) if not name.startswith("_")]
     documented = [each for each in methods if callable(each) and each.__doc__]
     entries = map(
-        entry, [Catalog.read, Outfits.read, train, index, teach, add, remove, backup, *documented]
+        entry,
+        [
+            Catalog.read,
+            Outfits.read,
+            train,
+            index,
+            teach,
+            add,
+            remove,
+            backup,
+            download,
+            *documented,
+        ],
     )
     results = [
         "| type | keys (? may be absent) | notes |",

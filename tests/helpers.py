@@ -7,7 +7,7 @@ import threading
 import time
 from contextlib import contextmanager
 
-import httpx
+import httpx2
 import numpy as np
 import pytest
 from PIL import Image
@@ -157,7 +157,7 @@ def values(folder, name):
 
 
 def client(address, **options):
-    return httpx.Client(base_url=address, trust_env=False, timeout=60, **options)
+    return httpx2.Client(base_url=address, trust_env=False, timeout=60, **options)
 
 
 def lacking(program):

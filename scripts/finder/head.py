@@ -116,6 +116,6 @@ def trained(data: Examples) -> Head:
 def weights_of(head: Head, patches: Tensor) -> dict[str, np.ndarray]:
     """Once NumPy is seen to give the same on these patches."""
     weights = {name: value.numpy() for name, value in head.state_dict().items()}
-    run = segmenter.logits_of(Layers(weights), patches.float().numpy())
+    run = segmenter.logits(patches.float().numpy(), Layers(weights))
     np.testing.assert_allclose(run, head(patches.float()[None])[0].permute(1, 2, 0), atol=1e-2)
     return weights

@@ -22,7 +22,7 @@ PEOPLE, ON_BACKDROPS, PENALTY = 300, 150, 1e-4
 CAPTIONS, LENIENCE = 0.3, 2.5
 
 
-def _vectors(contents: list[bytes]) -> np.ndarray:
+def vectors_of(contents: list[bytes]) -> np.ndarray:
     return photo_vectors(ENCODER, PhotoSet.of_uploads(contents), {}).astype(np.float32)
 
 
@@ -33,9 +33,9 @@ def fit(street: Path, flat_photos: list[Path]) -> dict[str, np.ndarray]:
         people += [view for (view, _), _ in views(photo, mask, draw)][2:]
         streets.append(photo.crop((0, 0, photo.width // 5, photo.height // 2)))
     worn, empty = (
-        _vectors([photos.encode(p, "JPEG") for p in own]) for own in (people, streets[::3])
+        vectors_of([photos.encode(p, "JPEG") for p in own]) for own in (people, streets[::3])
     )
-    flat = _vectors([path.read_bytes() for path in flat_photos])
+    flat = vectors_of([path.read_bytes() for path in flat_photos])
     at_home = np.vstack(backdrops.redrawn(draw.sample(flat_photos, ON_BACKDROPS), ENCODER))
     inputs = torch.tensor(np.vstack([worn, flat, at_home, empty]))
     targets = (torch.arange(len(inputs)) < len(worn)).float()

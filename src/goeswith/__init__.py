@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from goeswith.api.additions import add, remove
     from goeswith.api.backup import backup
+    from goeswith.api.download import download
     from goeswith.api.indexer import index
     from goeswith.api.inputs import Catalog, Outfits
     from goeswith.api.results import *
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 # These libraries report to their makers unless told otherwise before they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+# A thread that spins while it waits takes the core that the thread it waits for needs.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")  # 2 ** 12 cycles, instead of 2 ** 28.
 
 __all__ = [
     "Capsule",
@@ -44,6 +48,7 @@ __all__ = [
     "Worth",
     "add",
     "backup",
+    "download",
     "index",
     "remove",
     "teach",
@@ -58,6 +63,7 @@ _HOMES = {  # All other names are in `api.results`.
     "Stylist": "api.stylist",
     "add": "api.additions",
     "backup": "api.backup",
+    "download": "api.download",
     "index": "api.indexer",
     "remove": "api.additions",
     "teach": "api.teacher",

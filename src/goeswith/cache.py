@@ -4,7 +4,9 @@ import hashlib
 import os
 import re
 import zlib
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -14,6 +16,15 @@ from goeswith.files import write_atomically
 def digest(content: bytes | str) -> str:
     raw = content.encode() if isinstance(content, str) else content
     return hashlib.sha256(raw).hexdigest()[:32]
+
+
+def without_derived(owner: object) -> dict[str, Any]:
+    """An object's state for a pickle. Its cached properties are worked out again."""
+    return {
+        name: value
+        for name, value in vars(owner).items()
+        if not isinstance(getattr(type(owner), name, None), cached_property)
+    }
 
 
 def cache_root() -> Path:

@@ -1,15 +1,24 @@
 """The device, its number format, and this process's place among several."""
 
+import logging
 import os
 import sys
+import threading
 from contextlib import nullcontext
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from goeswith import extras
+from goeswith.errors import InputError, first_line
 
 if TYPE_CHECKING:
     import torch
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
+DEVICE = "GOESWITH_DEVICE"
 _GPU_DEVICES = ("/dev/nvidiactl", "/dev/nvmap", "/dev/kfd", "/dev/dxg")
+_gpu_has_failed = threading.Event()
 
 
 def processes() -> tuple[int, int]:
@@ -29,16 +38,51 @@ def threads() -> int:
 
 
 def cpu_only() -> bool:
+    if (asked := os.environ.get(DEVICE, "").strip().lower() or "auto") not in ("auto", "cpu"):
+        raise InputError(f"{DEVICE}={os.environ[DEVICE]}: set it to cpu or auto")
+    return asked == "cpu" or not _working_gpu() or _gpu_has_failed.is_set()
+
+
+def leave_gpu(error: Exception) -> None:
+    """From now on, this process uses only the CPU."""
+    _gpu_has_failed.set()
+    log.warning(
+        "The GPU cannot run (%s), so the CPU is used. Set %s=cpu to leave it alone.",
+        *(first_line(error.__cause__ or error), DEVICE),
+    )
+
+
+def _gpu() -> str:
+    """The kind of GPU that PyTorch finds, if any."""
     # Linux has a device file for each maker's GPU, which is quicker to ask than PyTorch.
-    if sys.platform == "linux" and not any(map(os.path.exists, _GPU_DEVICES)):
-        return True
+    is_absent = sys.platform == "linux" and not any(map(os.path.exists, _GPU_DEVICES))
+    if is_absent or not extras.has("train"):
+        return ""
     import torch
 
     has_mps = torch.backends.mps.is_available() and processes()[1] == 1
-    return not (torch.cuda.is_available() or has_mps)
+    return "cuda" if torch.cuda.is_available() else "mps" * has_mps
+
+
+@cache
+def _working_gpu() -> str:
+    """One that is too old for this PyTorch, or has no memory left, is found all the same."""
+    if (kind := _gpu()) and processes()[1] == 1:  # Several processes must all choose alike.
+        import torch
+
+        try:
+            ones = torch.ones(8, 8, device=kind)
+            (ones @ ones).sum().item()
+        except Exception as error:  # Each driver fails in its own way.
+            leave_gpu(error)
+    return kind
 
 
 def device() -> "torch.device":
+    import torch
+
+    if processes()[1] == 1:
+        return torch.device("cpu" if cpu_only() else _working_gpu())
     from accelerate import PartialState
 
     return PartialState(cpu=cpu_only()).device

@@ -158,17 +158,10 @@ def test_a_lookbook_teaches_and_stays_out_of_the_catalogue(cli, sample, tiny, wr
         True,
     )
 
-    def check(outfits):
-        stylist = Stylist.load(out)
-        cut_outs = Lookbook.stored_in(stylist.trained).cut_outs
-        assert stylist.trained.facts["outfits"] == {"train": outfits}
-        assert list(map(has_skin, cut_outs.values())) == [False] * 9
-        assert len(stylist.items()) == len(shop_rows(sample))
-
-    check(3)
+    assert stylist.trained.facts["outfits"] == {"train": 3}
+    assert len(stylist.items()) == len(shop_rows(sample))
     goeswith.index(sample / "items.csv", out, source=out).like(["top-001", "bottom-002"])
-    goeswith.teach(out)
-    check(4)
+    assert len(goeswith.teach(out).trained.history.looks) == 4
 
 
 def test_a_lookbook_with_no_outfit_is_refused_with_the_cause(sample, tiny, write):

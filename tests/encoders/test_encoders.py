@@ -10,20 +10,25 @@ from types import SimpleNamespace
 import huggingface_hub
 import numpy as np
 import pytest
+import tokenizers
 import torch
 import transformers
 from helpers import shop_rows
+from hypothesis import given
+from hypothesis import strategies as st
 from safetensors.numpy import load_file
 
-from goeswith import InputError, Stylist, hardware, train
+from goeswith import InputError, Stylist, extras, hardware, train
 from goeswith.attributes.captions import CAPTIONS
 from goeswith.encoders import choice, hub, token_merge, torch_models, vectors
 from goeswith.encoders.activation import gelu
 from goeswith.encoders.base import fewer_positions
-from goeswith.encoders.bert import NumPyBert
 from goeswith.encoders.siglip import Int8Photos
 from goeswith.encoders.spec import PhotoEncoderSpec, TextEncoderSpec
+from goeswith.encoders.texts import OnnxCaptions, OnnxSentences
+from goeswith.encoders.tokens import Tokens, UnigramTokens
 from goeswith.encoders.torch_models import (
+    TransformersCaptions,
     TransformersPhotos,
     TransformersTexts,
 )
@@ -107,10 +112,60 @@ def test_merging_averages_alike_tokens_by_their_size():
 
 
 @pytest.mark.parametrize("way", [{}, {"pooling": "first"}, {"max_tokens": 3}])
-def test_bert_in_numpy_is_transformers_bert(tiny, way):
-    spec = TextEncoderSpec(tiny["text_encoder"], **way)
-    assert isinstance(choice.text_encoder(spec, 1), NumPyBert)
-    assert NumPyBert(spec)(TEXTS) == pytest.approx(TransformersTexts(spec)(TEXTS), abs=1e-3)
+def test_bert_in_onnx_is_transformers_bert(tiny, way):
+    spec, texts = hub.pinned(TextEncoderSpec(tiny["text_encoder"], **way)), TEXTS * 200
+    few, many = (choice.text_encoder(spec, count) for count in (1, len(texts)))
+    assert {type(few), type(many)} == {OnnxSentences}
+    exact, rounded = TransformersTexts(spec)(texts), many(texts)
+    assert few(texts) == pytest.approx(exact, abs=1e-3)
+    assert 0 < abs(rounded - few(texts)).max() < 0.005
+    assert (many(texts[1:2]) == rounded[1]).all()  # Whatever its batch.
+
+
+def test_captions_in_onnx_are_transformers_captions(tiny):
+    ours = choice.caption_encoder(spec := PhotoEncoderSpec(tiny["photo_encoder"]))
+    assert isinstance(ours, OnnxCaptions)
+    texts = [*TEXTS, "red " * 100]
+    assert ours(texts) == pytest.approx(TransformersCaptions(spec)(texts), abs=1e-3)
+
+
+@pytest.fixture(scope="module")
+def unigram(tiny, tmp_path_factory):
+    """An encoder whose words are split into pieces, as the default one's are."""
+    folder = shutil.copytree(tiny["text_encoder"], tmp_path_factory.mktemp("unigram") / "encoder")
+    pieces = [*"▁abé치", "ab", "▁a", "▁ab", "bab", "é치", "aaaa", "zz"]
+    scores = (-np.random.default_rng(0).uniform(1, 9, len(pieces))).tolist()
+    vocabulary = [("<s>", 0), ("</s>", 0), ("<unk>", 0), *zip(pieces, scores, strict=True)]
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.Unigram(vocabulary, 2))
+    tokenizer.normalizer = tokenizers.normalizers.NFKC()
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
+    tokenizer.post_processor = tokenizers.processors.BertProcessing(("</s>", 1), ("<s>", 0))
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return UnigramTokens(hub.pinned(TextEncoderSpec(str(folder))), 12), Tokens(folder, 12)
+
+
+@given(st.lists(st.text("aab é치z😀\0", max_size=30), min_size=1, max_size=4))
+def test_part_of_a_vocabulary_gives_the_tokens_that_all_of_it_gives(unigram, texts):
+    part, whole = unigram
+    assert part(texts) == whole(texts)
+
+
+def test_without_pytorch_siglip_runs_in_integers_and_others_name_the_cure(
+    tiny, saved, photos, monkeypatch
+):
+    spec = hub.pinned(PhotoEncoderSpec(tiny["photo_encoder"], patches="whole"))
+    exact = choice.photo_encoder(spec, 1)(photos)
+    monkeypatch.setattr(extras, "has", lambda _: False)
+    assert agreement(choice.photo_encoder(spec, 500)(photos), exact) > 0.97
+    with pytest.raises(InputError, match=r'pip install ".\[train\]"'):
+        choice.photo_encoder(saved(transformers.ViTModel(transformers.ViTConfig(**VISION))), 1)
+
+
+def test_damaged_weights_are_named(tiny, tmp_path):
+    weights = shutil.copytree(tiny["text_encoder"], tmp_path / "encoder") / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-100])
+    with pytest.raises(InputError, match="it is damaged"):
+        choice.text_encoder(TextEncoderSpec(str(weights.parent)), 1)
 
 
 def test_gelu_is_the_exact_one():

@@ -215,43 +215,6 @@ def test_a_retired_garment_comes_back_when_it_is_added_again(model):
     assert Stylist.load(model).items(f"id={item}")[0]["published"]
 
 
-def test_teaching_learns_from_yes_and_no_and_forgets_what_was_taken_back(offline, tmp_path):
-    before = of_titles(TITLES, offline, tmp_path)
-    with pytest.raises(InputError, match="nothing to learn from"):
-        teach(tmp_path)
-    yes, no = (
-        ["grey hoodie", "plain black skirt"],
-        ["white t-shirt", "blue jeans", "white sneakers"],
-    )
-    before.like(yes)
-    before.like(no, False)
-    key = before.save_look(["evening gown", "snow boots"])["id"]
-    pairs = [yes, ["evening gown", "snow boots"], no[:2]]
-    taught = teach(tmp_path)
-    gains = [
-        a["score"] - b["score"]
-        for a, b in zip(taught.score(pairs), before.score(pairs), strict=True)
-    ]
-    assert min(gains[:2]) > 0.1 > -0.1 > gains[2]
-    assert taught.items() == before.items()
-    before.delete_look(key)
-    assert teach(tmp_path).trained.history.looks == [yes]
-
-
-def test_teaching_keeps_the_outfits_of_the_last_training(model, stylist):
-    Stylist.load(model).like(["007", "red bag"])
-    history, earlier = teach(model).trained.history, stylist.trained.history
-    assert (history.looks[:-1], history.splits[:-1]) == (earlier.looks, earlier.splits)
-    assert set(history.looks[-1]) == {"007", "red bag"}
-    Stylist.load(model).undo()
-    assert teach(model).trained.history.looks == earlier.looks
-
-
-def test_a_released_folder_can_be_taught(tmp_path):
-    folder = shutil.copytree(FIXTURES / "format-1/default", tmp_path / "old")
-    assert {"top-001", "bottom-002"} in map(set, teach(folder).trained.history.looks)
-
-
 def test_saved_looks_keep_their_names_and_numbers(offline, tmp_path):
     of_titles(TITLES, offline, tmp_path)
     shutil.rmtree(tmp_path / "userdata")

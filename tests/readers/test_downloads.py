@@ -2,14 +2,16 @@
 
 import json
 import socket
+import ssl
 import threading
 import time
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from ipaddress import ip_address
 
-import httpx
+import httpx2
 import pytest
+import trustme
 from helpers import photo
 
 from goeswith import Catalog, InputError, Stylist, index
@@ -100,6 +102,19 @@ def test_photos_are_fetched_in_parallel_and_once(host):
     assert host.hits == {"/pair1": 1, "/pair2": 1}
 
 
+def test_an_untrusted_certificate_is_named_and_a_trusted_one_serves(host, monkeypatch, tmp_path):
+    issuer, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    issuer.issue_cert("127.0.0.1").configure_cert(context)
+    host.get_request = lambda: (context.wrap_socket(host.socket.accept()[0], True), ("", 0))
+    host.url = lambda path, name: f"https://{name}:{host.server_port}/{path}"
+    [problem] = host.read("a")[1]
+    assert ("certificate is not trusted" in problem, "dead" in problem) == (True, False)
+    assert host.waits == []
+    issuer.cert_pem.write_to_path(tmp_path / "issuer.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "issuer.pem"))
+    assert host.read("a") == ([digest(photo())], [])
+
+
 def test_retry_after_is_honoured(host):
     assert host.read("busy")[1] == []
     assert (host.hits["/busy"], host.waits) == (2, [7])
@@ -172,7 +187,7 @@ def test_which_addresses_are_public():
     private = "10.1.2.3 169.254.0.9 100.64.0.1 0.0.0.0 224.0.0.1 ::1 fe80::1 fd00::1 ::ffff:10.0.0.1 64:ff9b::a00:1"
     assert not any(map(hosts.is_public, private.split()))
     assert all(map(hosts.is_public, ["93.184.215.14", "2606:2800::1", "64:ff9b::5db8:d70e"]))
-    assert hosts.PhotoHosts(["::1"]).names(httpx.URL("http://[::1]:8080/a"))
+    assert hosts.PhotoHosts(["::1"]).names(httpx2.URL("http://[::1]:8080/a"))
 
 
 def test_check_uses_no_network_and_names_a_private_url(host, cli, write, monkeypatch):

@@ -12,7 +12,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 from helpers import MARKUP, client, lacking, photo, serving, shopify_rows, wait_for, write_rows
 from playwright.sync_api import expect
@@ -160,7 +160,7 @@ def proxied(block, port, folder):
     )
 
     def answers():
-        with suppress(httpx.TransportError):
+        with suppress(httpx2.TransportError):
             return client(f"http://{address}").get("/widget.js").is_success
 
     with running(NGINX, "-c", folder / "nginx.conf", "-e", "stderr"):

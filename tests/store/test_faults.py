@@ -217,5 +217,5 @@ def test_with_no_network_a_cached_encoder_works_and_a_missing_one_is_named(sampl
         train(*files, settings=tiny | {"photo_encoder": "tests/tiny"}).trained.spec.photo_width
         == 32
     )
-    with pytest.raises(InputError, match="hf download tests/absent"):
+    with pytest.raises(InputError, match="tests/absent is not on this machine"):
         train(*files, settings=tiny | {"photo_encoder": "tests/absent"})

@@ -9,9 +9,10 @@ import pytest
 from helpers import items_of, scores, shop_rows, weights
 
 from goeswith import InputError, Stylist, index, train
-from goeswith.api import indexer, trainer
+from goeswith.api import indexer
 from goeswith.models.trained import TrainedModel
 from goeswith.store import contents
+from goeswith.training import run as training
 
 NO_BAGS = "[[never]]\ntop = {}\nbag = {}\n"
 SOFT = '[[prefer]]\ntop = "red"\nbottom = "black"\n'
@@ -109,7 +110,7 @@ def test_weights_from_before_a_training_are_refused(shop, trained, model, retrai
 
 def test_a_training_that_overlaps_an_index_is_set_aside(shop, model, retrain, monkeypatch):
     tonight = shop_rows(shop)[:30]
-    meanwhile(monkeypatch, trainer, "fit", lambda: index(tonight, model, source=model))
+    meanwhile(monkeypatch, training, "fit", lambda: index(tonight, model, source=model))
     with pytest.raises(InputError, match="put it to use") as refused:
         retrain(model, seed=5)
     assert len(Stylist.load(model).encoded.catalog) == 30
@@ -122,7 +123,7 @@ def test_a_folder_is_trained_by_one_run_at_a_time(model, retrain, monkeypatch):
         with pytest.raises(InputError, match="being trained already"):
             retrain(model, seed=6)
 
-    meanwhile(monkeypatch, trainer, "fit", second)
+    meanwhile(monkeypatch, training, "fit", second)
     assert retrain(model, seed=5).trained.facts["seed"] == 5
 
 
@@ -134,7 +135,7 @@ def test_a_rule_on_a_missing_column_changes_nothing(
     rules = write("rules.toml", '[[never]]\ntop.season = "ss"\nbag = {}\n')
     version = (model / "current").read_text()
     if is_applied_meanwhile:
-        meanwhile(monkeypatch, trainer, "fit", lambda: Stylist.load(model).set_rules(rules))
+        meanwhile(monkeypatch, training, "fit", lambda: Stylist.load(model).set_rules(rules))
     else:
         Stylist.load(model).set_rules(rules)
     with pytest.raises(InputError, match="no column 'season'"):

@@ -145,7 +145,7 @@ def test_company_is_the_same_by_either_eigensolver(monkeypatch):
     outfit_rows, products = OutfitRows(looks.tolist(), ["train"] * 2000, 600), []
     for dense_up_to in (1000, 200):
         monkeypatch.setattr(history, "DENSE_UP_TO", dense_up_to)
-        found = history.ItemHistory.of(catalog, outfit_rows, True).features(catalog)["company"]
+        found = history.ItemHistory.of(catalog.keys, outfit_rows, True).features(catalog)["company"]
         products.append(found.astype(float) @ found.T)
     assert np.allclose(*products, atol=0.02)
     assert products[0][tuple(looks.T)].mean() > 5 * abs(products[0][:300, 300:].mean())

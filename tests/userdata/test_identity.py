@@ -288,7 +288,7 @@ def test_keys_are_never_shared_and_a_photo_that_stays_keeps_its_own(folders):
 
 
 @pytest.mark.parametrize("cause", ["away", "rejected", "rejected in training"])
-def test_teaching_keeps_the_outfits_that_it_cannot_learn_today(offline, tmp_path, cause):
+def test_teaching_keeps_the_outfits_that_are_away_or_rejected(offline, tmp_path, cause):
     outfits = [
         {"top": "tee", "bottom": "skirt", "shoes": "sandals"},
         {"top": "blouse", "bottom": "chinos"},
@@ -306,6 +306,6 @@ def test_teaching_keeps_the_outfits_that_it_cannot_learn_today(offline, tmp_path
     else:
         shop.decide("tee", reject="skirt")
     whole = {"tee:black", "skirt:black", "sandals:black"}
-    assert whole not in map(set, teach(tmp_path).trained.history.looks)
+    assert (whole in map(set, teach(tmp_path).trained.history.looks)) == (cause == "away")
     index(shopify_rows(), tmp_path, source=tmp_path).decide("tee", undo="skirt")
     assert whole in map(set, teach(tmp_path).trained.history.looks)

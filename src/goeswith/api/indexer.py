@@ -63,7 +63,7 @@ def _index(build: Build, given: ItemTable, photo_hosts: str | Sequence[str]) -> 
 def _refuse_to_replace_training(build: Build) -> None:
     if build.destination and build.destination.name is not None:
         folder = build.destination.folder
-        if not (build.held and build.held.trained.is_starter):
+        if not (build.held and build.held.trained.is_starter and not build.held.trained.lesson):
             holds = "a trained model" if build.held else "a damaged model"
             keep = f"--from {folder} to keep that model, or " * bool(build.held)
             raise InputError(

@@ -11,7 +11,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from goeswith import hardware, layout
+from goeswith import extras, hardware, layout
 from goeswith.api.arguments import as_mapping, as_path, as_text, as_whole_number
 from goeswith.api.build import Build, loaded
 from goeswith.api.garments import with_its_garments
@@ -29,7 +29,6 @@ from goeswith.store import contents
 from goeswith.training import taste
 from goeswith.training.lookbook import Lookbook, renamed
 from goeswith.training.preparation import Prepared, matched, prepare
-from goeswith.training.run import fit
 
 log = logging.getLogger(__name__)
 NOTHING = "none"
@@ -65,6 +64,9 @@ def train(
             taken over; `"starter"`, as the default model does unless told; or `"none"`.
         photo_hosts: Loopback or private hosts that photos may be fetched from.
     """
+    extras.require("train", "training")
+    from goeswith.training.run import fit
+
     seed = as_whole_number("the seed", seed, 0, MAX_SEED)
     if rules is not None and not isinstance(rules, Rules):
         rules = Rules.read(as_path("rules", rules))
@@ -75,7 +77,7 @@ def train(
     parent = build.source.trained if build.source else contents.starter() if started_from else None
     if parent and parent.is_starter:  # A folder that `index` made stands for today's starter.
         parent = contents.starter()
-    chosen = settings_for(as_text("model", model), parent, as_mapping("settings", settings))
+    chosen = _settings_for(as_text("model", model), parent, as_mapping("settings", settings))
     if outfits is not None and not isinstance(outfits, Outfits):
         outfits = Outfits.read(outfits)
     items = build.with_garments(catalog if isinstance(catalog, Catalog) else Catalog.read(catalog))
@@ -96,9 +98,9 @@ def train(
     if item_of := lookbook.recognised(data):
         taught, described = renamed(taught, item_of), data.catalog
         data = prepare(items, photo_set, taught, chosen, inherited, build.known_photos, described)
-    with workspace_of(build.folder) as workspace:
+    with _workspace_of(build.folder) as workspace:
         trained = fit(model, chosen, data, rules, seed, workspace, resume, parent)
-        made = finished(build, trained, data, parent, started_from, lookbook)
+        made = _finished(build, trained, data, parent, started_from, lookbook)
         try:
             return Stylist.of(with_its_garments(build.publish(made)))
         except ConflictError as error:
@@ -112,7 +114,7 @@ def train(
             ) from None
 
 
-def finished(
+def _finished(
     build: Build,
     trained: TrainedModel,
     data: Prepared,
@@ -122,7 +124,6 @@ def finished(
 ) -> OpenModel:
     """Encode the catalogue, and note what real outfits score and how the starter compares."""
     trained.facts["started_from"] = origin
-    trained.files |= lookbook.files()
     own = len(data.catalog) - len(lookbook.cut_outs)
     features = {name: values[:own] for name, values in data.features.items()}
     model = build.encode(
@@ -143,7 +144,7 @@ def finished(
     return model
 
 
-def settings_for(model: str, parent: TrainedModel | None, changes: Mapping[str, Any]) -> Settings:
+def _settings_for(model: str, parent: TrainedModel | None, changes: Mapping[str, Any]) -> Settings:
     usual = entry(model).settings(hardware.device().type)
     if parent and parent.name != model:
         raise InputError(f"the model to start from is {parent.name}; add --model {parent.name}")
@@ -160,7 +161,7 @@ def settings_for(model: str, parent: TrainedModel | None, changes: Mapping[str, 
 
 
 @contextmanager
-def workspace_of(folder: Path | None) -> Iterator[Path]:
+def _workspace_of(folder: Path | None) -> Iterator[Path]:
     """Where the checkpoint is kept. It stays behind only if the run does not end well."""
     if folder is None:
         with tempfile.TemporaryDirectory() as scratch:

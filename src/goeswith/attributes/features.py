@@ -8,6 +8,7 @@ import numpy as np
 from goeswith.attributes.history import ItemHistory
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.words import word_ids, words
+from goeswith.cutouts import own_colors
 from goeswith.encoders import hub
 from goeswith.encoders.pixels import has_backdrop, pixel_features
 from goeswith.encoders.spec import FeatureSpec
@@ -63,7 +64,8 @@ def content_features(
     photo = np.zeros((size, spec.photo_width), np.float16)
     sentence = np.zeros((size, spec.sentence_width), np.float16)
     if spec.photo_encoder and any(photo_set.digests):
-        photo = photo_vectors(spec.photo_encoder, photo_set, known_photos or {}, keep)
+        watch = own_colors.note if keep and spec.has_default_photo_encoder else None
+        photo = photo_vectors(spec.photo_encoder, photo_set, known_photos or {}, keep, watch)
     if spec.text_encoder and any(catalog.texts):
         sentence = sentence_vectors(spec.text_encoder, catalog.texts, keep)
     features = {

@@ -22,7 +22,7 @@ from goeswith.attributes.slot_evidence import (
 from goeswith.attributes.traits import guess_traits
 from goeswith.catalog.items import FIELDS, UNSURE, ItemTable
 from goeswith.catalog.slots import OTHER, SLOTS
-from goeswith.cutouts import worn_photos
+from goeswith.cutouts import own_colors
 from goeswith.encoders.choice import is_siglip
 from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER, FeatureSpec, PhotoEncoderSpec
 from goeswith.encoders.vectors import photo_vectors
@@ -67,8 +67,9 @@ def guessed(
         leaders = colors.leaders(part, "slot", np.where(unsure, "", slots.astype(str)).tolist())
         slots, marks[UNSURE][rows] = slots[leaders], unsure[leaders]
         closer = None
-        if sight and may_be_worn and worn_photos.reader_of(spec):
-            closer = partial(_closer, sight, photo_set.take(rows.tolist()), slots, keep)
+        if sight and may_be_worn and spec.has_default_photo_encoder:
+            seen = content["photo"][rows], photo_set.take(rows.tolist())
+            closer = partial(_own_colors, sight, *seen, slots, keep)
         guesses = guess_traits(evidence, slots, sight, has_lines, closer)
         for row, slot in zip(rows.tolist(), slots.tolist(), strict=True):
             cells["slot"][row] = SLOTS[slot]
@@ -122,12 +123,16 @@ def _sight(
     return sight
 
 
-def _closer(
-    sight: Sight, photo_set: PhotoSet, slots: np.ndarray, keep: bool, wanted: np.ndarray
-) -> Sight:
+def _own_colors(
+    sight: Sight,
+    vectors: np.ndarray,
+    photo_set: PhotoSet,
+    slots: np.ndarray,
+    keep: bool,
+    wanted: np.ndarray,
+) -> np.ndarray:
     slots = np.where(wanted, slots, OTHER)
-    vectors = worn_photos.nearer_own_pieces(sight.encoder, sight.vectors, photo_set, slots, keep)
-    return Sight(sight.encoder, vectors)
+    return own_colors.mended(sight.likeness("color"), vectors, photo_set.thumbnails, slots, keep)
 
 
 def _slots(

@@ -1,7 +1,7 @@
 """What the outfits say of an item: how often it was styled, and in what company."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -24,14 +24,26 @@ class ItemHistory:
     given: list[tuple[list[str], str]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, catalog: ItemTable, outfit_rows: OutfitRows, with_company: bool) -> "ItemHistory":
-        keys = catalog.keys
+    def of(cls, keys: Sequence[str], outfit_rows: OutfitRows, with_company: bool) -> "ItemHistory":
         looks = [[keys[row] for row in look] for look in outfit_rows.looks]
         given = [([keys[row] for row in look], split) for look, split in outfit_rows.given]
         if not with_company or not len(outfit_rows.pairs("train")):
             return cls(looks, outfit_rows.splits, given=given)
         rows, company = _company(outfit_rows)
         return cls(looks, outfit_rows.splits, [keys[row] for row in rows], company, given)
+
+    def with_verdicts(
+        self, catalog: ItemTable, own: OutfitRows, with_company: bool
+    ) -> "ItemHistory":
+        """The given outfits with the user's own of today. An item that is away keeps its place."""
+        named = dict.fromkeys(key for look, _ in self.given for key in look)
+        here = {key: rows[0] for key in named if (rows := catalog.heirs(key))}
+        keys = [*catalog.keys, *(key for key in named if key not in here)]
+        row_of = {key: row for row, key in enumerate(keys)} | here
+        looks = [sorted({row_of[key] for key in look}) for look, _ in self.given]
+        given = OutfitRows(looks, [split for _, split in self.given], len(keys), own.rejected)
+        history = ItemHistory.of(keys, given.overruled().with_approved(own.looks), with_company)
+        return replace(history, given=self.given)
 
     def under(self, keys: Mapping[str, str]) -> "ItemHistory":
         """With the keys that another model folder has for its items."""
@@ -69,11 +81,9 @@ def _company(outfit_rows: OutfitRows) -> tuple[np.ndarray, np.ndarray]:
     from scipy.sparse import csr_array
     from scipy.sparse.linalg import eigsh
 
-    styled, (rejected, blame) = outfit_rows.pairs("train"), outfit_rows.rejected_pairs()
-    pairs = np.vstack([styled, rejected])
+    pairs, weights = outfit_rows.votes()
     rows, edges = np.unique(pairs, return_inverse=True)
     edges = edges.reshape(pairs.shape)
-    weights = np.append(np.log1p(outfit_rows.together(*styled.T)), -np.log(2) * blame)
     degree = np.bincount(edges[:, 0], abs(weights))
     degree += degree.mean()  # Or small cliques of rare items would take every direction.
     weights /= np.sqrt(degree[edges].prod(1))

@@ -11,6 +11,7 @@ from goeswith.catalog.items import factorize
 from goeswith.catalog.kinds import IN_SLOT, KIND_NUMBERS, KINDS
 from goeswith.catalog.slots import OTHER
 from goeswith.catalog.wearers import ADULT, CHILD, WOMEN
+from goeswith.encoders.activation import softmax
 
 # How sure a photo must be. Some colour is always better than none.
 _SURE_BY_PHOTO = {"color": 0, "pattern": 0.5, "material": 0.75}
@@ -31,11 +32,11 @@ def guess_traits(
     slots: np.ndarray,
     sight: Sight | None,
     has_lines: bool,
-    closer: Callable[[np.ndarray], Sight] | None = None,
+    closer: Callable[[np.ndarray], np.ndarray] | None = None,
 ) -> dict[str, list[str]]:
     """A guess at each field for each item, empty where there is none.
 
-    `closer` gives a better sight of the rows whose colour only their photo can tell.
+    `closer` gives each colour's logit, with more care for the rows that only a photo tells of.
     """
     kinds = _kinds(evidence, slots, sight)
     stated = zip(*map(evidence.items.column, ("variant", *_SURE_BY_PHOTO)), strict=True)
@@ -45,10 +46,10 @@ def guess_traits(
         names = word_net.HEADS[trait]
         found = [_best(each.belief(trait), names, _SURE_BY_WORDS) for each in readings]
         if sight:
-            own = sight
+            logits = sight.likeness(trait)
             if closer and trait == "color":
-                own = closer(np.all(np.array([evidence.items.column(trait), *found]) == "", 0))
-            found.append(_best(own.belief(trait) * sight.seen[:, None], names, sure))
+                logits = closer(np.all(np.array([evidence.items.column(trait), *found]) == "", 0))
+            found.append(_best(softmax(logits) * sight.seen[:, None], names, sure))
         guesses[trait] = np.select([each != "" for each in found], found, "")
     kind = _best(kinds, [kind.name for kind in KINDS], _CLEAR_KIND).tolist()
     of_garments = {name: np.where(slots != OTHER, g, "").tolist() for name, g in guesses.items()}

@@ -60,6 +60,12 @@ class OutfitRows:
         is_unstyled = self.together(*pairs.T) == 0
         return pairs[is_unstyled], np.array(list(blame.values()))[is_unstyled]
 
+    def votes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The training pairs and the rejected ones, with how much speaks for each or against it."""
+        styled, (rejected, blame) = self.pairs("train"), self.rejected_pairs()
+        votes = np.append(np.log1p(self.together(*styled.T)), -np.log(2) * blame)
+        return np.vstack([styled, rejected]), votes
+
     def occurrences(self, split: str) -> np.ndarray:
         """A row (outfit, item, partner) for each pair in each outfit, both ways round."""
         triples = ((n, *p) for n, look in enumerate(self.of(split)) for p in permutations(look, 2))

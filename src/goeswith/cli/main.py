@@ -30,7 +30,7 @@ for command in (
         shop.export,
     ),
     *(wardrobe.capsule, wardrobe.worth, wardrobe.add, wardrobe.remove, wardrobe.teach),
-    *(user_data.undo, user_data.backup),
+    *(user_data.undo, user_data.backup, models.download),
     *(shop.serve, research.evaluate, research.benchmark, models.models),
 ):
     app.command()(command)

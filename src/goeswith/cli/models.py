@@ -11,7 +11,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import goeswith
-from goeswith import hardware
+from goeswith import extras, hardware
 from goeswith.cli import options
 from goeswith.cli.items import log_summary
 from goeswith.cli.output import print_json, print_table, printable
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 def demo(out: options.OutFolder = Path("goeswith-demo"), changes: options.Changes = ()) -> None:
     """Train on a drawn sample wardrobe and write a gallery. Downloads nothing."""
+    extras.require("train", "the demo")
     from goeswith.demo.run import run_demo
 
     figures = run_demo(out, options.assignments(changes, "--set"))
@@ -108,6 +109,7 @@ def train(
 
     Every model takes --set epochs=N. `goeswith models NAME` explains its other settings.
     """
+    extras.require("train", "training")
     entry(model)
     catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), inventory)
     given = goeswith.Outfits.read(*outfits) if outfits else None
@@ -147,6 +149,16 @@ def index(
     log_summary(stylist.encoded.catalog, out)
 
 
+def download(
+    folder: Annotated[
+        Path | None, Argument(metavar="[DIR]", help="A model whose own encoders to fetch too.")
+    ] = None,
+) -> None:
+    """Fetch the encoders now, so that no later command needs a network for them."""
+    for name, path in goeswith.download(folder).items():
+        print(printable(f"{name}: {path}"))
+
+
 def models(
     name: Annotated[str | None, Argument(help="A model whose settings to explain.")] = None,
 ) -> None:
@@ -154,5 +166,6 @@ def models(
     if name is None:
         print_table(("model", "what it is"), ((key, each.summary) for key, each in MODELS.items()))
     else:
+        extras.require("train", "listing a model's settings")
         settings = entry(name).settings(hardware.device().type)
         print_table(("setting", "default", "meaning"), settings.explained())

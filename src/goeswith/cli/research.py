@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import goeswith
+from goeswith import extras
 from goeswith.cli import options
 from goeswith.cli.output import print_json, print_table
 
@@ -72,6 +73,7 @@ def benchmark(
     photo_hosts: options.PhotoHosts = (),
 ) -> None:
     """Train and compare models under one protocol. Run it again to continue."""
+    extras.require("train", "the benchmark")
     from goeswith.research.benchmark import run_benchmark
 
     names = ",".join([*models, *(more or [])]).replace(",", " ").split()

@@ -101,6 +101,5 @@ def remove(
 
 
 def teach(folder: options.Folder) -> None:
-    """Learn from the looks that were saved, liked and rejected in the app."""
-    goeswith.teach(folder)
-    log.info("Saved.")
+    """Learn from the looks that were saved, liked, approved and rejected in the app."""
+    log.info("%s", goeswith.teach(folder).last_lesson)

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from goeswith.cache import digest
 from goeswith.encoders import choice
 from goeswith.encoders.activation import softmax
 from goeswith.encoders.layers import Layers, spread_out
@@ -32,13 +31,17 @@ def grid_for(photo: Image.Image, grids: tuple[Grid, ...]) -> Grid:
     return min(grids, key=lambda g: abs(np.log(photo.height / photo.width * g[1] / g[0])))
 
 
-def patches_of(photo: Image.Image, grid: Grid) -> np.ndarray:
+def joined(states: list[np.ndarray]) -> np.ndarray:
     """(rows, columns, width): the encoder's states at a few depths, each of unit spread."""
-    states = choice.patch_encoder().states(photo, *grid)
     return np.concatenate([each / each.std(-1, keepdims=True) for each in states], -1)
 
 
-def logits_of(net: Layers, patches: np.ndarray) -> np.ndarray:
+def patches_of(photo: Image.Image, grid: Grid) -> np.ndarray:
+    return joined(choice.patch_encoder().states(photo, *grid))
+
+
+def logits(patches: np.ndarray, net: Layers | None = None) -> np.ndarray:
+    net = net or _head()
     maps = net.linear(patches, "read")
     for block in net.numbered("blocks"):
         around = net.convolved(maps, f"{block}.near") + net.linear(maps.max((0, 1)), f"{block}.far")
@@ -48,16 +51,11 @@ def logits_of(net: Layers, patches: np.ndarray) -> np.ndarray:
 
 def beliefs(photo: Image.Image, grids: tuple[Grid, ...], size: tuple[int, int]) -> np.ndarray:
     """(height, width, labels), at `size`."""
-    logits = logits_of(_head(), patches_of(photo, grid_for(photo, grids)))
-    planes = (Image.fromarray(plane) for plane in logits.transpose(2, 0, 1))
+    found = logits(patches_of(photo, grid_for(photo, grids)))
+    planes = (Image.fromarray(plane) for plane in found.transpose(2, 0, 1))
     return softmax(
         np.dstack([np.asarray(p.resize(size, Image.Resampling.BILINEAR)) for p in planes])
     )
-
-
-@cache
-def version() -> str:
-    return digest(WEIGHTS.read_bytes())
 
 
 @cache

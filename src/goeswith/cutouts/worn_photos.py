@@ -9,11 +9,9 @@ from typing import TypeVar
 import numpy as np
 
 from goeswith import hardware
-from goeswith.cache import Cache, digest
-from goeswith.catalog.slots import BOTTOM, DRESS, OUTERWEAR, TOP
+from goeswith.cache import digest
 from goeswith.cutouts import segmenter
 from goeswith.cutouts.pieces import (
-    FOUND_SLOTS,
     WornPiece,
     are_an_outfit,
     cut_out,
@@ -31,7 +29,6 @@ from goeswith.readers.photo_set import PhotoSet
 T = TypeVar("T")
 R = TypeVar("R")
 REMEMBERED = 8
-MISTAKEN_FOR = {TOP: (OUTERWEAR, DRESS), BOTTOM: (DRESS,), DRESS: (TOP,), OUTERWEAR: (TOP, DRESS)}
 
 
 def reader_of(spec: FeatureSpec) -> PhotoEncoderSpec | None:
@@ -80,36 +77,6 @@ def for_each(work: Callable[[T], R], items: Sequence[T], label: str) -> list[R]:
     with ThreadPoolExecutor(hardware.threads()) as pool:
         found += track(pool.map(work, items[1:]), len(items) - 1, label)
     return found
-
-
-def nearer_own_pieces(
-    encoder: PhotoEncoderSpec,
-    vectors: np.ndarray,
-    photo_set: PhotoSet,
-    slots: np.ndarray,
-    keep: bool,
-) -> np.ndarray:
-    """The vector of each photo on a model, averaged with that of its own slot's cut-out."""
-    vectors, cache = vectors.copy(), Cache(f"own pieces {segmenter.version()} {encoder}")
-
-    def own_piece(row: int) -> np.ndarray:
-        if (stored := cache.get(key := f"{photo_set.digests[row]}{slots[row]}")) is None:
-            content = photo_set.original(row) or photo_set.thumbnails[row]
-            worn = WornPhoto(content, encoder, vectors[row], _pieces_of(content))
-            wanted = (slots[row], *MISTAKEN_FOR.get(slots[row], ()))
-            own = [piece for slot in wanted for piece in worn.pieces if piece.slot == slot][:1]
-            cut_outs = PhotoSet.of_uploads(worn.cut_outs(own))
-            found = photo_vectors(encoder, cut_outs, {}, keep=False) if own else vectors[row]
-            stored = found.astype(np.float16).tobytes()
-            if keep:
-                cache.put(key, stored)
-        return np.frombuffer(stored, np.float16)
-
-    rows = np.flatnonzero(segmenter.shows_somebody(vectors) & np.isin(slots, FOUND_SLOTS))
-    if len(rows):
-        found = for_each(own_piece, rows.tolist(), "Finding worn pieces' colours")
-        vectors[rows] = unit(vectors[rows] + np.stack(found))
-    return vectors
 
 
 @dataclass

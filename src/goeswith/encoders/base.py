@@ -1,12 +1,11 @@
 """What every encoder does, and what several of them share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
 
 from goeswith.encoders import hub
 from goeswith.errors import InputError
@@ -21,6 +20,17 @@ class Encoder(Protocol[Input]):
     batch_size: int
 
     def __call__(self, inputs: Sequence[Input]) -> np.ndarray: ...
+
+
+class Glance(NamedTuple):
+    """All that one pass of SigLIP saw of a photo."""
+
+    vector: np.ndarray
+    pixels: np.ndarray  # (3, height, width) bytes
+    states: list[np.ndarray]  # (rows, columns, width) of its patches, at a few depths.
+
+
+Watch = Callable[[Glance], None]  # For what else is learned from a pass, at no second one.
 
 
 @dataclass
@@ -64,12 +74,3 @@ def fewer_positions(grid: int) -> np.ndarray:
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)).astype(np.float16)
-
-
-def holds_plain_weight(folder: Path, name: str) -> bool:
-    """Whether NumPy can read this weight, under this name, from the folder's one file."""
-    try:
-        with safe_open(folder / "model.safetensors", "np") as file:
-            return file.get_slice(name).get_dtype() in ("F32", "F16")
-    except (OSError, SafetensorError):
-        return False

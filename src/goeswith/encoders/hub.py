@@ -20,7 +20,7 @@ from goeswith.encoders.spec import (
     PhotoEncoderSpec,
     TextEncoderSpec,
 )
-from goeswith.errors import InputError
+from goeswith.errors import InputError, certificate_fault
 
 log = logging.getLogger(__name__)
 Spec = TypeVar("Spec", bound=EncoderSpec)
@@ -148,10 +148,13 @@ def _fetching(spec: EncoderSpec) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # The hub's client raises its own and its HTTP library's.
-        at = f" --revision {_revision(spec)}" if _revision(spec) else ""
+        cure = "with a network, run `goeswith download`, or give a folder that holds it"
+        if fault := certificate_fault(error):
+            cure = f"the hub answered, but {fault}"
+        elif spec.name not in (DEFAULT_PHOTO_ENCODER, DEFAULT_TEXT_ENCODER):
+            cure = "check its name and the network, or give a folder that holds it"
         raise InputError(
-            f"the encoder {spec.name} is not on this machine and could not be downloaded; "
-            f"with a network, run `hf download {spec.name}{at}`, or give a folder that holds it"
+            f"the encoder {spec.name} is not on this machine and could not be downloaded; {cure}"
         ) from error
 
 

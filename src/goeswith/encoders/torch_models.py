@@ -19,13 +19,12 @@ from goeswith.encoders import hub
 from goeswith.encoders.base import Processing, fewer_positions, unit
 from goeswith.encoders.spec import EncoderSpec, PhotoEncoderSpec, TextEncoderSpec
 from goeswith.encoders.token_merge import merged_forward
-from goeswith.errors import InputError
+from goeswith.errors import InputError, first_line
 from goeswith.readers.photos import square_pixels
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
-PHOTO_BATCH = {"mps": 32, "cuda": 128}
 _VISION_HALVES = {"siglip": "SiglipVisionModel", "clip": "CLIPVisionModel"}
 _loading = threading.Lock()  # Transformers changes global state while it loads a model.
 
@@ -39,13 +38,12 @@ def _trying(spec: EncoderSpec, role: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:  # Each architecture fails in its own way.
-        cause = str(error).strip().partition("\n")[0][:200]
         raise InputError(
-            f"{spec.name} does not work as a {role} encoder ({cause}); choose another"
+            f"{spec.name} does not work as a {role} encoder ({first_line(error)}); choose another"
         ) from error
 
 
-def _load(kind: str, folder: Path) -> tuple[Any, bool]:
+def _load(kind: str, folder: Path, device: torch.device) -> tuple[Any, bool]:
     """The network, and whether its pooler was trained. Transformers fills any gap at random."""
     config = hub.read_json(folder / "config.json")
     # CLIP's vision half does not inherit the width of the whole model's projection.
@@ -56,7 +54,7 @@ def _load(kind: str, folder: Path) -> tuple[Any, bool]:
     missing = sorted(report["missing_keys"])
     if untrained := [name for name in missing if not name.startswith("pooler.")]:
         raise ValueError(f"its files lack weights such as {untrained[0]}")
-    return network.eval().requires_grad_(False).to(hardware.device()), not missing
+    return network.eval().requires_grad_(False).to(device), not missing
 
 
 _shared = cache(_load)
@@ -67,6 +65,8 @@ def _unit(vectors: Tensor) -> np.ndarray:
 
 
 class TransformersPhotos:
+    batch_size = 8
+
     def __init__(self, spec: PhotoEncoderSpec) -> None:
         folder, self.patches = hub.folder(spec), spec.patches
         self.kind = hub.config(spec).get("model_type", "").removesuffix("_vision_model")
@@ -75,9 +75,8 @@ class TransformersPhotos:
         self.is_projected = self.kind == "clip" and spec.projected
         with _trying(spec, "photo"):
             name = _VISION_HALVES.get(self.kind, "AutoModel") + "WithProjection" * self.is_projected
-            self.network, self.has_pooler = _shared(name, folder)
+            self.network, self.has_pooler = _shared(name, folder, hardware.device())
             self.device = self.network.device
-            self.batch_size = PHOTO_BATCH.get(self.device.type, 8)
             if hardware.has_bfloat16(self.device):
                 for layer in self.network.modules():
                     if isinstance(layer, torch.nn.Linear):  # Or autocast converts at every batch.
@@ -124,7 +123,7 @@ class TransformersTexts:
     def __init__(self, spec: TextEncoderSpec) -> None:
         folder, self.pooling = hub.folder(spec), spec.pooling
         with _trying(spec, "text"):
-            self.network = _shared("AutoModel", folder)[0]
+            self.network = _shared("AutoModel", folder, hardware.device())[0]
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
             config = self.network.config
             reserved = 0 if config.model_type == "bert" else 2  # RoBERTa's first two positions.
@@ -152,7 +151,7 @@ class TransformersCaptions:
     def __init__(self, spec: PhotoEncoderSpec) -> None:
         folder = hub.folder(spec, hub.TOKENIZER)
         with _trying(spec, "caption"):
-            self.network = _load("SiglipTextModel", folder)[0]
+            self.network = _load("SiglipTextModel", folder, hardware.device())[0]
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
 
     def __call__(self, inputs: Sequence[str]) -> np.ndarray:

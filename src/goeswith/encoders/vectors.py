@@ -1,6 +1,7 @@
 """Encoding each distinct photo and text once, ever."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,7 +11,7 @@ from safetensors.numpy import load_file
 from goeswith import hardware
 from goeswith.cache import Cache, digest
 from goeswith.encoders import choice, hub
-from goeswith.encoders.base import Encoder
+from goeswith.encoders.base import Encoder, Watch
 from goeswith.encoders.spec import PhotoEncoderSpec, TextEncoderSpec
 from goeswith.progress import track
 from goeswith.readers.photo_set import PhotoSet
@@ -23,7 +24,11 @@ SHIPPED_CAPTIONS = Path(__file__).with_name("captions.safetensors")
 
 
 def photo_vectors(
-    spec: PhotoEncoderSpec, photo_set: PhotoSet, known: Vectors, keep: bool = True
+    spec: PhotoEncoderSpec,
+    photo_set: PhotoSet,
+    known: Vectors,
+    keep: bool = True,
+    watch: Watch | None = None,
 ) -> np.ndarray:
     """A row per item, zero where it has no photo. `keep=False` writes nothing to the cache."""
     spec = hub.pinned(spec)
@@ -39,7 +44,12 @@ def photo_vectors(
 
     cache = Cache(f"photos {spec}")
     return _vectors(
-        photo_set.digests, "photos", cache, known, lambda n: choice.photo_encoder(spec, n), read
+        photo_set.digests,
+        "photos",
+        cache,
+        known,
+        lambda n: choice.photo_encoder(spec, n, watch),
+        read,
     )
 
 
@@ -73,9 +83,10 @@ def caption_vectors(spec: PhotoEncoderSpec, captions: Sequence[str]) -> np.ndarr
     return np.frombuffer(stored, np.float16).reshape(len(captions), -1)
 
 
+@lru_cache(64)  # One page of the app asks about the same words several times.
 def search_vector(spec: PhotoEncoderSpec, caption: str) -> np.ndarray:
-    """For what somebody typed, which is not kept."""
-    return choice.search_encoder(spec)([caption])[0]
+    """For what somebody typed, which is never written to disk."""
+    return choice.caption_encoder(spec)([caption])[0]
 
 
 def _batches(keys: Sequence[str], size: int) -> list[Sequence[str]]:

@@ -96,11 +96,11 @@ def teacher_margins(
     if not soft.rules:
         return margins
     weights, vectors = trained.attention, ranker.encoded.embeddings.candidate
-    choices = vectors[rows] @ weights["projection"]
+    choices = trained.attended(vectors[rows])
     for row in asked:
         rewards = soft.rewards(row, soft, rows)
         sides = rewards[:, None] - rewards[None, :]
-        query = vectors[row] @ weights["projection"]
+        query = trained.attended(vectors[row])
         belief = confidences(np, weights, query, choices[:, None], choices[None, :], sides)
         margins = margins + pull(belief, sides, trained.settings["rule_strength"]) / len(asked)
     return margins

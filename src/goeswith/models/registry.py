@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from goeswith import extras
 from goeswith.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ class Entry:
     changes: Mapping[str, Any] = field(default_factory=dict)
 
     def model_class(self) -> "type[Model]":
+        extras.require("train", "this model")
         module, _, name = self.location.rpartition(".")
         return getattr(import_module(f"goeswith.training.networks.{module}"), name)
 

@@ -2,20 +2,22 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
-from safetensors.numpy import load
+from safetensors.numpy import load, save
 
 from goeswith import hardware
 from goeswith.attributes.history import ItemHistory
+from goeswith.cache import without_derived
 from goeswith.catalog.items import ItemTable
 from goeswith.encoders.spec import FeatureSpec
 from goeswith.models import pretrained_numpy
 from goeswith.models.embeddings import ENCODING_BATCH, Embeddings, Scoring
 from goeswith.models.general import STYLE, GeneralStyle
+from goeswith.models.lesson import BLOCK, Lesson
 from goeswith.models.registry import DEFAULT_MODEL, entry
 from goeswith.rules.rule_file import Rules
 
@@ -28,6 +30,7 @@ WEIGHTS = "weights.safetensors"
 ATTENTION = "attention.safetensors"
 SOFT_RULES = "trained_rules.toml"
 GENERAL = "general.safetensors"
+LESSON = "lesson.safetensors"
 _building = threading.Lock()
 
 
@@ -49,9 +52,10 @@ class Facts(TypedDict, total=False):
     taste_is_proven: bool
     look_scale: Sequence[float]
     verdict: str  # How it compares with the starter.
+    taught: dict[str, int]  # How many looks `teach` was told were liked, and rejected.
     started_from: str
     starter: bool  # It holds something of the starter's.
-    is_starter: bool
+    is_starter: bool  # Its weights are the starter's own, whatever it was taught.
     note: str  # On the data behind its weights.
 
 
@@ -63,9 +67,11 @@ class TrainedModel:
     scoring: Scoring
     facts: Facts
     # The weights; general style, if it builds on that; with soft rules, also their file and
-    # attention; training's pictures.
+    # attention; the lesson, once it is taught; training's pictures.
     files: dict[str, bytes] = field(default_factory=dict)
     history: ItemHistory = field(default_factory=ItemHistory)
+
+    __getstate__ = without_derived
 
     @cached_property
     def soft_rules(self) -> Rules:
@@ -74,6 +80,23 @@ class TrainedModel:
     @cached_property
     def attention(self) -> dict[str, np.ndarray]:
         return load(self.files[ATTENTION]) if self.soft_rules.soft else {}
+
+    def attended(self, candidates: np.ndarray) -> np.ndarray:
+        """As the attention over rules reads them: by the blocks that it was trained with."""
+        projection = self.attention["projection"]
+        return candidates[..., : len(projection)] @ projection
+
+    @cached_property
+    def lesson(self) -> Lesson | None:
+        return Lesson(load(self.files[LESSON])) if LESSON in self.files else None
+
+    def with_lesson(self, lesson: Lesson | None) -> "TrainedModel":
+        """In place of any earlier one."""
+        files = {name: content for name, content in self.files.items() if name != LESSON}
+        blocks = {name: width for name, width in self.scoring.blocks.items() if name != BLOCK}
+        if lesson:
+            files[LESSON], blocks[BLOCK] = save(dict(lesson.weights)), lesson.width
+        return replace(self, files=files, scoring=replace(self.scoring, blocks=blocks))
 
     @property
     def is_starter(self) -> bool:
@@ -90,10 +113,10 @@ class TrainedModel:
     @cached_property
     def network(self) -> "Model":
         with _building:
+            kind = entry(self.name).model_class()
             import torch
             from safetensors.torch import load as load_tensors
 
-            kind = entry(self.name).model_class()
             with torch.random.fork_rng(devices=[]):
                 model = kind(kind.Settings(**self.settings), self.spec, self.scoring.directions)
             model.load_state_dict(load_tensors(self.files[WEIGHTS]))
@@ -105,6 +128,10 @@ class TrainedModel:
 
     def encode(self, features: Features, among: Features | None = None) -> Embeddings:
         """`among` are the features of the whole catalogue, where `features` are not."""
+        embeddings = self._as_trained(features, among)
+        return self.lesson.added_to(embeddings) if self.lesson else embeddings
+
+    def _as_trained(self, features: Features, among: Features | None) -> Embeddings:
         if not self.encodes_without_torch:
             is_much = len(features["slot"]) > ENCODING_BATCH
             network = self.network.to(hardware.device()) if is_much else self.network

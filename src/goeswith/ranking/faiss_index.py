@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from goeswith import extras
 from goeswith.models.embeddings import Embeddings
 
 EXACT_UP_TO = 50_000
@@ -19,7 +20,7 @@ ADDED_AT_ONCE = 50_000
 
 def needs_index(items: int) -> bool:
     """Never on macOS, where FAISS and PyTorch each bring an OpenMP, and the second one aborts."""
-    return items > EXACT_UP_TO and sys.platform != "darwin"
+    return items > EXACT_UP_TO and sys.platform != "darwin" and extras.has("large")
 
 
 class SlotIndex:

@@ -120,13 +120,13 @@ class Explainer:
         if not rewards.any():
             return
         vectors, rivals = self.encoded.embeddings.candidate, self.scorer.rivals(slot)
-        i = pieces.embeddings.candidate[at] @ weights["projection"]
-        k = vectors[rivals] @ weights["projection"]
+        i = self.trained.attended(pieces.embeddings.candidate[at])
+        k = self.trained.attended(vectors[rivals])
         against = pieces.soft.rewards(at, soft, rivals)
         for place in np.flatnonzero(rewards.any(1)):
             sides = rewards[place] - against
             belief = confidences(
-                np, weights, i, vectors[rows[place]] @ weights["projection"], k, sides
+                np, weights, i, self.trained.attended(vectors[rows[place]]), k, sides
             )
             means = belief.sum(0) / np.count_nonzero(sides, axis=0).clip(1)
             for fired in np.flatnonzero(rewards[place]).tolist():

@@ -8,12 +8,12 @@ from email.utils import parsedate_to_datetime
 from itertools import chain
 from time import monotonic, sleep, time
 
-import httpx
+import httpx2
 from socksio import SOCKSError
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from goeswith.cache import Cache, digest
-from goeswith.errors import InputError
+from goeswith.errors import InputError, certificate_fault
 from goeswith.readers.hosts import PeerCheck, PhotoHosts
 from goeswith.readers.photos import DOWNLOADS, MAX_BYTES, decode
 
@@ -55,8 +55,8 @@ class Downloader:
         # No compression, so that the size cap counts the bytes that reach memory.
         headers = {"User-Agent": "goeswith", "Accept-Encoding": "identity"}
         try:
-            self.client = httpx.Client(timeout=TIMEOUT_SECONDS, headers=headers)
-        except (ValueError, httpx.InvalidURL) as error:
+            self.client = httpx2.Client(timeout=TIMEOUT_SECONDS, headers=headers)
+        except (ValueError, httpx2.InvalidURL) as error:
             raise InputError(
                 "the proxy in HTTP_PROXY, HTTPS_PROXY or ALL_PROXY cannot be used; "
                 "give an http://, https:// or socks5:// address"
@@ -104,7 +104,7 @@ class Downloader:
         """The photo, or None if it is the one that `earlier` stands for."""
         response, content, named = self._follow(url, earlier.conditions if earlier else {})
         status, headers = response.status_code, response.headers
-        if status == httpx.codes.NOT_MODIFIED and earlier:
+        if status == httpx2.codes.NOT_MODIFIED and earlier:
             return None, replace(earlier, fresh_until=time() + _fresh_for(headers, True))
         if status in _WORTH_RETRYING:
             raise _Unavailable(f"HTTP {status}", _seconds_asked(headers.get("Retry-After", "")))
@@ -120,7 +120,9 @@ class Downloader:
         fresh_until = time() + _fresh_for(headers, bool(conditions))
         return content, _Receipt(key, conditions, fresh_until, named)
 
-    def _follow(self, url: str, headers: dict[str, str]) -> tuple[httpx.Response, bytes, list[str]]:
+    def _follow(
+        self, url: str, headers: dict[str, str]
+    ) -> tuple[httpx2.Response, bytes, list[str]]:
         """Each redirect is checked like the first URL, and all share one limit of size and time."""
         target, named = parsed(url), []
         room, deadline = MAX_BYTES, monotonic() + DEADLINE_SECONDS
@@ -132,9 +134,11 @@ class Downloader:
                 self.hosts.check(target)
                 with self.client.stream("GET", target, headers=headers, extensions=watch) as answer:
                     content = _body(answer, room, deadline)
-            except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError) as error:
+            except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, UnicodeError) as error:
                 raise InputError(_dead_link("not a valid URL")) from error
-            except (httpx.HTTPError, SOCKSError) as error:
+            except (httpx2.HTTPError, SOCKSError) as error:
+                if fault := certificate_fault(error):
+                    raise InputError(f"{target.host}: {fault}") from error
                 raise _Unavailable(type(error).__name__) from error
             if answer.next_request is None:
                 return answer, content, named
@@ -142,12 +146,12 @@ class Downloader:
         raise InputError(_dead_link("too many redirects"))
 
 
-def parsed(url: str) -> httpx.URL:
+def parsed(url: str) -> httpx2.URL:
     try:
-        found = httpx.URL(url)
+        found = httpx2.URL(url)
         if found.host and found.scheme in ("http", "https"):
             return found
-    except (httpx.InvalidURL, UnicodeError):
+    except (httpx2.InvalidURL, UnicodeError):
         pass
     raise InputError(_dead_link("not a valid URL"))
 
@@ -156,7 +160,7 @@ def _dead_link(cause: str) -> str:
     return f"the link is dead ({cause}); check the URL"
 
 
-def _body(response: httpx.Response, room: int, deadline: float) -> bytes:
+def _body(response: httpx2.Response, room: int, deadline: float) -> bytes:
     stated = response.headers.get("Content-Length", "")
     content = bytearray()
     for chunk in chain([b""], response.iter_bytes()):
@@ -168,7 +172,7 @@ def _body(response: httpx.Response, room: int, deadline: float) -> bytes:
     return bytes(content)
 
 
-def _fresh_for(headers: httpx.Headers, has_validator: bool) -> float:
+def _fresh_for(headers: httpx2.Headers, has_validator: bool) -> float:
     """The server may shorten the time, but not lengthen it: shops replace photos in place."""
     longest = FRESH_SECONDS if has_validator else FRESH_WITHOUT_VALIDATOR_SECONDS
     found = re.search(r"no-cache|max-age=(\d{1,9})", headers.get("Cache-Control", "").lower())

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 
-import httpx
+import httpx2
 
 from goeswith.errors import InputError
 
@@ -31,16 +31,16 @@ class PhotoHosts:
     def __init__(self, given: Iterable[str] = ()) -> None:
         self.allowed = set(map(_host_and_port, given))
 
-    def names(self, url: httpx.URL) -> bool:
+    def names(self, url: httpx2.URL) -> bool:
         port = url.port or {"http": 80, "https": 443}.get(url.scheme)
         return bool({(url.host, None), (url.host, port)} & self.allowed)
 
-    def keeps_private(self, url: httpx.URL) -> bool:
+    def keeps_private(self, url: httpx2.URL) -> bool:
         """Whether an address must stay off a shop's pages, by the look of it."""
         is_local = url.host.endswith(_PRIVATE_NAMES) or not {".", ":"}.intersection(url.host)
         return is_local or bool(url.userinfo) or self.names(url)
 
-    def check_as_written(self, url: httpx.URL) -> None:
+    def check_as_written(self, url: httpx2.URL) -> None:
         """Refuse what is plainly private, without asking any resolver."""
         try:
             is_private = url.host == "localhost" or not is_public(url.host)
@@ -49,7 +49,7 @@ class PhotoHosts:
         if is_private and not self.names(url):
             raise _refusal(url)
 
-    def check(self, url: httpx.URL) -> None:
+    def check(self, url: httpx2.URL) -> None:
         if self.names(url):
             return
         self.check_as_written(url)
@@ -62,9 +62,9 @@ class PhotoHosts:
 
 
 class PeerCheck:
-    """An httpx trace that stops a request if its host now resolves to a private address."""
+    """An httpx2 trace that stops a request if its host now resolves to a private address."""
 
-    def __init__(self, url: httpx.URL) -> None:
+    def __init__(self, url: httpx2.URL) -> None:
         self.url, self.is_direct = url, False
 
     def __call__(self, event: str, details: dict[str, Any]) -> None:
@@ -82,15 +82,15 @@ def _host_and_port(given: str) -> tuple[str, int | None]:
     if text.count(":") > 1 and "[" not in text and "/" not in text:  # A bare IPv6 address.
         text = f"[{text}]"
     try:
-        url = httpx.URL(text if "://" in text else f"//{text}")
-    except (httpx.InvalidURL, UnicodeError):
-        url = httpx.URL()
+        url = httpx2.URL(text if "://" in text else f"//{text}")
+    except (httpx2.InvalidURL, UnicodeError):
+        url = httpx2.URL()
     if not url.host:
         raise InputError(f"--photo-host {given}: give a host, such as nas.local or 10.0.0.5:8080")
     return url.host, url.port
 
 
-def _refusal(url: httpx.URL) -> InputError:
+def _refusal(url: httpx2.URL) -> InputError:
     return PrivateAddressError(
         f"{url.host} is a private address, so it is not fetched; "
         f"if your photos are there, add --photo-host {url.host}"

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
+from goeswith import extras
 from goeswith.errors import InputError
 from goeswith.files import replacing
 
@@ -54,7 +55,8 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]
 
 def written_header(path: Path) -> list[str]:
     """The header of a table that `write_table` may have written. Empty if it is no such table."""
-    suffix = path.suffix.lower()
+    if (suffix := path.suffix.lower()) == ".parquet":
+        extras.require("parquet", "Parquet")
     try:
         if suffix == ".parquet":
             from pyarrow import parquet
@@ -70,6 +72,7 @@ def written_header(path: Path) -> list[str]:
 
 
 def _write_parquet(path: Path, header: Sequence[str], rows: Iterator[Sequence[Any]]) -> None:
+    extras.require("parquet", "Parquet")
     import pyarrow
     from pyarrow import parquet
 

@@ -13,6 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from goeswith import extras
 from goeswith.catalog.listings import Listings
 from goeswith.catalog.problems import Problem
 from goeswith.errors import InputError, TooLargeError
@@ -236,6 +237,7 @@ def _json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def _parquet(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    extras.require("parquet", f"{path}: Parquet")
     import pyarrow
     from pyarrow import parquet
 

@@ -2,7 +2,7 @@
 
 from goeswith.catalog.items import ItemTable
 from goeswith.encoders.spec import EncoderSpec
-from goeswith.models.trained import TrainedModel
+from goeswith.models.trained import Facts, TrainedModel
 
 STARTER_NOTE = """\
 The starter's general style was learned from the training outfits of these data sets:
@@ -38,6 +38,7 @@ def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:
         "Ended early": facts["stopped"],
         "Validation AUC at that epoch": facts["valid_auc"] and f"{facts['valid_auc']:.3f}",
         "Against the starter": facts.get("verdict"),
+        "Taught": lesson_in_words(facts),
         "Photo encoder": _named(spec.photo_encoder),
         "Text encoder": _named(spec.text_encoder),
         "Soft rules": soft_rules,
@@ -58,6 +59,19 @@ def model_card(trained: TrainedModel, catalog: ItemTable | None = None) -> str:
         notes.append("Its data is synthetic: the garments and outfits were drawn by a program.")
     parts = [f"# goeswith model: {trained.name}", f"| | |\n| --- | --- |\n{table}", *notes]
     return "\n\n".join(parts) + "\n"
+
+
+def lesson_in_words(facts: Facts) -> str:
+    if "taught" not in facts:
+        return ""
+    told = [
+        f"{count:,} {verdict} look{'s' * (count > 1)}"
+        for verdict, count in facts["taught"].items()
+        if count
+    ]
+    return (
+        f"It learned from {' and '.join(told)}." if told else "It forgot the looks you took back."
+    )
 
 
 def _named(encoder: EncoderSpec | None) -> str:

@@ -9,7 +9,7 @@ from safetensors.numpy import load, save
 
 from goeswith.attributes.style import codes_of, scale_offsets
 from goeswith.attributes.twins import TWINS
-from goeswith.cache import Cache, digest
+from goeswith.cache import Cache, digest, without_derived
 from goeswith.catalog.corrections import recorrected
 from goeswith.catalog.items import FIELDS, Cells, ItemTable
 from goeswith.catalog.lookup import Columns
@@ -18,7 +18,7 @@ from goeswith.catalog.splits import OutfitRows
 from goeswith.catalog.values import COLORS
 from goeswith.catalog.wearers import CHILD, MEN, WOMEN, lines_of
 from goeswith.models.embeddings import Embeddings
-from goeswith.models.trained import WEIGHTS, Features, TrainedModel
+from goeswith.models.trained import LESSON, WEIGHTS, Features, TrainedModel
 
 FAMILY = "color_family"  # The plain name of an item's colour: grey for gunmetal.
 
@@ -47,6 +47,8 @@ class EncodedCatalog:
     digests: np.ndarray
     thumbnails: Thumbnails
     search_indexes: dict[int, np.ndarray] = field(default_factory=dict)  # By slot, serialised.
+
+    __getstate__ = without_derived
 
     @cached_property
     def columns(self) -> Columns:
@@ -138,7 +140,8 @@ def _encoded_once(trained: TrainedModel, features: Features, among: Features) ->
     if trained.encodes_without_torch:
         return trained.encode(features, among)
     inputs = b"".join(features[name].tobytes() for name in sorted(features))
-    cache, key = Cache("corrected items"), digest(trained.files[WEIGHTS] + inputs)
+    model = trained.files[WEIGHTS] + trained.files.get(LESSON, b"")
+    cache, key = Cache("corrected items"), digest(model + inputs)
     if (stored := cache.get(key)) is None:
         cache.put(key, stored := save(trained.encode(features).arrays()))
     return Embeddings(**load(stored))

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load, save
 
 from goeswith.attributes.stated import settled
 from goeswith.attributes.style import codes_of
@@ -16,23 +15,16 @@ from goeswith.catalog.slots import SLOTS
 from goeswith.cutouts.worn_photos import WornPhoto, for_each
 from goeswith.errors import InputError
 from goeswith.models.embeddings import widened
-from goeswith.models.trained import TrainedModel
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 from goeswith.training.preparation import Prepared
 
-LOOKBOOK = "lookbook.safetensors"
 SAME_GARMENT = 0.8  # The cosine from which a piece is taken for the catalogue's item.
 
 
 @dataclass
 class Lookbook:
     cut_outs: dict[str, bytes] = field(default_factory=dict)  # By an id that ends in the slot.
-
-    @classmethod
-    def stored_in(cls, trained: TrainedModel) -> "Lookbook":
-        stored = load(trained.files[LOOKBOOK]) if LOOKBOOK in trained.files else {}
-        return cls({name: stored[name].tobytes() for name in sorted(stored)})
 
     @classmethod
     def of(cls, outfits: OutfitList) -> tuple["Lookbook", OutfitList]:
@@ -46,10 +38,6 @@ class Lookbook:
                 lookbook.cut_outs |= pieces
                 found.append(Outfit([Piece(0, name) for name in pieces], file=path))
         return lookbook, replace(outfits, outfits=found, problems=problems, photos=[])
-
-    def files(self) -> dict[str, bytes]:
-        arrays = {name: np.frombuffer(jpeg, np.uint8) for name, jpeg in self.cut_outs.items()}
-        return {LOOKBOOK: save(arrays)} if arrays else {}
 
     def after(self, catalog: ItemTable) -> ItemTable:
         ids = list(self.cut_outs)

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 
 import numpy as np
+from matplotlib.figure import Figure
 from PIL import Image
 
 from goeswith.attributes.style import codes_of
@@ -68,8 +69,6 @@ def _by_the_sketcher(model: Model, data: Prepared, pairs: np.ndarray) -> Iterato
 
 
 def curves(history: TrainingLog) -> bytes:
-    from matplotlib.figure import Figure
-
     figure = Figure(figsize=(10, 3.6), layout="constrained")
     losses, quality = figure.subplots(1, 2)
     epochs = range(1, len(history.epochs) + 1)

@@ -77,6 +77,6 @@ def prepare(
     outfit_rows = outfits.match(described.catalog)[0]
     if spec.reads_words and not inherited:
         learn_vocabulary(spec, [catalog.texts[row] for row in np.flatnonzero(outfit_rows.counts)])
-    history = ItemHistory.of(catalog, outfit_rows, with_company=spec.reads_history)
+    history = ItemHistory.of(catalog.keys, outfit_rows, with_company=spec.reads_history)
     features = described.features(spec, history)
     return Prepared(described.catalog, photo_set, outfit_rows, spec, features, history)

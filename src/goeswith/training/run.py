@@ -98,7 +98,12 @@ def fit(
             write_atomically(workspace / "templates" / f"epoch-{epoch:03}.jpg", drawn)
 
     identity = data.fingerprint(name, settings, rules.text, seed, parent and parent.facts)
-    history = trainer.run(Checkpoint(workspace / layout.CHECKPOINT, identity), resume, draw)
+    try:
+        history = trainer.run(Checkpoint(workspace / layout.CHECKPOINT, identity), resume, draw)
+    except torch.OutOfMemoryError as error:  # Going on unasked might take the CPU days.
+        raise InputError(
+            f"the GPU ran out of memory; set a smaller batch_size, or {hardware.DEVICE}=cpu"
+        ) from error
     model, teacher = trainer.best.model, trainer.best.teacher
     general = parent.files.get(GENERAL) if parent else None
     if general is None:

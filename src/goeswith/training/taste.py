@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from safetensors.numpy import load, save
+from safetensors.numpy import load
 
 from goeswith.attributes.history import ItemHistory
 from goeswith.catalog.questions import fair_questions, outfits_behind
@@ -12,7 +12,7 @@ from goeswith.catalog.splits import split_outfits
 from goeswith.models import metrics
 from goeswith.models.embeddings import Embeddings, Scoring
 from goeswith.models.general import GeneralStyle
-from goeswith.models.trained import ATTENTION, GENERAL, TrainedModel
+from goeswith.models.trained import GENERAL, TrainedModel
 from goeswith.training.preparation import Prepared
 
 FEW_OUTFITS = 150  # With fewer, all are learned from.
@@ -66,7 +66,7 @@ def trial_of(data: Prepared) -> Prepared | None:
         return None
     splits = split_outfits(looks, range(len(looks)), catalog)
     rows = replace(data.outfit_rows, splits=[each.replace("test", "valid") for each in splits])
-    history = ItemHistory.of(catalog, rows, with_company=True)
+    history = ItemHistory.of(catalog.keys, rows, with_company=True)
     return replace(data, outfit_rows=rows, features=data.features | history.features(catalog))
 
 
@@ -83,12 +83,9 @@ def earned_share(outfits: int, contest: Contest) -> tuple[float, bool]:
 
 def with_general(trained: TrainedModel, general: bytes) -> TrainedModel:
     """The model, with general style's blocks after its network's."""
-    blocks, files = GeneralStyle(load(general), trained.spec).blocks, {GENERAL: general}
-    if ATTENTION in trained.files:  # It reads a candidate's whole vector.
-        attention, added = load(trained.files[ATTENTION]), ((0, sum(blocks.values())), (0, 0))
-        files[ATTENTION] = save(attention | {"projection": np.pad(attention["projection"], added)})
-    scoring = replace(trained.scoring, blocks=trained.scoring.blocks | blocks)
-    return replace(trained, scoring=scoring, files=trained.files | files)
+    blocks = trained.scoring.blocks | GeneralStyle(load(general), trained.spec).blocks
+    scoring = replace(trained.scoring, blocks=blocks)
+    return replace(trained, scoring=scoring, files=trained.files | {GENERAL: general})
 
 
 def against_starter(trained: TrainedModel, embeddings: Embeddings, data: Prepared) -> str:

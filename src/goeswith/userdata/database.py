@@ -45,6 +45,18 @@ class Database:
         self._old_files: dict[str, Path] = {}
         self._lock = threading.RLock()
 
+    def __getstate__(self) -> tuple[Path | None, bytes | None]:
+        """What has a folder is read from there again. Anything else exists only here."""
+        with self._lock:
+            own = None if self.model_folder else self._memory
+            return self.model_folder, own.serialize() if own else None
+
+    def __setstate__(self, state: tuple[Path | None, bytes | None]) -> None:
+        Database.__init__(self, state[0])
+        if state[1]:
+            self._memory = _connect(":memory:")
+            self._memory.deserialize(state[1])
+
     @property
     def is_stored(self) -> bool:
         return self.folder is not None and (self.folder / FILE).exists()

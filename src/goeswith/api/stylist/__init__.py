@@ -6,7 +6,7 @@ Those with a docstring are in the Python reference. The others serve the app.
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from goeswith.api.arguments import as_path
 from goeswith.api.open_model import OpenModel
@@ -22,10 +22,12 @@ from goeswith.api.stylist import (
     user_looks,
     wardrobe,
 )
+from goeswith.cache import without_derived
 from goeswith.ranking.ranker import Ranker
 from goeswith.ranking.reasons import Explainer
 from goeswith.rules.rule_file import Rules
 from goeswith.shop.product_looks import ProductLooks
+from goeswith.store.card import lesson_in_words
 from goeswith.store.destination import replace_rules
 from goeswith.userdata.records import Records
 
@@ -108,7 +110,7 @@ class Stylist(OpenModel):
 
     @property
     def last_lesson(self) -> str:
-        return self.trained.facts.get("verdict", "")
+        return lesson_in_words(self.trained.facts)
 
     @cached_property
     def ranker(self) -> Ranker:
@@ -140,10 +142,18 @@ class Stylist(OpenModel):
                 self.review = self.review.following(self.product_looks)
         return has_changed
 
+    def __copy__(self) -> "Stylist":
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+    def __getstate__(self) -> dict[str, Any]:
+        return without_derived(self)
+
     def _become(self, model: OpenModel) -> None:
         vars(self).update(vars(model))
         self._forget()
 
     def _forget(self) -> None:
-        for name in ("ranker", "explainer", "product_looks", "review"):
-            vars(self).pop(name, None)
+        for name in vars(self).keys() - without_derived(self):
+            del vars(self)[name]

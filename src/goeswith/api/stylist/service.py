@@ -60,8 +60,7 @@ def warm_up(self: "Stylist") -> None:
         self.query(images=Image.new("RGB", (32, 32)), slot="top")
     if spec.text_encoder:
         self.query(texts="shirt")
-    if not any(self.encoded.catalog.column("title")):  # Only photos can be searched.
-        self.search_by_meaning("shirt", None, (), slice(0))
+    self.search_by_meaning("shirt", None, (), slice(0))
     if self.trained.scoring.drawn_slots:
         self.trained.network.eval()
 

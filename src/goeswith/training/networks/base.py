@@ -113,7 +113,7 @@ class Model(nn.Module):
     ) -> np.ndarray:
         """Draw, as bytes, the very templates that score these items' partners."""
         self.eval()
-        stored = embeddings.query
+        stored = embeddings.query[:, : sum(self.blocks.values())]  # Less any lesson.
         if embeddings.templates is not None:
             stored = embeddings.templates[:, self.scoring().template_place[wanted]]
         template = torch.tensor(stored, device=self.device).float()

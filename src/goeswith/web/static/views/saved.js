@@ -31,16 +31,15 @@ export async function saved(params) {
     all.length > most && el("div", { class: "pages" }, el("a", { class: "button", ...stepping({ most: most + PAGE }) }, "Show more")));
   const turn = (to, label) => el("a", { class: "button", ...stepping({ page: to }, "new") }, label);
   const said = (liked) => [...known.values()].filter((opinion) => opinion.liked === liked);
-  const hasYes = total + said(true).length > 0;
   return el("div", null,
     el("div", { class: "toolbar" },
       el("div", null, el("h1", null, "Saved looks"),
         el("p", { class: "quiet", id: "teaching" }, {
           running: "It is learning. Carry on meanwhile.",
-          done: "It has learned from your looks, and uses that now.",
-        }[teaching.state] ?? (hasYes ? "It can learn your taste from these, and from every yes and no." : "Save a look or say yes to one, and it can learn your taste."))),
+          done: teaching.message,
+        }[teaching.state] ?? "It can learn your taste from these, and from every yes and no.")),
       el("div", { class: "buttons" },
-        el("button", { id: "teach", class: "solid", disabled: isRunning || !hasYes, onclick: teach }, isRunning ? "Learning…" : "Teach it my taste"),
+        el("button", { id: "teach", class: "solid", disabled: isRunning, onclick: teach }, isRunning ? "Learning…" : "Teach it my taste"),
         total > 0 && el("a", { class: "button", href: url("looks.csv"), download: true }, "Download as outfits"))),
     warning(teaching.state === "failed" && `It could not learn: ${teaching.message}.`),
     group("Saved", looks, savedLook),

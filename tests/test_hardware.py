@@ -1,0 +1,54 @@
+"""A GPU that cannot run gives way to the CPU. Here PyTorch is told of one that is not there."""
+
+import os
+import subprocess
+import sys
+import threading
+
+import pytest
+from helpers import photo, shop_rows
+
+from goeswith import InputError, hardware, train
+from goeswith.encoders import choice, hub
+from goeswith.encoders.spec import PhotoEncoderSpec
+
+pytestmark = pytest.mark.skipif(bool(os.environ.get("GOESWITH_TEST_GPU")), reason="a GPU is there")
+
+
+@pytest.fixture
+def broken_gpu(monkeypatch):
+    monkeypatch.setattr(hardware, "_gpu", lambda: "cuda")
+    monkeypatch.setattr(hardware, "_gpu_has_failed", threading.Event())
+    monkeypatch.setattr(hardware, "_working_gpu", hardware.cache(hardware._working_gpu.__wrapped__))
+
+
+def test_training_falls_back_and_says_so_once(broken_gpu, sample, tiny, caplog):
+    stylist = train(shop_rows(sample), sample / "outfits.csv", settings=tiny | {"epochs": 1})
+    assert stylist.recommend("top-001")
+    assert caplog.text.count("The GPU cannot run") == 1
+
+
+@pytest.mark.parametrize("patches", ["fewer", "whole"])
+def test_encoding_goes_on_when_the_gpu_fails_later(broken_gpu, patches, tiny, monkeypatch, caplog):
+    monkeypatch.setattr(hardware, "_working_gpu", lambda: "cuda")
+    spec = hub.pinned(PhotoEncoderSpec(tiny["photo_encoder"], patches=patches))
+    found = choice.photo_encoder(spec, 500)([photo()])
+    assert caplog.text.count("The GPU cannot run") == 1
+    assert (found == choice.photo_encoder(spec, 1)([photo()])).all()
+
+
+def test_the_variable_keeps_off_the_gpu(broken_gpu, monkeypatch, caplog):
+    monkeypatch.setenv("GOESWITH_DEVICE", " CPU")
+    assert (hardware.device().type, caplog.text) == ("cpu", "")
+    monkeypatch.setenv("GOESWITH_DEVICE", "gpu")
+    with pytest.raises(InputError, match="GOESWITH_DEVICE=gpu: set it to cpu or auto"):
+        hardware.device()
+
+
+def test_waiting_threads_sleep_unless_the_user_says_otherwise():
+    def policy(**given):
+        code = "import goeswith, os; print(os.environ['OMP_WAIT_POLICY'])"
+        rest = {name: value for name, value in os.environ.items() if name != "OMP_WAIT_POLICY"}
+        return subprocess.check_output([sys.executable, "-c", code], env=rest | given).strip()
+
+    assert (policy(), policy(OMP_WAIT_POLICY="ACTIVE")) == (b"PASSIVE", b"ACTIVE")

@@ -41,7 +41,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 
 assert answer("check", "sample/items.csv", "--outfits", "sample/outfits.csv")["problems"] == []
 run("index", "sample/photos", "--out", "wardrobe")
-assert answer("outfit", "wardrobe", "--for", "a cold day")["looks"]
+assert answer("outfit", "wardrobe", "--for", "a cold day")["outfits"]
 assert answer("capsule", "wardrobe", "--pieces", "6")
 run("index", "sample/items.csv", "--out", "shop")
 before = ranked("shop", *top)

@@ -32,10 +32,10 @@ from goeswith.cutouts.pieces import (
     in_pixels,
     window_around,
 )
-from goeswith.cutouts.worn_photos import for_each
 from goeswith.encoders import choice
 from goeswith.encoders.base import unit
 from goeswith.encoders.vectors import caption_vectors
+from goeswith.progress import for_each
 from goeswith.readers import photos
 
 CELLS = len(own_colors.LIGHTS) * len(own_colors.HUES) ** 2

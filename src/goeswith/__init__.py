@@ -21,7 +21,6 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 # A thread that spins while it waits takes the core that the thread it waits for needs.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")  # 2 ** 12 cycles, instead of 2 ** 28.
 
 __all__ = [
     "Capsule",

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+R = TypeVar("R")
 DEVICE = "GOESWITH_DEVICE"
 _GPU_DEVICES = ("/dev/nvidiactl", "/dev/nvmap", "/dev/kfd", "/dev/dxg")
 _gpu_has_failed = threading.Event()
@@ -35,6 +37,24 @@ def threads() -> int:
     if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
         return max(int(asked), 1)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def on_every_core(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """In order. Meanwhile NumPy keeps to its caller's thread, or each would wait on the others."""
+    if len(items) < 2 or threads() < 2:
+        yield from map(work, items)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads()) as pool:
+        yield from pool.map(work, items)
+
+
+@cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def cpu_only() -> bool:

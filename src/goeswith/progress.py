@@ -3,10 +3,13 @@
 import logging
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from goeswith.hardware import on_every_core
+
 T = TypeVar("T")
+R = TypeVar("R")
 log = logging.getLogger(__name__)
 SECONDS_BETWEEN_LINES = 15
 
@@ -28,6 +31,10 @@ def track(steps: Iterable[T], total: int, label: str) -> Iterator[T]:
                 left = (now - started) / done * (total - done)
                 log.info("%s: %d%%, %s left", label, 100 * done // total, duration(left))
                 shown = now
+
+
+def for_each(work: Callable[[T], R], items: Sequence[T], label: str) -> list[R]:
+    return list(track(on_every_core(work, items), len(items), label))
 
 
 def duration(seconds: float) -> str:

@@ -14,11 +14,11 @@ from goeswith.catalog.slots import BOTTOM, DRESS, OUTERWEAR, TOP
 from goeswith.catalog.values import COLORS
 from goeswith.cutouts import segmenter
 from goeswith.cutouts.pieces import FOUND_SLOTS
-from goeswith.cutouts.worn_photos import for_each
 from goeswith.encoders import choice
 from goeswith.encoders.activation import softmax
 from goeswith.encoders.base import Glance
 from goeswith.encoders.layers import Layers
+from goeswith.progress import for_each
 
 WEIGHTS = Path(__file__).with_name("colors.safetensors")
 MISTAKEN_FOR = {TOP: (OUTERWEAR, DRESS), BOTTOM: (DRESS,), DRESS: (TOP,), OUTERWEAR: (TOP, DRESS)}

@@ -1,14 +1,10 @@
 """Which photos are looked at for pieces, and their pieces as photos of their own."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 
-from goeswith import hardware
 from goeswith.cache import digest
 from goeswith.cutouts import segmenter
 from goeswith.cutouts.pieces import (
@@ -22,12 +18,9 @@ from goeswith.cutouts.pieces import (
 from goeswith.encoders.base import unit
 from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER, FeatureSpec, PhotoEncoderSpec
 from goeswith.encoders.vectors import photo_vectors
-from goeswith.progress import track
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 
-T = TypeVar("T")
-R = TypeVar("R")
 REMEMBERED = 8
 
 
@@ -69,14 +62,6 @@ class WornPhoto:
         both = photo_vectors(self.encoder, PhotoSet.of_uploads(cut_outs + around), {}, keep=False)
         own, wider = np.split(both.astype(np.float32), 2)
         return unit(own), unit(own + wider)
-
-
-def for_each(work: Callable[[T], R], items: Sequence[T], label: str) -> list[R]:
-    """On every core, after the first has loaded the encoder."""
-    found = list(map(work, items[:1]))
-    with ThreadPoolExecutor(hardware.threads()) as pool:
-        found += track(pool.map(work, items[1:]), len(items) - 1, label)
-    return found
 
 
 @dataclass

@@ -107,12 +107,15 @@ def _revision(spec: EncoderSpec) -> str | None:
 
 
 def _cached(spec: EncoderSpec, *more: Needs) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    with _fetching(spec):
-        path = try_to_load_from_cache(spec.name, "config.json", revision=_revision(spec))
-    found = Path(path).parent if isinstance(path, str) else None
-    return found if found and not _lacking(found, spec, *more) else None
+    # By the cache's documented layout: importing the client takes longer than encoding a text.
+    own = Path(HF_HUB_CACHE, f"models--{spec.name.replace('/', '--')}")
+    try:
+        found = own / "snapshots" / (_revision(spec) or (own / "refs" / "main").read_text().strip())
+    except OSError:
+        return None
+    return None if _lacking(found, spec, *more) else found
 
 
 def _download(specs: Sequence[EncoderSpec]) -> list[Path]:

@@ -1,7 +1,6 @@
 """SigLIP in 8-bit integers, by ONNX Runtime. Each photo runs alone, and one on each core."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -28,8 +27,7 @@ class Int8Photos:
         self.batch_size = 8 * hardware.threads()
 
     def __call__(self, inputs: Sequence[bytes]) -> np.ndarray:
-        with ThreadPoolExecutor(hardware.threads()) as pool:
-            return np.stack(list(pool.map(self._encode, inputs)))
+        return np.stack(list(hardware.on_every_core(self._encode, inputs)))
 
     def glance(self, photo: bytes) -> Glance:
         return self._run(square_pixels(photo, len(self.positions) * self.patch), self.positions)

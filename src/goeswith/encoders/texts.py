@@ -1,7 +1,6 @@
 """The sentence encoder and SigLIP's text tower, in ONNX Runtime."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -41,9 +40,9 @@ class OnnxSentences:
         for length in np.unique(lengths):
             rows = np.flatnonzero(lengths == length)
             groups += np.array_split(rows, min(len(rows) * length // TOKENS_AT_ONCE + 1, len(rows)))
-        with ThreadPoolExecutor(hardware.threads()) as pool:
-            found = pool.map(self._encode, (np.array([texts[row] for row in g]) for g in groups))
-            return unit(np.vstack(list(found))[np.argsort(np.concatenate(groups))])
+        ids = [np.array([texts[row] for row in rows]) for rows in groups]
+        found = hardware.on_every_core(self._encode, ids)
+        return unit(np.vstack(list(found))[np.argsort(np.concatenate(groups))])
 
     def _encode(self, ids: np.ndarray) -> np.ndarray:
         words = self.weights.rows("embeddings.word_embeddings.weight", ids)

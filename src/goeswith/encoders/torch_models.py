@@ -3,7 +3,6 @@
 import math
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -88,9 +87,8 @@ class TransformersPhotos:
             self.of_pixels(np.zeros((1, 3, self.side, self.side), np.uint8))
 
     def __call__(self, inputs: Sequence[bytes]) -> np.ndarray:
-        with ThreadPoolExecutor(hardware.threads()) as pool:
-            pixels = list(pool.map(square_pixels, inputs, [self.side] * len(inputs)))
-        return self.of_pixels(np.stack(pixels))
+        pixels = hardware.on_every_core(lambda photo: square_pixels(photo, self.side), inputs)
+        return self.of_pixels(np.stack(list(pixels)))
 
     def of_pixels(self, pixels: np.ndarray) -> np.ndarray:
         given = torch.from_numpy(self.processing.normalised(pixels)).to(self.device)

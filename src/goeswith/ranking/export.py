@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from goeswith.catalog.slots import OTHER, SLOTS, missing_slots
 from goeswith.files import check_replaceable
+from goeswith.hardware import on_every_core
 from goeswith.models.embeddings import widened
 from goeswith.progress import track
 from goeswith.query.filters import Where
@@ -60,16 +62,14 @@ def _matches(ranker: Ranker, count: int, where: Where) -> Iterator[tuple[int, in
     for own, at in track(starts, len(starts), "Ranking"):
         slots = [slot for slot in missing_slots([own]) if related[own, slot] and len(rows_of[slot])]
         block = ranker.maker.of_rows(rows_of[own][at : at + BLOCK].tolist())
-        ranked = [list(_ranked(ranker, block, request, slot, count)) for slot in slots]
+        ranked = list(on_every_core(partial(_ranked, ranker, block, request, count), slots))
         for place, row in enumerate(block.rows):
             yield from (
                 (row, slot, found[place]) for slot, found in zip(slots, ranked, strict=True)
             )
 
 
-def _ranked(
-    ranker: Ranker, block: Pieces, request: Request, slot: int, count: int
-) -> Iterator[Ranked]:
+def _ranked(ranker: Ranker, block: Pieces, request: Request, count: int, slot: int) -> list[Ranked]:
     """Take each piece's leaders, then filter. One left with too few is ranked on its own."""
     scorer, members, own = ranker.scorer, ranker.encoded.rows_of[slot], block.slots[0]
 
@@ -77,8 +77,7 @@ def _ranked(
         return ranker.listed(block.take([at]), request, slot, count)
 
     if scorer.scoring.template_weight or not scorer.is_exact(slot):
-        yield from map(alone, range(len(block)))
-        return
+        return list(map(alone, range(len(block))))
     size, is_swapped = len(members), scorer.scoring.swapped[own, slot]
     depth = min(4 * count + 20, size)
     queries = widened(block.embeddings.candidate if is_swapped else block.embeddings.query)
@@ -88,12 +87,14 @@ def _ranked(
     allowed &= ranker.eligibility.may_join(block, slot, places)
     # What ties with the last leader may tie with items beyond it too.
     allowed &= (scores > scores[:, -1:]) | (depth == size)
+    ranked = []
     for at, row in enumerate(block.rows):
         kept = np.flatnonzero(allowed[at])
         kept = kept[ranker.encoded.distinct(found[at, kept], count)]
         if (len(kept) < count and depth < size) or ranker.has_pins(row):
-            yield alone(at)
+            ranked.append(alone(at))
         else:
             unbeaten = np.searchsorted(-scores[at], -scores[at, kept], "right")
             ranks = 100 * (1 - unbeaten / size) + 50 * (size == 1)
-            yield Ranked(found[at, kept], scores[at, kept], ranks)
+            ranked.append(Ranked(found[at, kept], scores[at, kept], ranks))
+    return ranked

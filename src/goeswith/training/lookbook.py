@@ -12,9 +12,10 @@ from goeswith.catalog.items import ItemTable
 from goeswith.catalog.outfits import Outfit, OutfitList, Piece
 from goeswith.catalog.problems import Problem
 from goeswith.catalog.slots import SLOTS
-from goeswith.cutouts.worn_photos import WornPhoto, for_each
+from goeswith.cutouts.worn_photos import WornPhoto
 from goeswith.errors import InputError
 from goeswith.models.embeddings import widened
+from goeswith.progress import for_each
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 from goeswith.training.preparation import Prepared

@@ -1,10 +1,11 @@
 """The starter on sources that it never saw: `python benchmarks/left_out.py DATA [valid]`.
 
 Each source is left out of general style in turn, and then indexed and asked about. With `--teach`,
-that starter is also trained on a few of the source's outfits.
+that starter also learns a few of the source's outfits, by `teach` and by `train`.
 """
 
 import random
+import shutil
 import sys
 import tempfile
 from dataclasses import replace
@@ -70,8 +71,15 @@ def judging(stylist, source):
     }
 
 
-def taught(source, catalog, start, count, seed):
-    looks = random.Random(seed).sample(source.outfit_rows.of("train"), count)
+def taught(catalog, start, looks, seed):
+    with tempfile.TemporaryDirectory() as scratch:
+        stylist = goeswith.Stylist.load(shutil.copytree(start, Path(scratch, "model")))
+        for look in looks:
+            stylist.like([catalog.ids[row] for row in look])
+        return goeswith.teach(stylist.folder)
+
+
+def trained(catalog, start, looks, seed):
     rows = [{"outfit": n, "item": catalog.ids[row]} for n, look in enumerate(looks) for row in look]
     return goeswith.train(catalog, rows, start_from=start, seed=seed)
 
@@ -98,9 +106,12 @@ def measure(name, source):
         with tempfile.TemporaryDirectory() as start:
             left_out.save(start)
             for count in COUNTS:
-                runs = [taught(source, catalog, start, count, seed) for seed in range(SEEDS)]
-                mean = float(np.mean([auc(run, questions) for run in runs]))
-                report(source=name, outfits=count, auc=mean)
+                outfits, means = source.outfit_rows.of("train"), {}
+                samples = [random.Random(seed).sample(outfits, count) for seed in range(SEEDS)]
+                for way in (taught, trained):
+                    runs = (way(catalog, start, own, seed) for seed, own in enumerate(samples))
+                    means[way.__name__] = float(np.mean([auc(run, questions) for run in runs]))
+                report(source=name, outfits=count, **means)
 
 
 if __name__ == "__main__":

@@ -12,15 +12,17 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from helpers import client, lacking, serving
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from goeswith import InputError, Stylist, add, hardware, index, teach
 from goeswith.demo.garments import draw_garment
 from goeswith.demo.sample import PALETTE
+from goeswith.encoders.siglip import Int8Photos
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 ANSWERS = FIXTURES / "starter.json"
@@ -71,10 +73,21 @@ def starter_answers(folder):
         "sketches": [stylist.query(images=each).items()[0]["title"] for each in sketched],
         "pieces": [[p["slot"], p["color"], *p["box"]] for p in stylist.pieces(somebody())],
         "wishes": wish_answers(folder),
+        "worn": worn_answers(folder),
         "flat": [len(stylist.pieces(folder / f"{name}.png")) for name in DRAWN],
         "names": [f"{item['slot']} {item['color']}" for item in named],
         "scores": {key: by_id(stylist.recommend(query, k=9)) for key, query in queries.items()},
     }
+
+
+def worn_answers(folder):
+    """One photo sells a top and its mirror image the trousers, and neither states a colour."""
+    somebody().save(folder / "top.webp")
+    ImageOps.mirror(somebody()).resize((290, 490)).save(folder / "bottom.webp")
+    rows = [{"id": s, "slot": s, "image": folder / f"{s}.webp"} for s in ("top", "bottom")]
+    with patch.object(Int8Photos, "_run", autospec=True, side_effect=Int8Photos._run) as passes:
+        colors = [item["color"] for item in index(rows).items()]
+    return {"colors": colors, "passes": passes.call_count}
 
 
 def wish_answers(folder):
@@ -154,6 +167,11 @@ def test_a_figure_is_split_and_flat_garments_are_not(found):
         np.array(drawn), abs=12
     )
     assert (found["pieces"][0][1], found["flat"]) == ("red", [1] * len(DRAWN))
+
+
+def test_a_worn_piece_gets_its_own_colour_from_one_pass(found):
+    assert found["worn"]["colors"] in (["red", "blue"], ["red", "navy"])
+    assert found["worn"]["passes"] == 2
 
 
 def test_the_starter_gives_its_pinned_answers(found):

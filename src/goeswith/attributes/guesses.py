@@ -22,7 +22,7 @@ from goeswith.attributes.slot_evidence import (
 from goeswith.attributes.traits import guess_traits
 from goeswith.catalog.items import FIELDS, UNSURE, ItemTable
 from goeswith.catalog.slots import OTHER, SLOTS
-from goeswith.cutouts import own_colors
+from goeswith.cutouts import own_colors, segmenter
 from goeswith.encoders.choice import is_siglip
 from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER, FeatureSpec, PhotoEncoderSpec
 from goeswith.encoders.vectors import photo_vectors
@@ -117,6 +117,8 @@ def _sight(
     # Where the slot is in doubt, the photo is encoded again with every patch.
     every: dict[str, Any] = {"fewer": "all", "merged": "whole"}
     is_doubtful = is_open & sight.seen & (by_slot(sight.classes).max(1) < CLEAR_PHOTO)
+    if encoder.name == DEFAULT_PHOTO_ENCODER:  # There the doubt is which piece is for sale.
+        is_doubtful &= ~segmenter.shows_somebody(sight.vectors)
     if encoder.patches in every and (again := np.flatnonzero(is_doubtful).tolist()):
         thorough = replace(encoder, patches=every[encoder.patches])
         sight.vectors[again] = photo_vectors(thorough, photos.take(again), {}, keep)

@@ -1,6 +1,6 @@
-"""The starter on sources that it never saw: `python benchmarks/left_out.py DATA [valid]`.
+"""The starter on outfits that it never saw: `left_out.py DATA [valid] [SOURCE]...`.
 
-Each source is left out of general style in turn, and then indexed and asked about. With `--teach`,
+Each source's outfits are left out in turn, and it is then indexed and asked about. With `--teach`,
 that starter also learns a few of the source's outfits, by `teach` and by `train`.
 """
 
@@ -8,31 +8,41 @@ import random
 import shutil
 import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from common import report
 from safetensors.numpy import load, save
 
 import goeswith
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.splits import OutfitRows
+from goeswith.encoders.base import unit
 from goeswith.evaluation.evaluate import choice_scores
 from goeswith.looks.policy import POLICY
 from goeswith.looks.score import rate
 from goeswith.models.metrics import choice_metrics, outfit_auc
-from goeswith.models.trained import WEIGHTS
+from goeswith.models.trained import GENERAL
 from goeswith.readers.questions import HEADERS, read_questions
 from goeswith.readers.tables import read_table
 from goeswith.store import contents
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
-from build_starter import SOURCES, with_style_of
-from general_style import Source, unit
+from build_starter import SOURCES
+from student import likeness
 
 COUNTS, SEEDS, SHUFFLES = (12, 100, 500), 3, 20
+NAMES = ("fashionhow", "polyvore", "musinsa", "street", "fashionvc", "mango")
 data, split = Path(sys.argv[1]), "valid" if "valid" in sys.argv else "test"
 shipped = contents.starter()
-sources = {name: Source.read(data / name, shipped.spec) for name in (*SOURCES, "fashionhow")}
+
+
+class Source(NamedTuple):
+    name: str
+    catalog: ItemTable
+    content: dict[str, np.ndarray]
+    outfit_rows: OutfitRows
 
 
 def questions_of(source):
@@ -50,7 +60,7 @@ def cosine(source, questions):
     vectors = source.content["photo" if source.content["photo"].any() else "sentence"].astype("f")
     for slot in set(source.catalog.slots):
         vectors[source.catalog.slots == slot] -= vectors[source.catalog.slots == slot].mean(0)
-    vectors = unit(vectors)
+    vectors = unit(vectors).astype("f")
     scores = (vectors[np.array(questions.queries)] * vectors[np.array(questions.choices)]).sum(-1)
     return float(choice_metrics(scores)["auc"].mean())
 
@@ -85,20 +95,20 @@ def trained(catalog, start, looks, seed):
 
 
 def indexed_without(name, catalog, stylist):
-    """By a starter that was fitted without this source."""
-    blocks = {b: n for b, n in shipped.scoring.blocks.items() if b not in shipped.general.blocks}
-    network = replace(shipped, scoring=replace(shipped.scoring, blocks=blocks))
-    if name == "mango":  # The template was learned from it.
-        silenced = load(shipped.files[WEIGHTS])
-        network.files = {WEIGHTS: save(silenced | {"weights": 0 * silenced["weights"]})}
-    others = [sources[each] for each in SOURCES if each != name]
-    other_starter = goeswith.Stylist(with_style_of(others, network), stylist.encoded)
-    return goeswith.index(catalog, source=other_starter)
+    """Only the words' part learns from outfits. Its centre is left to the catalogue."""
+    others = [likeness.Source.read(data / each) for each in SOURCES if each != name]
+    stored = load(shipped.files[GENERAL])
+    words = likeness.of_words(others) | {"words.centre": 0 * stored["words.centre"]}
+    general = save(stored | {part: np.ascontiguousarray(own) for part, own in words.items()})
+    return goeswith.index(catalog, source=goeswith.Stylist(shipped.with_general(general), stylist.encoded))
 
 
-def measure(name, source):
-    catalog, questions = goeswith.Catalog.read(data / name / "items.csv"), questions_of(source)
+def measure(name):
+    catalog = goeswith.Catalog.read(data / name / "items.csv")
     stylist = goeswith.index(catalog)
+    outfit_rows = goeswith.Outfits.read(data / name / "outfits.csv").match(stylist.encoded.catalog)[0]
+    source = Source(name, stylist.encoded.catalog, stylist.encoded.features, outfit_rows)
+    questions = questions_of(source)
     left_out = indexed_without(name, catalog, stylist) if name in SOURCES else stylist
     figures = {"starter": auc(stylist, questions), "left_out": auc(left_out, questions)}
     report(source=name, cosine=cosine(source, questions), **figures, **judging(stylist, source))
@@ -115,5 +125,5 @@ def measure(name, source):
 
 
 if __name__ == "__main__":
-    for name, source in sources.items():
-        measure(name, source)
+    for name in [each for each in NAMES if each in sys.argv] or NAMES:
+        measure(name)

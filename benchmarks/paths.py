@@ -17,10 +17,8 @@ from common import report, report_hardware, timed
 from goeswith import Catalog, hardware
 from goeswith.attributes.features import learned_features
 from goeswith.encoders import hub, torch_models
-from goeswith.encoders.pixels import has_backdrop
 from goeswith.encoders.siglip import Int8Photos
 from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER, PhotoEncoderSpec
-from goeswith.readers.photos import thumbnail
 from goeswith.store.contents import starter
 
 photos = [path.read_bytes() for path in sorted(Path(sys.argv[1]).iterdir())]
@@ -52,7 +50,6 @@ def scores(vectors: np.ndarray) -> np.ndarray:
         "sentence": np.zeros((count, trained.spec.sentence_width), np.float32),
         "has_photo": np.ones(count, bool),
         "has_text": np.zeros(count, bool),
-        "has_backdrop": np.array([has_backdrop(thumbnail(photo)) for photo in photos]),
         "slot": np.arange(count) * 2 // count,
     }
     found = trained.encode(features | trained.style_of(catalog, features))

@@ -12,7 +12,7 @@ from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 
 SIDE, TOLERANCE = 256, 24
-BACKDROPS_EACH, DIRECTIONS = 3, 16
+BACKDROPS_EACH = 3
 
 
 def on_backdrop(
@@ -42,10 +42,3 @@ def redrawn(paths: list[str], encoder: PhotoEncoderSpec) -> np.ndarray:
     uploads = PhotoSet.of_uploads([drawn(path) for path in paths for _ in range(BACKDROPS_EACH)])
     vectors = photo_vectors(encoder, uploads, {}).astype(np.float32)
     return vectors.reshape(len(paths), BACKDROPS_EACH, -1)
-
-
-def fit(drawn: np.ndarray) -> dict[str, np.ndarray]:
-    """From `redrawn` photos: the directions that backdrops move them in, and their usual place."""
-    shifts = np.vstack(drawn - drawn.mean(1, keepdims=True))
-    directions = np.linalg.svd(shifts, full_matrices=False)[2][:DIRECTIONS].T
-    return {"backdrop": directions, "backdrop.usual": drawn.mean((0, 1))}

@@ -14,8 +14,8 @@ INTRODUCTION = """# Python reference
 Import every name from `goeswith`. Bad input, a wrong type included, raises `InputError`, which
 is a `ValueError`. A DataFrame may be pandas', Polars' or Arrow's; none of them is required. For
 progress, set the `goeswith` logger to `INFO`. [Commands](commands.md) has an example, and
-explains results and filters. [Architecture](architecture.md#threads-and-processes) says what is safe
-across threads.
+explains results and filters. [Architecture](architecture.md#threads-and-processes) says what is
+safe across threads.
 
 This page is written from the docstrings by `scripts/build_reference.py`."""
 ABOUT_RESULTS = """They are plain dictionaries, typed as TypedDicts. `notes` are warnings about

@@ -34,11 +34,11 @@ from goeswith.cutouts.pieces import (
 )
 from goeswith.encoders import choice
 from goeswith.encoders.base import unit
+from goeswith.encoders.palette import CELLS
 from goeswith.encoders.vectors import caption_vectors
 from goeswith.progress import for_each
 from goeswith.readers import photos
 
-CELLS = len(own_colors.LIGHTS) * len(own_colors.HUES) ** 2
 PENALTIES = 3.0, 1000.0  # On the histogram's weights and on the patches'. Chosen on validation.
 FORMS = ("a photo of a {}.", "{}", "a person wearing a {}.")
 NOUNS = {"top": ("top", "shirt"), "bottom": ("pants", "shorts", "skirt"), "dress": ("dress",)}

@@ -188,7 +188,7 @@ def test_traits_are_guessed_in_any_language_and_stated_ones_stay():
         *("shirt", "blue", "striped", "linen")
     ]
     item = described(slot="top", title="Red Wool Sweater", color="Cherry", warmth="0.1")
-    assert (item["color"], item["warmth"], item["material"]) == ("Cherry", "0.1", "wool")
+    assert (item["color"], item["warmth"], item["material"]) == ("Cherry", "0.10", "wool")
     assert {"slot", "color", "warmth"}.isdisjoint(item["guessed"].split("|"))
     assert "material" in item["guessed"]
 

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from goeswith import InputError, Stylist, index, train
 from goeswith.attributes.twins import twins
 from goeswith.catalog.questions import fair_questions
+from goeswith.looks import variety
+from goeswith.looks.policy import POLICY
 from goeswith.looks.scale import LookScale
 
 
@@ -119,13 +121,36 @@ def test_reasons_are_a_shoppers_words_for_the_real_shares(wardrobe):
         return next(m for m in wardrobe.recommend(query, slot=slot) if m["id"] == wanted)
 
     assert "both for warm weather" in match("summer dress", "shoes", "flat sandals")["reasons"]
-    assert "but for colder weather" in match("summer dress", "shoes", "snow boots")["reasons"]
+    assert "but the winter boots want colder weather" in match("summer dress", "shoes", "snow boots")["reasons"]
     calm, loud = (
         match("floral blouse", "bottom", f"{w} skirt") for w in ("plain black", "leopard print")
     )
-    assert "a plain piece calms the print" in calm["reasons"]
+    assert "the black skirt calms the floral blouse" in calm["reasons"]
     assert "but two prints compete" in loud["reasons"]
     assert calm["shares"]["pattern"] > 0 > loud["shares"]["pattern"]
+
+
+def test_a_look_says_why_in_one_line_that_names_its_pieces(wardrobe):
+    good = wardrobe.judge(["floral blouse", "plain black skirt"])
+    assert good["reason"].endswith("he black skirt calms the floral blouse.")
+    bad = wardrobe.judge(["evening gown", "snow boots"])
+    assert bad["score"] < 40
+    assert "winter boots" in bad["reason"]
+    assert " but " not in bad["reason"]
+
+
+def test_a_toll_spreads_first_looks_over_more_partners(offline, monkeypatch):
+    tops = [f"{color} t-shirt" for color in ("red", "grey", "white", "green", "navy", "yellow")]
+    shoes = ["white sneakers", "black sneakers", "grey sneakers"]
+    titles = [*tops, *shoes, "blue jeans", "black jeans", "beige chinos"]
+
+    def partners():
+        stylist = of_titles(titles, offline)
+        return {each for top in tops for each in ids(stylist.outfit(top, k=1)[0]["items"])}
+
+    varied = partners()
+    monkeypatch.setattr(variety, "POLICY", POLICY._replace(toll=0))
+    assert len(varied) > len(partners())
 
 
 def test_a_corrected_description_changes_the_score_at_once(offline, tmp_path):

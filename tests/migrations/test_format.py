@@ -4,21 +4,24 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import LINKS, client, ids, read_rows, serving, shopify_rows, values
 
 from goeswith import InputError, Stylist, backup, index
+from goeswith.catalog.fields import STYLES, WEAR_FIELDS
+from goeswith.migrations import FORMAT_VERSION
 from goeswith.shop.widget import served_page
+from goeswith.store.contents import starter
 from goeswith.userdata.user_data import UserData
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 
 
-@pytest.mark.parametrize(("number", "name"), [(1, "default"), (1, "atgcm"), (2, "default")])
-def test_each_format_gives_the_answers_that_it_gave(number, name):
-    fixtures = FIXTURES.with_name(f"format-{number}")
-    stylist = Stylist.load(fixtures / name)
-    expected = json.loads((fixtures / "answers.json").read_text())[name]
+@pytest.mark.parametrize("name", ["default", "atgcm"])
+def test_format_1_gives_the_answers_that_it_gave(name):
+    stylist = Stylist.load(FIXTURES / name)
+    expected = json.loads((FIXTURES / "answers.json").read_text())[name]
     # Stored vectors answer for an id; the stored network answers for text.
     for key, query in (("item", {"items": "top-001"}), ("text", {"texts": "red blouse"})):
         found = {
@@ -27,6 +30,20 @@ def test_each_format_gives_the_answers_that_it_gave(number, name):
         }
         assert found == pytest.approx(expected[key], abs=0.02)
     assert stylist.encoded.thumbnails[0].startswith(b"\xff\xd8")
+
+
+def test_format_2_keeps_its_own_taste_and_takes_todays_general_style():
+    folder = FIXTURES.with_name("format-2") / "default"
+    stylist, [stored] = Stylist.load(folder), (folder / "versions").iterdir()
+    own = stylist.trained.own_columns
+    for side in ("query", "candidate"):
+        before = np.load(stored / "embeddings" / f"{side}.npy")[:, : len(own)]
+        assert getattr(stylist.stored.embeddings, side)[:, own] == pytest.approx(before, abs=0.02)
+    assert stylist.trained.files["general.safetensors"] == starter().files["general.safetensors"]
+    matches = stylist.recommend(texts="red blouse", slot="bottom", k=50)
+    assert all(match["shares"]["style"] for match in matches)
+    assert any(match["rules"] for match in matches)
+    assert stylist.outfit("top-001")[0]["reason"]
 
 
 def test_format_1_keeps_rules_looks_and_corrections():
@@ -41,13 +58,13 @@ def test_format_1_keeps_rules_looks_and_corrections():
 
 
 @pytest.mark.parametrize("name", ["default", "atgcm"])
-def test_format_1_is_published_as_format_3_with_nothing_changed(name, tmp_path):
+def test_format_1_is_published_in_todays_format_with_nothing_changed(name, tmp_path):
     folder = shutil.copytree(FIXTURES / name, tmp_path / name)
     before = Stylist.load(folder)
     before.save(folder)
     after = Stylist.load(folder)
     config = json.loads((folder / "versions" / after.version / "config.json").read_text())
-    assert config["format_version"] == 3
+    assert config["format_version"] == FORMAT_VERSION
     for query in ({"items": "top-001"}, {"texts": "red blouse"}):
         assert after.recommend(**query, k=50) == before.recommend(**query, k=50)
     assert after.encoded.catalog.corrections == before.encoded.catalog.corrections
@@ -110,7 +127,9 @@ def assert_is_whole(folder):
         if item["id"] == "linen-shirt:navy":  # Its other colour's kind was corrected.
             assert found["kind"] == "blouse"
         else:
+            found["guessed"] = [name for name in found["guessed"] if name not in WEAR_FIELDS[2:]]
             assert {name: found[name] for name in item} == item
+            assert list(found["styles"]) == list(STYLES) or found["slot"] == "other"
     assert [rule.kind for rule in stylist.rules.rules] == ["pin", "never"]
     with serving(folder) as address, client(address) as api:
         looks = api.get("/api/looks").json()["looks"]
@@ -143,7 +162,7 @@ def test_a_folder_with_every_kind_of_user_data_opens_whole_and_is_left_as_it_is(
 
 
 @pytest.mark.parametrize("how", ["change", "save", "backup"])
-def test_it_is_whole_in_format_3_too(how, tmp_path):
+def test_it_is_whole_in_todays_format_too(how, tmp_path):
     folder = shutil.copytree(SHOP, tmp_path / "shop")
     stylist = Stylist.load(folder)
     if how == "change":
@@ -209,7 +228,7 @@ def test_what_is_damaged_in_it_is_named_and_kept_and_the_rest_opens(tmp_path, ca
     assert (folder / "userdata/damaged/opinions.json").read_text() == '{"cut off'
 
 
-def test_a_move_to_format_3_that_was_cut_short_loses_nothing(tmp_path, monkeypatch):
+def test_a_move_to_todays_format_that_was_cut_short_loses_nothing(tmp_path, monkeypatch):
     folder = shutil.copytree(SHOP, tmp_path / "shop")
     for step in ("shutil.copyfile", "goeswith.migrations.user_files.delete"):
         with monkeypatch.context() as patch:

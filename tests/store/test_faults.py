@@ -179,8 +179,8 @@ def test_a_damaged_folder_gets_a_clear_message(cli, model, file, harm):
 
 def test_a_newer_format_asks_for_an_upgrade(model):
     path = version(model) / "config.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 4}))
-    with pytest.raises(InputError, match=r"format version 4.*upgrade"):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 99}))
+    with pytest.raises(InputError, match=r"format version 99.*upgrade"):
         Stylist.load(model)
 
 

@@ -100,7 +100,7 @@ def train(
         data = prepare(items, photo_set, taught, chosen, inherited, build.known_photos, described)
     with _workspace_of(build.folder) as workspace:
         trained = fit(model, chosen, data, rules, seed, workspace, resume, parent)
-        made = _finished(build, trained, data, parent, started_from, lookbook)
+        made = _finished(build, trained, data, started_from, lookbook)
         try:
             return Stylist.of(with_its_garments(build.publish(made)))
         except ConflictError as error:
@@ -118,7 +118,6 @@ def _finished(
     build: Build,
     trained: TrainedModel,
     data: Prepared,
-    parent: TrainedModel | None,
     origin: str,
     lookbook: Lookbook,
 ) -> OpenModel:
@@ -129,15 +128,12 @@ def _finished(
     model = build.encode(
         trained, data.catalog.first(own), data.photo_set.take(list(range(own))), features
     )
-    embeddings = model.encoded.embeddings
+    embeddings, features = model.encoded.embeddings, model.encoded.features
     if lookbook.cut_outs:
-        embeddings = trained.encode(data.features | trained.style_of(data.catalog, data.features))
-    looks = scale.held_out(data.outfit_rows)
-    if parent and parent.general and not looks:
-        trained.facts["look_scale"] = parent.facts["look_scale"]
-    else:
-        looks = looks or data.outfit_rows.looks
-        trained.facts["look_scale"] = scale.measure(trained.scoring, embeddings, looks)
+        features = data.features | trained.style_of(data.catalog, data.features)
+        embeddings = trained.encode(features)
+    if looks := scale.to_measure(trained, data.outfit_rows):
+        trained.facts["look_scale"] = scale.measure(trained, embeddings, features, looks)
     if trained.general:
         trained.facts["verdict"] = taste.against_starter(trained, embeddings, data)
         log.info("%s", trained.facts["verdict"])

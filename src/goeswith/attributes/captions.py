@@ -1,18 +1,23 @@
-"""What a photo shows, by its likeness to captions. The captions are model-labelled."""
+"""What a photo shows, by its likeness to model-labelled captions.
+
+With the default encoder, the learned heads then mend what the captions say.
+"""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
+from goeswith.attributes import heads
 from goeswith.attributes.slot_evidence import CLASS_OF, THING
 from goeswith.catalog.kinds import KINDS, MATERIALS, PATTERNS
 from goeswith.catalog.values import COLORS
 from goeswith.encoders.activation import softmax
-from goeswith.encoders.spec import PhotoEncoderSpec
+from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER, PhotoEncoderSpec
 from goeswith.encoders.vectors import caption_vectors
 
 SHARPNESS = 100
+_NEXT_TO_NOTHING = 1e-30
 _THINGS = """cat, dog, dog wearing a sweater, face, food, drink, room, landscape, car, screenshot,
     document, mug, water bottle, album cover, book, notebook, pen, poster, candle, vase, lamp,
     chair, stool, table, sofa, shelf, cushion, blanket, rug, towel, plate, kitchen utensil, plant,
@@ -24,6 +29,7 @@ _THINGS = """cat, dog, dog wearing a sweater, face, food, drink, room, landscape
 THINGS = [" ".join(thing.split()) for thing in _THINGS.split(",")]
 _PHOTOGRAPHED = [at for at, kind in enumerate(KINDS) for _ in kind.captions]
 _KIND_OF = np.eye(len(KINDS), dtype=np.float32)[_PHOTOGRAPHED]
+GARMENTS = np.array([kind.slot != "other" for kind in KINDS])
 _PATTERNS = {"plain": "plain solid-colored", "dotted": "polka dot", "animal": "leopard print"}
 _PATTERNS |= {"checked": "plaid checked", "graphic": "logo graphic", "printed": "patterned"}
 _MATERIALS = {"down": "quilted padded", "synthetic": "nylon", "knit": "knitted"}
@@ -32,17 +38,6 @@ WEARERS = {
     "women": ("a photo of a woman.", "a female model"),
     "child": ("a photo of a small child.", "a child model"),
     "": ("a product photo of clothing, with no person.", "clothes laid flat or on a hanger"),
-}
-# From the lowest to the highest. A photo's place on a scale is where its likeness rises.
-SCALES = {
-    "warmth": (
-        *("clothes for a heatwave on the beach", "light summer clothes", "spring clothes"),
-        *("autumn clothes", "warm winter clothes", "thick clothes for snow and freezing cold"),
-    ),
-    "formality": (
-        *("sportswear for the gym", "casual streetwear", "everyday casual clothes"),
-        *("smart casual clothes", "business clothes for the office", "elegant formal evening wear"),
-    ),
 }
 
 
@@ -61,7 +56,6 @@ _GROUPS = {
     "pattern": [_in(_PATTERNS.get(each, each), "{} fabric") for each in PATTERNS],
     "material": [_in(_MATERIALS.get(each, each), "made of {}") for each in MATERIALS],
     "wearer": list(WEARERS.values()),
-    **{name: [(f"a photo of {step}.", step) for step in steps] for name, steps in SCALES.items()},
 }
 CAPTIONS = [caption for labels in _GROUPS.values() for pair in labels for caption in pair]
 
@@ -85,6 +79,7 @@ class Sight:
     def __post_init__(self) -> None:
         self.vectors = self.vectors.astype(np.float32)
         self.seen = np.asarray(self.vectors.any(1))
+        self.has_heads = self.encoder.name == DEFAULT_PHOTO_ENCODER
 
     def likeness(self, group: str) -> np.ndarray:
         return SHARPNESS * self.vectors @ label_vectors(self.encoder)[group].T
@@ -92,19 +87,37 @@ class Sight:
     def belief(self, group: str) -> np.ndarray:
         return softmax(self.likeness(group))
 
+    def trait(self, group: str, *more: np.ndarray) -> np.ndarray:
+        """A belief in each colour, pattern or material. The head of colours also reads `more`."""
+        if not self.has_heads or group == "material":
+            return self.belief(group)
+        return heads.seen(group, self.likeness(group), self.vectors, *more)
+
     def kinds(self, among: np.ndarray) -> np.ndarray:
         """A belief over the kinds that `among` allows each item."""
-        logits = self.likeness("kind")[:, : len(_PHOTOGRAPHED)] - 1e4 * ~among[:, _PHOTOGRAPHED]
-        return softmax(logits) @ _KIND_OF * self.seen[:, None]
+        fit = (self._kinds + _NEXT_TO_NOTHING) * among
+        return fit / fit.sum(1, keepdims=True) * self.seen[:, None]
 
     @property
     def classes(self) -> np.ndarray:
-        belief = self.belief("kind")
-        classes = belief[:, : len(_PHOTOGRAPHED)] @ CLASS_OF[_PHOTOGRAPHED]
-        classes[:, THING] += belief[:, len(_PHOTOGRAPHED) :].sum(1)
+        classes = self._kinds @ CLASS_OF[: len(KINDS)]
+        classes[:, THING] += (1 - classes.sum(1)).clip(0)
         return np.where(self.seen[:, None], classes, 1 / classes.shape[1])
 
-    def place_on(self, scale: str) -> np.ndarray:
-        """The slope of its likeness along a scale's captions."""
-        steps = np.linspace(-1, 1, len(SCALES[scale]))
-        return self.likeness(scale) @ steps / np.square(steps).sum()
+    @cached_property
+    def kinds_by_captions(self) -> np.ndarray:
+        """What a row lacks of 1 is the belief that it shows some other thing."""
+        return self.belief("kind")[:, : len(_PHOTOGRAPHED)] @ _KIND_OF
+
+    @property
+    def garment_logits(self) -> np.ndarray:
+        return np.log(self.kinds_by_captions[:, GARMENTS] + _NEXT_TO_NOTHING)
+
+    @cached_property
+    def _kinds(self) -> np.ndarray:
+        """The head saw only garments, so it says which one, and not whether."""
+        kinds = self.kinds_by_captions.copy()
+        if self.has_heads:
+            which = heads.seen("kind", self.garment_logits, self.vectors)
+            kinds[:, GARMENTS] = which * kinds[:, GARMENTS].sum(1, keepdims=True)
+        return kinds

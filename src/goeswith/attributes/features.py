@@ -10,7 +10,7 @@ from goeswith.catalog.items import ItemTable
 from goeswith.catalog.words import word_ids, words
 from goeswith.cutouts import own_colors
 from goeswith.encoders import hub
-from goeswith.encoders.pixels import has_backdrop, pixel_features
+from goeswith.encoders.pixels import pixel_features
 from goeswith.encoders.spec import FeatureSpec
 from goeswith.encoders.vectors import Vectors, photo_vectors, sentence_vectors
 from goeswith.readers.photo_set import PhotoSet
@@ -74,9 +74,6 @@ def content_features(
         "photo": photo,
         "sentence": sentence,
     }
-    if spec.has_default_photo_encoder:
-        backdrops = [bool(small) and has_backdrop(small) for small in photo_set.thumbnails]
-        features["has_backdrop"] = np.array(backdrops)
     if spec.reads_pixels:
         features["pixels"] = pixel_features(photo_set.thumbnails, spec.picture_side, spec.crop)
     return features

@@ -20,17 +20,19 @@ from goeswith.attributes.slot_evidence import (
     with_weaker,
 )
 from goeswith.attributes.traits import guess_traits
+from goeswith.attributes.wear import with_guessed_wear
 from goeswith.catalog.items import FIELDS, UNSURE, ItemTable
 from goeswith.catalog.slots import OTHER, SLOTS
-from goeswith.cutouts import own_colors, segmenter
+from goeswith.catalog.wearers import ADULT, CHILD
+from goeswith.cutouts import own_colors
 from goeswith.encoders.choice import is_siglip
+from goeswith.encoders.palette import palettes
 from goeswith.encoders.spec import DEFAULT_PHOTO_ENCODER, FeatureSpec, PhotoEncoderSpec
 from goeswith.encoders.vectors import photo_vectors
 from goeswith.readers.photo_set import PhotoSet
 
 # An item joins looks if its best slot has this share of the belief, and `other` no more than that.
 LIKELY, MOST_DOUBT = 0.35, 0.35
-CLEAR_PHOTO = 0.7
 PLAINLY_A_THING = 0.99
 
 
@@ -56,26 +58,28 @@ def guessed(
     cells = {name: list(catalog.column(name)) for name in FIELDS}
     marks = {name: catalog.is_guessed(name) for name in (*FIELDS, UNSURE)}
     kin, has_lines = Kin(catalog), any(catalog.column("gender"))
-    for rows, part in colors.in_parts(catalog, range(len(catalog)) if only is None else only):
+    chosen, shifts = range(len(catalog)) if only is None else only, np.zeros((len(catalog), 2), "f")
+    for rows, part in colors.in_parts(catalog, chosen):
         is_open = np.array([not slot for slot in part.column("slot")])
         sentences = None
         if spec.has_default_text_encoder and any(part.texts):
             sentences = content["sentence"][rows] * is_open[:, None]
         evidence = SlotEvidence(part, sentences)
-        sight = _sight(spec, photo_set, content, rows, is_open, keep)
+        photos = photo_set.take(rows.tolist())
+        sight = _sight(spec, photos, content, rows, is_open, keep)
         slots, unsure = _slots(evidence, sight, is_open, kin)
         leaders = colors.leaders(part, "slot", np.where(unsure, "", slots.astype(str)).tolist())
         slots, marks[UNSURE][rows] = slots[leaders], unsure[leaders]
-        closer = None
-        if sight and may_be_worn and spec.has_default_photo_encoder:
-            seen = content["photo"][rows], photo_set.take(rows.tolist())
-            closer = partial(_own_colors, sight, *seen, slots, keep)
-        guesses = guess_traits(evidence, slots, sight, has_lines, closer)
+        is_worn = may_be_worn and spec.has_default_photo_encoder
+        by_photo = partial(_colors, photos, slots if is_worn else None, keep)
+        guesses, shifts[rows] = guess_traits(evidence, slots, sight, has_lines, by_photo)
         for row, slot in zip(rows.tolist(), slots.tolist(), strict=True):
             cells["slot"][row] = SLOTS[slot]
         for name, own in guesses.items():
             _fill(cells[name], marks[name], rows, own, name)
-    return colors.alike(catalog.with_columns(**cells).with_guessed(**marks))
+    _undo_lone_children(catalog, cells)
+    named = colors.alike(catalog.with_columns(**cells).with_guessed(**marks))
+    return with_guessed_wear(named, spec, content | {"shifts": shifts}, chosen)
 
 
 def guessed_from_words(catalog: ItemTable) -> ItemTable:
@@ -97,44 +101,53 @@ def _fill(
 
 def _sight(
     spec: FeatureSpec,
-    photo_set: PhotoSet,
+    photos: PhotoSet,
     content: Features,
     rows: np.ndarray,
     is_open: np.ndarray,
     keep: bool,
 ) -> Sight | None:
-    photos = photo_set.take(rows.tolist())
     if not any(photos.digests):
         return None
     if encoder := caption_reader(spec):
         sight = Sight(encoder, content["photo"][rows])
     else:  # Only a slot is worth running a second encoder for.
-        photos.digests = [key * bool(own) for key, own in zip(photos.digests, is_open, strict=True)]
-        if not any(photos.digests):
+        digests = [key * bool(own) for key, own in zip(photos.digests, is_open, strict=True)]
+        if not any(digests):
             return None
-        encoder = PhotoEncoderSpec(DEFAULT_PHOTO_ENCODER)
+        encoder, photos = PhotoEncoderSpec(DEFAULT_PHOTO_ENCODER), replace(photos, digests=digests)
         sight = Sight(encoder, photo_vectors(encoder, photos, {}, keep))
-    # Where the slot is in doubt, the photo is encoded again with every patch.
+    # Before a photo is left out as no garment, it is encoded again with every patch.
     every: dict[str, Any] = {"fewer": "all", "merged": "whole"}
-    is_doubtful = is_open & sight.seen & (by_slot(sight.classes).max(1) < CLEAR_PHOTO)
-    if encoder.name == DEFAULT_PHOTO_ENCODER:  # There the doubt is which piece is for sale.
-        is_doubtful &= ~segmenter.shows_somebody(sight.vectors)
-    if encoder.patches in every and (again := np.flatnonzero(is_doubtful).tolist()):
-        thorough = replace(encoder, patches=every[encoder.patches])
-        sight.vectors[again] = photo_vectors(thorough, photos.take(again), {}, keep)
-    return sight
+    doubt = by_slot(sight.classes)[:, OTHER] * is_open * sight.seen
+    again = np.flatnonzero((doubt > MOST_DOUBT - 0.1) & (doubt < PLAINLY_A_THING)).tolist()
+    if encoder.patches not in every or not again:
+        return sight
+    thorough = replace(encoder, patches=every[encoder.patches])
+    sight.vectors[again] = photo_vectors(thorough, photos.take(again), {}, keep)
+    return Sight(encoder, sight.vectors)
 
 
-def _own_colors(
-    sight: Sight,
-    vectors: np.ndarray,
-    photo_set: PhotoSet,
-    slots: np.ndarray,
-    keep: bool,
-    wanted: np.ndarray,
+def _colors(
+    photos: PhotoSet, worn_as: np.ndarray | None, keep: bool, sight: Sight, wanted: np.ndarray
 ) -> np.ndarray:
-    slots = np.where(wanted, slots, OTHER)
-    return own_colors.mended(sight.likeness("color"), vectors, photo_set.thumbnails, slots, keep)
+    """`worn_as` are the items' slots, where somebody may be wearing them among other pieces."""
+    thumbnails = [small * bool(own) for small, own in zip(photos.thumbnails, wanted, strict=True)]
+    belief = sight.trait("color", palettes(thumbnails))
+    if worn_as is None:
+        return belief
+    return own_colors.mended(
+        belief, sight.vectors, thumbnails, np.where(wanted, worn_as, OTHER), keep
+    )
+
+
+def _undo_lone_children(stated: ItemTable, cells: dict[str, list[str]]) -> None:
+    """A piece that a photo took for a child's needs others like it, or it would be in no look."""
+    children = [row for row, age in enumerate(cells["age"]) if age == CHILD]
+    slots = {cells["slot"][row] for row in children}
+    if not {"top", "bottom", "shoes"}.intersection(cells["slot"]) <= slots:
+        for row in children:
+            cells["age"][row] = stated.column("age")[row] or ADULT
 
 
 def _slots(

@@ -5,18 +5,17 @@ import numpy as np
 from goeswith.attributes import word_net
 from goeswith.attributes.lines import with_lines
 from goeswith.attributes.slot_evidence import SlotEvidence, by_slot, is_sure
+from goeswith.attributes.wear import with_stated_wear
 from goeswith.catalog import values
 from goeswith.catalog.items import GUESSED, ItemTable, factorize
 from goeswith.catalog.slots import SLOTS, slot_named
-from goeswith.errors import InputError
 
 
 def settled(catalog: ItemTable) -> ItemTable:
     """With each item's line, and its slot where that is sure. Other slots stay empty."""
     catalog = catalog.with_columns(**{GUESSED: [""] * len(catalog)})
     catalog.problems = list(catalog.problems)
-    _check_shares(catalog)
-    return with_lines(_with_slots(_with_patterns(catalog)))
+    return with_lines(_with_slots(_with_patterns(with_stated_wear(catalog))))
 
 
 def _with_slots(catalog: ItemTable) -> ItemTable:
@@ -62,13 +61,3 @@ def _with_patterns(catalog: ItemTable) -> ItemTable:
             colors[row] = "; ".join(name for name in lists[cell] if not is_pattern[name])
             patterns[row] = patterns[row] or "; ".join(filter(is_pattern.get, lists[cell]))
     return catalog.with_columns(color=colors, pattern=patterns)
-
-
-def _check_shares(catalog: ItemTable) -> None:
-    for name in ("warmth", "formality"):
-        for row, cell in enumerate(catalog.columns.get(name, ())):
-            try:
-                if not values.is_blank(cell):
-                    values.share(cell)
-            except InputError as error:
-                catalog.problems.append(catalog.problem(row, f"{name}: {error}"))

@@ -1,11 +1,14 @@
 """An item's description as numbers, for general style and for wishes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from goeswith.attributes import word_net
 from goeswith.catalog.items import ItemTable, factorize
 from goeswith.catalog.kinds import KIND_NUMBERS, MATERIALS, PATTERNS
 from goeswith.catalog.lookup import Column
+from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.values import COLORS
 
 SCALES = ("warmth", "formality")
@@ -20,14 +23,17 @@ NOTABLE = 0.1  # Of warmth or formality, from a slot's ordinary piece.
 NAMES = {"color": COLORS, "pattern": PATTERNS, "material": MATERIALS}
 MAX_TITLE = 100
 _MIXER = np.uint32(2654435761)
-_BOLDNESS = {"plain": 0, "graphic": 0.6, "striped": 0.85}
+
+
+def shares_of(catalog: ItemTable, names: Sequence[str]) -> np.ndarray:
+    """Fields that run from 0 to 1, with NaN where there is no such number."""
+    values = np.stack([Column(catalog.column(name)).numbers for name in names], 1)
+    return np.where((values >= 0) & (values <= 1), values, np.nan)
 
 
 def scale_offsets(catalog: ItemTable) -> np.ndarray:
     """How much warmer and more formal each item is than its slot's ordinary piece."""
-    values = np.stack([Column(catalog.column(name)).numbers for name in SCALES], 1)
-    is_known = (values >= 0) & (values <= 1)
-    return np.where(is_known, values - USUAL[catalog.slots], 0).astype(np.float32)
+    return np.nan_to_num(shares_of(catalog, SCALES) - USUAL[catalog.slots]).astype(np.float32)
 
 
 def codes_of(catalog: ItemTable) -> dict[str, np.ndarray]:
@@ -44,9 +50,11 @@ def codes_of(catalog: ItemTable) -> dict[str, np.ndarray]:
     return found
 
 
-def boldness(patterns: np.ndarray) -> np.ndarray:
-    """From 0 for plain to 1 for a print. Most pieces that name no pattern are plain."""
-    return np.array([*(_BOLDNESS.get(name, 1) for name in PATTERNS), 0.05], np.float32)[patterns]
+def marks_of(catalog: ItemTable) -> dict[str, np.ndarray]:
+    """The same codes and the slot, each as a row that has one 1, or none."""
+    sizes = {"slot": SLOTS, "kind": KIND_NUMBERS} | NAMES
+    codes = codes_of(catalog) | {"slot": catalog.slots}
+    return {n: np.eye(len(own) + 1, len(own), dtype="f")[codes[n]] for n, own in sizes.items()}
 
 
 def spelling(titles: list[str], width: int) -> np.ndarray:

@@ -1,30 +1,24 @@
-"""An item's kind, colour, pattern, material, warmth and formality, once its slot is known."""
+"""An item's kind, colour, pattern, material and wearer, once its slot is known."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from goeswith.attributes import word_net
-from goeswith.attributes.captions import SCALES, WEARERS, Sight
+from goeswith.attributes.captions import WEARERS, Sight
 from goeswith.attributes.slot_evidence import SlotEvidence
 from goeswith.catalog.items import factorize
 from goeswith.catalog.kinds import IN_SLOT, KIND_NUMBERS, KINDS
 from goeswith.catalog.slots import OTHER
 from goeswith.catalog.wearers import ADULT, CHILD, WOMEN
-from goeswith.encoders.activation import softmax
 
-# How sure a photo must be. Some colour is always better than none.
-_SURE_BY_PHOTO = {"color": 0, "pattern": 0.5, "material": 0.75}
+# How sure a photo must be. Some colour or pattern is always better than none.
+_SURE_BY_PHOTO = {"color": 0, "pattern": 0, "material": 0.75}
 _SURE_BY_WORDS = 0.6
 _SURE_OF_WEARER, _SURE_OF_CHILD = 0.9, 0.98
 _CLEAR_KIND = 0.25
-_USUAL = np.array([[kind.warmth, kind.formality] for kind in KINDS], np.float32)
-_USUAL_LOGITS = np.log(_USUAL / (1 - _USUAL))
 _FOR_WOMEN = np.array([kind.gender == WOMEN for kind in KINDS], np.float32)
-WORDS_WEIGHT = 0.7
-# These give photos' places on each scale the middle and the spread of their kinds' usual logits.
-_PHOTO_MIDDLE, _PHOTO_SCALE = np.array([-0.4, -0.5]), 0.5
-PHOTO_SHARE = 0.35
+_PHOTO_DOUBT = 0.01  # So that a title's clear word beats the photo.
 
 
 def guess_traits(
@@ -32,28 +26,34 @@ def guess_traits(
     slots: np.ndarray,
     sight: Sight | None,
     has_lines: bool,
-    closer: Callable[[np.ndarray], np.ndarray] | None = None,
-) -> dict[str, list[str]]:
-    """A guess at each field for each item, empty where there is none.
+    colors: Callable[[Sight, np.ndarray], np.ndarray],
+) -> tuple[dict[str, list[str]], np.ndarray]:
+    """A guess at each field for each item, empty where there is none, and its words' shifts.
 
-    `closer` gives each colour's logit, with more care for the rows that only a photo tells of.
+    `colors` gives the photos' belief in each colour, for the rows that only a photo tells of.
     """
     kinds = _kinds(evidence, slots, sight)
     stated = zip(*map(evidence.items.column, ("variant", *_SURE_BY_PHOTO)), strict=True)
     readings = _read([", ".join(filter(None, own)) for own in stated]), evidence.titles
-    guesses = _wearers(kinds, sight, has_lines) | _scales(kinds, readings, sight)
+    guesses = _wearers(kinds, sight, has_lines)
     for trait, sure in _SURE_BY_PHOTO.items():
         names = word_net.HEADS[trait]
         found = [_best(each.belief(trait), names, _SURE_BY_WORDS) for each in readings]
         if sight:
-            logits = sight.likeness(trait)
-            if closer and trait == "color":
-                logits = closer(np.all(np.array([evidence.items.column(trait), *found]) == "", 0))
-            found.append(_best(softmax(logits) * sight.seen[:, None], names, sure))
+            is_open = np.all(np.array([evidence.items.column(trait), *found]) == "", 0)
+            belief = colors(sight, is_open & sight.seen) if trait == "color" else sight.trait(trait)
+            if trait == "pattern":  # Two patterns that share the belief still outvote plain.
+                belief[:, 0] *= belief[:, 0] > 0.5
+            found.append(_best(belief * sight.seen[:, None], names, sure))
         guesses[trait] = np.select([each != "" for each in found], found, "")
     kind = _best(kinds, [kind.name for kind in KINDS], _CLEAR_KIND).tolist()
     of_garments = {name: np.where(slots != OTHER, g, "").tolist() for name, g in guesses.items()}
-    return of_garments | {"kind": kind, "category": kind}
+    return of_garments | {"kind": kind, "category": kind}, shifts_of(*readings)
+
+
+def shifts_of(cells: word_net.Reading, titles: word_net.Reading) -> np.ndarray:
+    """What an item's words add to its warmth and formality."""
+    return np.where(abs(cells.shifts) > abs(titles.shifts), cells.shifts, titles.shifts)
 
 
 def wearer_of(sight: Sight) -> dict[str, list[str]]:
@@ -75,20 +75,6 @@ def _wearers(kinds: np.ndarray, sight: Sight | None, has_lines: bool) -> dict[st
     return {"gender": gender, "age": age}
 
 
-def _scales(
-    kinds: np.ndarray, readings: Sequence[word_net.Reading], sight: Sight | None
-) -> dict[str, np.ndarray]:
-    """The kind's usual warmth and formality, moved by its words and then by its photo."""
-    cells, title = (each.shifts for each in readings)
-    logits = kinds @ _USUAL_LOGITS + WORDS_WEIGHT * np.where(abs(cells) > abs(title), cells, title)
-    if sight:
-        places = np.stack([sight.place_on(name) for name in SCALES], 1)
-        seen = (places - _PHOTO_MIDDLE) * _PHOTO_SCALE
-        logits += PHOTO_SHARE * (seen - logits) * sight.seen[:, None]
-    shares = np.char.mod("%.2f", 1 / (1 + np.exp(-logits)))
-    return dict(zip(SCALES, shares.T, strict=True))
-
-
 def _read(texts: Sequence[str]) -> word_net.Reading:
     codes, distinct = factorize(texts)
     return word_net.read(distinct)[codes]
@@ -103,7 +89,7 @@ def _kinds(evidence: SlotEvidence, slots: np.ndarray, sight: Sight | None) -> np
     in_slot = IN_SLOT.T[slots] > 0
     fit = evidence.kinds * in_slot
     if sight:
-        fit *= sight.kinds(in_slot) * (slots != OTHER)[:, None] + 0.03
+        fit *= sight.kinds(in_slot) * (slots != OTHER)[:, None] + _PHOTO_DOUBT
     for row, name in enumerate(evidence.items.column("kind")):
         if (at := KIND_NUMBERS.get(name.lower())) is not None and in_slot[row, at]:
             fit[row] = np.arange(len(KINDS)) == at

@@ -1,11 +1,12 @@
 """The user's corrections. They beat the shop's cells, and outlive any catalogue."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
-from statistics import fmean
+from typing import Any
 
 from goeswith.catalog import values
+from goeswith.catalog.fields import WEAR_FIELDS, wear_cell
 from goeswith.catalog.items import (
     COLUMNS,
     FIELDS,
@@ -23,7 +24,9 @@ from goeswith.errors import InputError
 FIXED = ("id", "image", GUESSED)
 MAX_VALUE, MAX_NAME = 1000, 100
 SLIP = 0.8  # A new column whose name is this like one of ours is taken for a typing error.
-_STRUCTURAL = {"slot", "kind"}  # Other guesses rest on these.
+_STRUCTURAL = {"slot", "kind"}  # Other guesses rest on these,
+_GROUNDS = _STRUCTURAL | {"color", "pattern", "material"}  # and an index reads these too.
+Usual = Callable[[ItemTable], Mapping[str, Any]]  # For each field, a guess for each item.
 
 
 def as_cells(fields: Mapping[str, str], columns: Collection[str]) -> dict[str, str]:
@@ -59,8 +62,8 @@ def read_cell(name: str, typed: str) -> dict[str, str]:
             return {"gender": "" if wearer.gender == UNISEX else wearer.gender} | age
         case "kind" if (typed := typed.lower()) not in KIND_NUMBERS:
             raise InputError(f"{typed!r} is not known; use one of {', '.join(KIND_NUMBERS)}")
-        case "warmth" | "formality":
-            typed = f"{values.share(typed):.2f}"
+        case _ if name in WEAR_FIELDS:
+            typed = wear_cell(name, typed)
         case "price" if typed:
             typed = f"{values.number(typed):.2f}"
         case "in_stock" | "published":
@@ -82,7 +85,7 @@ def corrected(catalog: ItemTable, corrections: Cells) -> ItemTable:
     return _remembering(replace(after, corrections=catalog.corrections | corrections), catalog)
 
 
-def recorrected(catalog: ItemTable, corrections: Cells) -> ItemTable:
+def recorrected(catalog: ItemTable, corrections: Cells, usual: Usual) -> ItemTable:
     """A described catalogue with these corrections, in place of those that it holds."""
     held = catalog.corrections
     differing = [each for each in held | corrections if held.get(each) != corrections.get(each)]
@@ -90,7 +93,7 @@ def recorrected(catalog: ItemTable, corrections: Cells) -> ItemTable:
         return catalog
     fresh = {each: corrections[each] for each in differing if each in corrections}
     plain = _withdrawn(catalog, {each: fresh.get(each, {}).keys() for each in differing})
-    after = corrected(_guessed_anew(plain, fresh), fresh)
+    after = corrected(_guessed_anew(plain, fresh, usual), fresh)
     return _remembering(replace(after, uncorrected=plain.uncorrected), plain)
 
 
@@ -130,7 +133,7 @@ def _withdrawn(catalog: ItemTable, kept: Mapping[str, Collection[str]]) -> ItemT
     for item_id in kept.keys() & catalog.corrections:
         row, plain = catalog.row_of[item_id], uncorrected.get(item_id, {})
         gone = corrections[item_id].keys() - kept[item_id]
-        back = (plain.keys() if gone & _STRUCTURAL else gone & plain.keys()) - {GUESSED}
+        back = (plain.keys() if gone & _GROUNDS else gone & plain.keys()) - {GUESSED}
         marked = {*back, *[UNSURE] * ("slot" in back)}
         now, then = catalog.column(GUESSED)[row], plain.get(GUESSED, "")
         marks = (
@@ -148,34 +151,26 @@ def _withdrawn(catalog: ItemTable, kept: Mapping[str, Collection[str]]) -> ItemT
     return replace(_changed(catalog, changes), corrections=corrections, uncorrected=uncorrected)
 
 
-def _guessed_anew(catalog: ItemTable, corrections: Cells) -> ItemTable:
+def _guessed_anew(catalog: ItemTable, corrections: Cells, usual: Usual) -> ItemTable:
     """Guesses that rested on a wrong slot or kind give way to what is usual for the right one."""
     by_row = {catalog.row_of[each]: cells for each, cells in corrections.items()}
     changes = {
-        row: _usual(cells)
+        row: dict.fromkeys(("kind", "category"), cells.get("kind", ""))
         for row, cells in by_row.items()
         if any(cells[name] != catalog.column(name)[row] for name in cells.keys() & _STRUCTURAL)
     }
     if not changes:
         return catalog
+    right = {at: changes[row] | by_row[row] for at, row in enumerate(changes)}
+    guesses = usual(_changed(catalog.take(list(changes)), right))
     marks = {name: catalog.is_guessed(name) for name in FIELDS}
-    for row, usual in changes.items():
-        for name in list(usual):
+    for at, (row, cells) in enumerate(changes.items()):
+        cells |= {name: str(own[at]) for name, own in guesses.items()}
+        for name in list(cells):
             marks[name][row] |= not catalog.column(name)[row]
             if not marks[name][row]:
-                del usual[name]
+                del cells[name]
     return _changed(catalog, changes).with_guessed(**marks)
-
-
-def _usual(cells: Mapping[str, str]) -> dict[str, str]:
-    name = cells.get("kind", "")
-    kinds = [kind for kind in KINDS if (kind.name == name if name else kind.slot == cells["slot"])]
-    return {
-        "kind": name,
-        "category": name,
-        "warmth": f"{fmean(kind.warmth for kind in kinds):.2f}",
-        "formality": f"{fmean(kind.formality for kind in kinds):.2f}",
-    }
 
 
 def _changed(catalog: ItemTable, changes: Mapping[int, Mapping[str, str]]) -> ItemTable:

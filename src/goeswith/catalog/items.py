@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from goeswith.catalog.fields import WEAR_FIELDS
 from goeswith.catalog.identity import Identity
 from goeswith.catalog.listings import Listings
 from goeswith.catalog.problems import Problem
@@ -19,7 +20,7 @@ DESCRIPTIVE = ("title", "category", "color", "shade", "material", "pattern", "br
 # What every item is given, by the shop or by a guess.
 FIELDS = (
     *("slot", "gender", "age", "kind", "category", "color", "pattern", "material"),
-    *("warmth", "formality"),
+    *WEAR_FIELDS,
 )
 COLUMNS = {"id", "image", "cohort", "price", "in_stock", "sizes", "url", *FIELDS, *DESCRIPTIVE}
 PRODUCT_FIELDS = ("slot", "kind", "gender", "age")  # All colours of a product share these.

@@ -27,7 +27,7 @@ def items(
     if as_json:
         print_json({"items": found})
         return
-    print_table(("id", "title", *_SHOWN, "price", ""), map(_as_row, found))
+    print_table(("id", "title", *_SHOWN, "styles", "layer", "price", ""), map(_as_row, found))
     log.info("Items: %s. A ? marks a guess, which `goeswith correct` fixes.", f"{len(found):,}")
 
 
@@ -45,7 +45,22 @@ def _as_row(item: "goeswith.Description") -> list[str]:
         f"corrected: {' '.join(item['corrections'])}": bool(item["corrections"]),
     }
     state = ", ".join(name for name, holds in states.items() if holds)
-    return [item["id"], shortened(item["title"]), *fields, cells["price"], state]
+    styles = sorted(item["styles"].items(), key=lambda each: -each[1])[:2]
+    marks = {
+        name: "?" * (name in item["guessed"]) for name in (*item["styles"], "layer", "rainproof")
+    }
+    style = " ".join(name + marks[name] for name, share in styles if share >= 0.5)
+    layer = [item["layer"] + marks["layer"]] * bool(item["layer"])
+    layer += ["rainproof" + marks["rainproof"]] * item["rainproof"]
+    return [
+        item["id"],
+        shortened(item["title"]),
+        *fields,
+        style,
+        " ".join(layer),
+        cells["price"],
+        state,
+    ]
 
 
 def correct(

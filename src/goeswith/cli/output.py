@@ -2,10 +2,15 @@
 
 import json
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import zip_longest
 from typing import Any
 
+GAP, NARROWEST = "  ", 4
 # Catalogue text must not drive the terminal.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -19,20 +24,24 @@ def printable(text: object) -> str:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from rich.console import Console
-    from rich.table import Table
+    """A pipe gets a row a line. A terminal folds the widest columns until the rest fit."""
+    from rich.cells import cell_len
 
-    table = Table(*map(printable, header), box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*map(printable, row))
-    # A terminal wraps long cells; a pipe gets a row a line. Catalogue text is never markup.
-    width = None if sys.stdout.isatty() else 100_000
-    console = Console(width=width, markup=False, emoji=False, highlight=False)
-    for column in table.columns:
-        column.overflow = "fold"
-    with console.capture() as drawn:
-        console.print(table)
-    print(*map(str.rstrip, drawn.get().splitlines()), sep="\n")
+    lines = [list(map(printable, row)) for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    room = shutil.get_terminal_size().columns - len(GAP) * (len(widths) - 1)
+    while sys.stdout.isatty() and sum(widths) > room and max(widths) > NARROWEST:
+        widths[widths.index(max(widths))] -= 1
+
+    @cache
+    def folded(cell: str, width: int) -> list[str]:
+        parts = [cell] if cell_len(cell) <= width else textwrap.wrap(cell, width)
+        return [part + " " * (width - cell_len(part)) for part in parts]
+
+    blanks = [" " * width for width in widths]
+    for cells in lines:
+        for parts in zip_longest(*map(folded, cells, widths)):
+            print(GAP.join(p or blank for p, blank in zip(parts, blanks, strict=True)).rstrip())
 
 
 def shortened(text: str, length: int = 44) -> str:

@@ -18,13 +18,13 @@ from goeswith.encoders import choice
 from goeswith.encoders.activation import softmax
 from goeswith.encoders.base import Glance
 from goeswith.encoders.layers import Layers
+from goeswith.encoders.palette import shades_of
 from goeswith.progress import for_each
 
 WEIGHTS = Path(__file__).with_name("colors.safetensors")
 MISTAKEN_FOR = {TOP: (OUTERWEAR, DRESS), BOTTOM: (DRESS,), DRESS: (TOP,), OUTERWEAR: (TOP, DRESS)}
 MISTAKEN_SHARE = 0.1
 SHARPNESS = 4  # Of a mask: what is surely the piece counts, and its rim hardly does.
-LIGHTS, HUES = np.linspace(0.1, 1, 6, dtype="f"), np.linspace(-0.9, 0.9, 7, dtype="f")
 
 
 def traces(glance: Glance) -> np.ndarray:
@@ -35,7 +35,7 @@ def traces(glance: Glance) -> np.ndarray:
     masks = masks**SHARPNESS + 1e-12
     masks /= masks.sum((0, 1))
     pixels = glance.pixels.reshape(3, height, -1, width, glance.pixels.shape[2] // width)
-    shades = _shades(pixels.sum(2, np.float32).sum(3).reshape(3, -1) / pixels[0, 0, :, 0].size)
+    shades = shades_of(pixels.sum(2, np.float32).sum(3).reshape(3, -1) / pixels[0, 0, :, 0].size)
     by_patch = masks.reshape(rows, segmenter.DETAIL, columns, segmenter.DETAIL, -1).sum((1, 3))
     means = np.tensordot(by_patch, patches, ([0, 1], [0, 1]))
     return np.hstack([np.sqrt(masks.reshape(height * width, -1).T @ shades), means])
@@ -44,50 +44,38 @@ def traces(glance: Glance) -> np.ndarray:
 def note(glance: Glance) -> None:
     """While a catalogue is encoded, and before its slots are known."""
     if segmenter.shows_somebody(glance.vector[None])[0]:
-        _notes().put(digest(glance.vector.tobytes()), _evidence(glance))
+        _notes().put(_key(glance.vector), _evidence(glance))
 
 
 def mended(
-    likeness: np.ndarray,
+    belief: np.ndarray,
     vectors: np.ndarray,
     thumbnails: Sequence[bytes],
     slots: np.ndarray,
     keep: bool,
 ) -> np.ndarray:
-    """Whole photos' logits of the colours, with those of the item itself where it is worn."""
+    """Whole photos' beliefs in the colours, with that of the item itself where it is worn."""
 
     def evidence(row: int) -> np.ndarray:
-        if (stored := _notes().get(key := digest(vectors[row].tobytes()))) is None:
+        if (stored := _notes().get(key := _key(vectors[row]))) is None:
             stored = _evidence(choice.patch_encoder().glance(thumbnails[row]))
             if keep:
                 _notes().put(key, stored)
         by_slot = np.frombuffer(stored, np.float16).reshape(-1, len(COLORS))
         return by_slot[FOUND_SLOTS.index(slots[row])]
 
-    likeness = likeness.copy()
+    belief = belief.copy()
     rows = np.flatnonzero(segmenter.shows_somebody(vectors) & np.isin(slots, FOUND_SLOTS))
     if len(rows):
-        likeness[rows] = for_each(evidence, rows.tolist(), "Reading worn pieces' colours")
-    return likeness
+        logits = for_each(evidence, rows.tolist(), "Reading worn pieces' colours")
+        belief[rows] = softmax(np.array(logits, np.float32))
+    return belief
 
 
 def _evidence(glance: Glance) -> bytes:
     """Each slot's logits: by its own part of the photo, and by captions such as "red shoes"."""
     by_captions = _reader().weights["captions"] @ glance.vector.astype(np.float32)
     return (_reader().linear(traces(glance), "color") + by_captions).astype(np.float16).tobytes()
-
-
-def _shades(channels: np.ndarray) -> np.ndarray:
-    """Each pixel's share in each cell of a grid of lightness and two hues, finest near grey."""
-    red, green, blue = (channels / 255) ** 0.7
-    hues = 3 * np.stack([red - green, (red + green) / 2 - blue])
-    hues = np.sign(hues) * (np.sqrt(abs(hues) + 0.02) - 0.02**0.5)
-    light, first, second = (
-        (1 - abs(values.clip(grid[0], grid[-1])[:, None] - grid) / (grid[1] - grid[0])).clip(0)
-        for values, grid in (((red + green + blue) / 3, LIGHTS), (hues[0], HUES), (hues[1], HUES))
-    )
-    hue = (first[:, :, None] * second[:, None]).reshape(len(red), 1, -1)
-    return (light[:, :, None] * hue).reshape(len(red), -1)
 
 
 @cache
@@ -97,6 +85,10 @@ def _labels_of_slots() -> np.ndarray:
         table[np.array(MISTAKEN_FOR.get(slot, ()), int) + 1, at] = MISTAKEN_SHARE
         table[slot + 1, at] = 1
     return table
+
+
+def _key(vector: np.ndarray) -> str:
+    return digest(vector.astype(np.float16).tobytes())
 
 
 def _notes() -> Cache:

@@ -10,6 +10,7 @@ from goeswith.catalog.slots import ACCESSORY, BAG, EXTRAS
 from goeswith.looks.policy import POLICY
 from goeswith.looks.score import Judge
 from goeswith.looks.season import bearable
+from goeswith.looks.variety import tolls
 from goeswith.query.order import best_first
 from goeswith.query.pieces import NOT_IN_CATALOG, Pieces
 from goeswith.query.request import Request
@@ -36,7 +37,9 @@ class Pool:
         for place, slot in enumerate(self.judge.slots[len(given) :], len(given)):
             self.places[slot].append(place)
         bias = ranker.scorer.bias(request, np.array(rows, np.int64))
-        self._scores = self.judge.pairs.scores + np.append(np.zeros(len(given), "f"), bias)
+        self.tolls = [0.0] * len(given) + (tolls(ranker.maker)[rows] * bool(given)).tolist()
+        lifts = np.append(np.zeros(len(given), "f"), bias) - np.array(self.tolls, "f") / 2
+        self._scores = self.judge.pairs.agreement + lifts
         self._clashing = ranker.eligibility.clashes(pieces)
         self._may_clash = bool(self._clashing.any())
         self._sums: dict[tuple[int, ...], list[float]] = {}
@@ -93,6 +96,10 @@ class Pool:
     def merit(self, look: list[int]) -> float:
         """Boosts help to choose a look, but are no part of its score."""
         return self.judge.value(look) + self.lift(look[len(self.given) :])
+
+    def appeal(self, look: list[int]) -> float:
+        """For the first place. A toll weighs as much as one of a look's three pairs."""
+        return self.merit(look) - sum(map(self.tolls.__getitem__, look)) / 3
 
     def lift(self, places: list[int]) -> float:
         if not self.ranker.rules.boosts:

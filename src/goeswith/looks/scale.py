@@ -1,4 +1,4 @@
-"""A look's score from 0 to 100, measured against real outfits."""
+"""A look's score from 0 to 100, measured against real outfits or a stylist's ratings."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -11,14 +11,16 @@ import numpy as np
 from goeswith.catalog.slots import OTHER
 from goeswith.catalog.splits import OutfitRows
 from goeswith.looks.policy import POLICY
-from goeswith.models.embeddings import Embeddings, Scoring
+from goeswith.models.embeddings import Embeddings, widened
+from goeswith.models.general import student_of
+from goeswith.models.trained import Features, TrainedModel
 from goeswith.query.pieces import PieceMaker
 
 _MEASURED: "WeakKeyDictionary[PieceMaker, LookScale]" = WeakKeyDictionary()
 
 
 class LookScale(NamedTuple):
-    """Of real outfits' harmony."""
+    """Of the harmony of real outfits, or of looks that were rated as good."""
 
     mean: float
     spread: float
@@ -35,13 +37,22 @@ class LookScale(NamedTuple):
         return 50 + 50 * np.tanh(odds / 2)
 
 
+def agreement_of(scores: np.ndarray) -> np.ndarray:
+    return np.where(scores < 0, POLICY.clash * scores, np.log1p(abs(scores)))
+
+
 class Pairs:
     """How well every two of some pieces go together. A look is a list of places among them."""
 
-    def __init__(self, scoring: Scoring, pieces: Embeddings) -> None:
-        self.scores = scoring.table(pieces)
-        both = (self.scores + self.scores.T) / 2
-        self.agreement = np.where(both < 0, POLICY.clash * both, np.log1p(abs(both)))
+    def __init__(self, trained: TrainedModel, pieces: Embeddings, student: np.ndarray) -> None:
+        scoring, general = trained.scoring, trained.general
+        if general:  # Its ratings stand in for its blocks, which depend on the catalogue.
+            own = trained.own_columns
+            query, candidate = widened(pieces.query[:, own]), widened(pieces.candidate[:, own])
+            self.scores = general.ratings(student) + query @ candidate.T
+        else:
+            self.scores = scoring.table(pieces)
+        self.agreement = agreement_of((self.scores + self.scores.T) / 2)
         self.slots, self.related = pieces.slot.tolist(), scoring.related.tolist()
         self.any_slots = scoring.any_slots
 
@@ -67,27 +78,37 @@ class Pairs:
         return [(a, b) for a, b in pairs if related[slots[a]][slots[b]]] or pairs
 
 
-def measure(scoring: Scoring, embeddings: Embeddings, looks: Sequence[list[int]]) -> LookScale:
+def measure(
+    trained: TrainedModel, embeddings: Embeddings, features: Features, looks: Sequence[list[int]]
+) -> LookScale:
     worn = ([row for row in look if embeddings.slot[row] != OTHER] for look in looks)
-    measured = (each for each in islice(worn, POLICY.measured_looks) if len(each) > 1)
-    found = [Pairs(scoring, embeddings.take(each)).harmony(range(len(each))) for each in measured]
+    found = [
+        Pairs(trained, embeddings.take(rows), student_of(features, rows)).harmony(range(len(rows)))
+        for rows in islice(worn, POLICY.measured_looks)
+        if len(rows) > 1
+    ]
     values = np.array(found or 0, float)
     return LookScale(float(values.mean()), float(values.std()) or 1.0)
 
 
-def held_out(outfit_rows: OutfitRows) -> list[list[int]]:
-    """Outfits that were not learned from, if there are enough to measure by."""
+def to_measure(trained: TrainedModel, outfit_rows: OutfitRows) -> list[list[int]]:
+    """Outfits that were not learned from, if there are enough. General style needs no others."""
     looks = outfit_rows.of("valid") + outfit_rows.of("test")
-    return looks if len(looks) >= POLICY.least_held_out else []
+    if len(looks) >= POLICY.least_held_out and not trained.is_starter:
+        return looks
+    return [] if trained.general else outfit_rows.looks
 
 
 def scale_of(maker: PieceMaker) -> LookScale:
-    """As training measured it. A model without that has its outfits, or else random pairs."""
-    if stored := maker.trained.facts.get("look_scale"):
+    """As training measured it, or else by outfits, by general style's ratings or by chance."""
+    trained, encoded = maker.trained, maker.encoded
+    if stored := trained.facts.get("look_scale"):
         return LookScale(*stored)
     if maker not in _MEASURED:
-        size, outfits = len(maker.encoded.catalog), maker.encoded.outfit_rows
-        pairs = np.random.default_rng(0).integers(size, size=(200, 2)).tolist()
-        looks = held_out(outfits) or (outfits.looks if len(outfits) > 2 else pairs)
-        _MEASURED[maker] = measure(maker.trained.scoring, maker.encoded.embeddings, looks)
+        looks = to_measure(trained, encoded.outfit_rows)
+        if trained.general and not looks:
+            return _MEASURED.setdefault(maker, LookScale(*trained.general.look_scale))
+        if len(looks) < 3:
+            looks = np.random.default_rng(0).integers(len(encoded.catalog), size=(200, 2)).tolist()
+        _MEASURED[maker] = measure(trained, encoded.embeddings, encoded.features, looks)
     return _MEASURED[maker]

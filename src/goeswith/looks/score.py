@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +13,6 @@ from goeswith.looks.policy import POLICY
 from goeswith.looks.scale import Pairs, scale_of
 from goeswith.query.pieces import Pieces
 from goeswith.userdata.verdicts import Verdicts
-
-_OF_ARRAYS: Any = partial(reduce, np.maximum), partial(reduce, np.minimum)
 
 
 def faults(look: Pieces, decided: Verdicts) -> list[str]:
@@ -56,20 +53,14 @@ class Judge:
 
     def __init__(self, pieces: Pieces, occasion: Occasion | None = None) -> None:
         self.pieces, self.slots, self.scale = pieces, pieces.slots, scale_of(pieces.maker)
-        self.pairs, self.occasion = Pairs(pieces.maker.trained.scoring, pieces.embeddings), occasion
-        self.scales: list[list[float]] = pieces.offsets.T.tolist()
+        self.pairs = Pairs(pieces.maker.trained, pieces.embeddings, pieces.student)
+        self.warmth, self.occasion = pieces.offsets[:, 0].tolist(), occasion
         self._shortfalls = occasion.shortfalls(pieces.offsets) if occasion else None
 
     def value(self, look: Sequence[Any]) -> Any:
-        """Its harmony, less what sets its pieces apart or misses the occasion. See `Pairs`."""
+        """Its harmony, less what misses the occasion. See `Pairs`."""
         is_many = isinstance(look[0], np.ndarray)
-        most, least = _OF_ARRAYS if is_many else (max, min)
         value = self.pairs.harmony(look) if len(look) > 1 else self.scale.mean
-        scales: Any = self.pieces.offsets.T if is_many else self.scales
-        for scale, tolerated in zip(scales, POLICY.tolerated, strict=True):
-            own = [scale[place] for place in look]
-            beyond = most([most(own) - least(own) - tolerated, 0])
-            value = value - POLICY.mismatch_cost * self.scale.spread * beyond
         if self._shortfalls is not None:
             core = [
                 p for p in look if self.slots[p.flat[0] if is_many else p] not in EXTRAS

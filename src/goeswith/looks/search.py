@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from heapq import nlargest
 from itertools import chain, islice
 
 import numpy as np
@@ -99,10 +100,12 @@ class _Search:
             for plan in self._plans_for(pinned[:kept]):
                 allowance = iter(range(POLICY.most_tries))
                 openings = self._next_steps(start, plan) if plan else [(start, plan)]
-                finished = (next(self._cores(*each, allowance), None) for each in openings)
-                cores += islice(filter(None, finished), POLICY.breadth * (1 if self.given else 2))
+                endings = (islice(self._cores(*e, allowance), POLICY.endings) for e in openings)
+                breadth = POLICY.breadth * (1 if self.given else 2)
+                cores += chain(*islice(filter(None, map(list, endings)), breadth))
             if cores:
-                return max(map(self._with_extras, cores), key=self.pool.merit)
+                finalists = nlargest(POLICY.finalists, cores, key=self.pool.appeal)
+                return max(map(self._with_extras, finalists), key=self.pool.appeal)
         return None
 
     def after(self, first_pool: Pool, first: Look, count: int) -> list[Look]:
@@ -184,7 +187,7 @@ class _Search:
 
     def _with_extras(self, core: Look) -> Look:
         """An extra joins if it suits the season and raises the look's harmony."""
-        look, occasion, warmth = core, self.judge.occasion, self.judge.scales[0]
+        look, occasion, warmth = core, self.judge.occasion, self.judge.warmth
         wanted = occasion.warmth if occasion else None
         worn, filled = [warmth[place] for place in core], {self.slots[place] for place in core}
         for slot in (s for s in EXTRAS if s not in filled and self.pool.places.get(s)):

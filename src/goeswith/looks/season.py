@@ -35,6 +35,6 @@ def suits(slot: int, own: float, core: list[Any], wanted: float | None) -> Any:
     """
     season = sum(core) / len(core) if wanted is None else wanted
     if slot == OUTERWEAR:  # Over shorts or sandals, only a light one.
-        is_covered = reduce(and_, [each > 2 * POLICY.hot for each in core])
+        is_covered = reduce(and_, [each > POLICY.bare for each in core])
         return (season > POLICY.hot) & (is_covered | (own < 0)) & (own - season < POLICY.coat_lead)
     return (abs(own) < POLICY.seasonal) | (abs(own - season) < POLICY.same_season)

@@ -23,7 +23,7 @@ def good_looks(
     slot = piece.slots[0]
     others = [each for each in CORE if each not in displaced([slot])]
     pool = Pool(ranker, piece, others, request, POLICY.counted_depth)
-    is_extra, warmth = slot in EXTRAS, pool.judge.scales[0]
+    is_extra, warmth = slot in EXTRAS, pool.judge.warmth
     count, best = 0, list[tuple[float, list[int]]]()
     for grid in grids(pool, pool.places | {slot: [0]}, 0 if is_extra else None):
         scores = grid.scores

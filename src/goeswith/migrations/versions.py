@@ -9,7 +9,7 @@ import numpy as np
 from safetensors.numpy import load, save
 
 from goeswith.encoders.hub import REVISIONS
-from goeswith.migrations import FORMAT_VERSION
+from goeswith.migrations import FORMAT_VERSION, UNSTYLED
 
 Files = dict[str, bytes]
 Arrays = dict[str, np.ndarray]
@@ -104,9 +104,27 @@ def _from_2(config: dict[str, Any], files: Files, arrays: Arrays) -> None:
             facts["started_from"] = "the starter of release 0.1.0"
 
 
+def _from_3(config: dict[str, Any], files: Files, arrays: Arrays) -> None:
+    """The earlier general style goes. Its blocks came last."""
+    files[UNSTYLED], blocks = b"", config["scoring"]["blocks"]
+    arrays.pop("features/has_backdrop", None)
+    if files.pop("general.safetensors", None):
+        for name in ("warmth", "formality", "pattern", "color", "pairing", "likeness"):
+            del blocks[name]
+        del arrays["features/style"], config["facts"]["look_scale"]
+        if "attention.safetensors" in files:  # It had a row of zeros for each of their columns.
+            attention = load(files["attention.safetensors"])
+            own = attention["projection"][: sum(blocks.values())]
+            files["attention.safetensors"] = save(attention | {"projection": own})
+
+
 def readable_id(item_id: str) -> str:
     """A file name that was not UTF-8 stood in its id as lone surrogates."""
     return item_id.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
-_STEPS: dict[int, Callable[[dict[str, Any], Files, Arrays], None]] = {1: _from_1, 2: _from_2}
+_STEPS: dict[int, Callable[[dict[str, Any], Files, Arrays], None]] = {
+    1: _from_1,
+    2: _from_2,
+    3: _from_3,
+}

@@ -1,136 +1,131 @@
 """General style: the part of the default model's score that holds in any shop.
 
-It is the starter's whole knowledge, and what a shop's own taste is added to. Warmth, formality,
-pattern and loud colours are absolute. The other parts are measured from their catalogue's own
-centre, so that what all its photos or titles share counts for nothing.
-`scripts/general_style.py` fits it.
+It is the starter's whole knowledge, and what a shop's own taste is added to. Its core is a student
+network that learned a stylist's ratings of pairs. A rating is an inner product of two items'
+vectors, plus each one's versatility. Looks are judged by that rating as it is. A ranking measures
+it from the catalogue's own centre, and adds how alike two items are.
+`scripts/build_starter.py` fits it.
 """
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
-from goeswith.attributes.style import SCALES, boldness, codes_of, scale_offsets, spelling
+from goeswith.attributes import heads
+from goeswith.attributes.style import marks_of, shares_of, spelling
+from goeswith.catalog.fields import SHARES
 from goeswith.catalog.items import ItemTable
-from goeswith.catalog.slots import SLOTS
-from goeswith.catalog.values import COLORS
+from goeswith.catalog.slots import CORE, SLOTS
 from goeswith.catalog.words import word_ids
+from goeswith.encoders.layers import Layers
 from goeswith.encoders.spec import FeatureSpec
-from goeswith.models.embeddings import Embeddings, Scoring
+from goeswith.models.embeddings import Embeddings, Scoring, widened
 
 STYLE = "style"  # The feature that holds what this reads of an item.
-# The centred parts, and the block of the score that each belongs to.
-PARTS = {
-    "color": "color",
-    "kind": "pairing",
-    "words": "pairing",
-    "captions": "likeness",
-    "photo": "likeness",
-    "sentence": "likeness",
-    "spelling": "likeness",
+# The stretches of the student's vector. Each but the last reads only what it is named for.
+ASPECTS = {"warmth": 3, "formality": 6, "style": 8, "color": 8, "pattern": 3, "pairing": 24}
+STUDENT = sum(ASPECTS.values()) + 1  # The last number is the item's versatility.
+# The other parts are cosines. Each reads one input, and belongs to one block of the score.
+COSINES = {
+    "words": ("words", "pairing"),
+    "mood": ("photo", "likeness"),
+    "captions": ("photo", "likeness"),
+    "sentence": ("sentence", "likeness"),
+    "spelling": ("spelling", "likeness"),
 }
-COSINES = ("words", "captions", "photo", "sentence", "spelling")
-SCALE_WEIGHTS, PATTERN_WEIGHT = (11.0, 7.0), 2.4
-# At 0.5 the term is a distance. Below it, two pieces for deep winter beat two for any season.
-CLOSENESS = 0.25
-LOUD = ("green", "yellow", "orange", "red", "pink", "purple")  # One in a look is enough.
-LOUD_WEIGHT = 0.7
+# All of it would put the same jeans first for every top, and none of it the oddest piece.
+VERSATILITY = 0.35
 # Photo and words tell of the same likeness, so each counts for less where there are both.
 BESIDE_EACH_OTHER = 0.7
-USUAL_BOLDNESS = 0.08
 PRIOR_ITEMS = 10  # A catalogue's own centre counts as much as the usual one at this many items.
 MOST_WORDS = 16
 CENTRE_SAMPLE = 4000
 Arrays = Mapping[str, np.ndarray]
 
 
+def student_inputs(items: ItemTable, vectors: Arrays) -> dict[str, np.ndarray]:
+    """What the heads say of each item, but its own cell wherever it has one."""
+    scales, cells = heads.scales(heads.inputs_of(items, vectors)), shares_of(items, SHARES)
+    scales[:, : len(SHARES)] = np.where(np.isnan(cells), scales[:, : len(SHARES)], cells)
+    return dict(zip(heads.SCALES, scales.T[..., None], strict=True)) | marks_of(items)
+
+
+def student_of(features: Arrays, rows: Any) -> np.ndarray:
+    """The student's vectors, which have no width where the model has no general style."""
+    return features[STYLE][rows, :STUDENT] if STYLE in features else np.zeros((len(rows), 0), "e")
+
+
 class GeneralStyle:
     def __init__(self, stored: Arrays, spec: FeatureSpec) -> None:
         self.weights = {name: array.astype(np.float32) for name, array in stored.items()}
-        self.vocabulary = stored["vocabulary"].tobytes().decode().split("\n")
-        self.reads = {
-            "photo": spec.has_default_photo_encoder,
-            "sentence": spec.has_default_text_encoder,
-        }
-        widths = [len(stored[f"{part}.scale"]) for part in PARTS]
-        self.ends = np.cumsum([len(SCALES) + 2, *widths])[:-1]
-        self.blocks = dict.fromkeys(SCALES, 3) | {"pattern": 1, "color": 1}
-        for block, width in zip(PARTS.values(), widths, strict=True):
+        self.vocabulary, self.spec = stored["vocabulary"].tobytes().decode().split("\n"), spec
+        widths = [len(stored[f"{part}.scale"]) for part in COSINES]
+        self.ends, self.blocks = np.cumsum([STUDENT, *widths])[:-1], dict(ASPECTS)
+        for (_, block), width in zip(COSINES.values(), widths, strict=True):
             self.blocks[block] = self.blocks.get(block, 0) + width
+        self.blocks["versatility"] = 2
+        self.look_scale = self.weights["look_scale"].tolist()
 
     def read(self, catalog: ItemTable, content: Arrays) -> np.ndarray:
-        """The `STYLE` feature. A part is zero for an item that lacks what it reads."""
+        """The `STYLE` feature. A cosine's part is zero for an item that lacks what it reads."""
         parts = catalog.in_parts(np.arange(len(catalog)))
-        return np.vstack([self._read(items, content, rows) for rows, items in parts])
+        own = (self._read(items, heads.known_vectors(self.spec, content, r)) for r, items in parts)
+        return np.vstack(list(own))
 
-    def _read(self, catalog: ItemTable, content: Arrays, rows: np.ndarray) -> np.ndarray:
-        def mapped(part: str, source: str) -> np.ndarray:
-            if not self.reads[source]:
-                return np.zeros((len(catalog), self.weights[part].shape[1]), np.float32)
-            is_photo = source == "photo"
-            vectors = self._without_backdrops(content, rows) if is_photo else content[source][rows]
-            return vectors.astype(np.float32) @ self.weights[part]
-
-        codes, weights = codes_of(catalog), self.weights
-        known = word_ids(catalog.column("title"), self.vocabulary, MOST_WORDS)
+    def _read(self, items: ItemTable, vectors: Arrays) -> np.ndarray:
+        weights, titles = self.weights, items.column("title")
+        vectors = {name: widened(own) for name, own in vectors.items()}
+        student = Layers(weights)
+        hidden = student.linear(np.hstack(list(student_inputs(items, vectors).values())), "hidden")
+        for name, own in vectors.items():
+            hidden += student.linear(own, f"{name}.hidden") * own.any(1, keepdims=True)
+        known = word_ids(titles, self.vocabulary, MOST_WORDS)
         counts = np.count_nonzero(known, axis=1).clip(1)[:, None]
         parts = {
-            "color": weights["color"][codes["color"]],
-            "kind": weights["kind"][codes["kind"]] + weights["material"][codes["material"]],
             "words": sum(weights["words"][column] for column in known.T) / np.sqrt(counts),
-            "captions": mapped("captions", "photo"),
-            "photo": mapped("photo", "photo"),
-            "sentence": mapped("sentence", "sentence"),
-            "spelling": spelling(catalog.column("title"), len(weights["spelling.scale"])),
+            "spelling": spelling(titles, len(weights["spelling.scale"])),
         }
-        absolute = [scale_offsets(catalog), boldness(codes["pattern"])[:, None]]
-        absolute.append(np.isin(codes["color"], list(map(COLORS.index, LOUD)))[:, None])
-        return np.hstack([*absolute, *parts.values()]).astype(np.float16)
+        for part, (source, _) in COSINES.items():
+            if part not in parts:
+                nothing = np.zeros((len(items), len(weights[part])), np.float32)
+                parts[part] = vectors.get(source, nothing) @ weights[part]
+        own = student.linear(hidden.clip(0), "out")
+        return np.hstack([own, *map(parts.__getitem__, COSINES)]).astype(np.float16)
 
-    def _without_backdrops(self, content: Arrays, rows: np.ndarray) -> np.ndarray:
-        """On a plain ground, the directions that a backdrop would move tell of the garment."""
-        photos, directions = content["photo"][rows].astype(np.float32), self.weights["backdrop"]
-        away = (photos - self.weights["backdrop.usual"]) * content["has_backdrop"][rows, None]
-        return photos - away @ directions @ directions.T
+    def ratings(self, student: np.ndarray) -> np.ndarray:
+        """The stylist's rating of every two items, as log-odds. Zero is just good enough."""
+        vectors, versatility = np.split(widened(student), [-1], 1)
+        return (vectors * self.weights["signs"]) @ vectors.T + versatility + versatility.T
 
-    def centres(self, catalog_features: Arrays) -> list[np.ndarray]:
+    def centres(self, catalog_features: Arrays) -> dict[str, np.ndarray]:
         """Each part's centre for each slot: the usual one, moved as far as the items warrant."""
         step = max(len(catalog_features["slot"]) // CENTRE_SAMPLE, 1)
-        slots, centres = catalog_features["slot"][::step], []
+        slots, centres = catalog_features["slot"][::step], {}
         for part, values in self.parts(catalog_features[STYLE][::step]).items():
             usual, present = self.weights[f"{part}.centre"], values.any(1)
             members = np.eye(len(SLOTS), dtype=np.float32)[slots[present]]
             away = values[present] - usual[slots[present]]
             shared = away.sum(0) / (len(away) + PRIOR_ITEMS)
             own = members.T @ (away - shared) / (members.sum(0)[:, None] + PRIOR_ITEMS)
-            centres.append(usual + shared + own)
+            centres[part] = usual + shared + own
         return centres
 
-    def vectors(self, items: Arrays, centres: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    def vectors(self, items: Arrays, centres: Arrays) -> tuple[np.ndarray, np.ndarray]:
         """Each item as a query and as a candidate. The score is the same both ways round."""
-        style = items[STYLE].astype(np.float32)
-        queries, candidates = [], []
-        for at, weight in enumerate(SCALE_WEIGHTS):
-            place = style[:, at, None]
-            one, away = np.ones_like(place), -CLOSENESS * np.square(place)
-            queries += [weight * np.hstack([place, one, away])]
-            candidates += [np.hstack([place, away, one])]
-        bold = style[:, len(SCALES), None] - USUAL_BOLDNESS
-        queries.append(-PATTERN_WEIGHT * bold)
-        candidates.append(bold)
-        loud = style[:, len(SCALES) + 1, None]
-        queries.append(-LOUD_WEIGHT * loud)
-        candidates.append(loud)
-        parts = self.parts(style)
-        has_both = np.logical_and(parts["photo"].any(1), parts["sentence"].any(1))
+        parts, slots, signs = self.parts(items[STYLE]), items["slot"], self.weights["signs"]
+        own, versatility = np.split(parts.pop("student") - centres["student"][slots], [-1], 1)
+        partners = _PARTNERS[slots] @ centres["student"][:, :-1]
+        versatility = VERSATILITY * (versatility + (own * signs * partners).sum(1, keepdims=True))
+        queries, candidates, one = [own * signs], [own], np.ones_like(versatility)
+        has_both = np.logical_and(parts["captions"].any(1), parts["sentence"].any(1))
         length = np.where(has_both, BESIDE_EACH_OTHER, 1).astype(np.float32)[:, None]
-        for (part, values), centre in zip(parts.items(), centres, strict=True):
-            centred = (values - centre[items["slot"]]) * values.any(1, keepdims=True)
-            if part in COSINES:
-                centred *= length / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-4)
+        for part, values in parts.items():
+            centred = (values - centres[part][slots]) * values.any(1, keepdims=True)
+            centred *= length / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-4)
             queries.append(centred * self.weights[f"{part}.scale"])
             candidates.append(centred)
-        return np.hstack(queries), np.hstack(candidates)
+        return np.hstack([*queries, versatility, one]), np.hstack([*candidates, one, versatility])
 
     def alone(self, catalog: ItemTable, content: Arrays) -> tuple[Scoring, Embeddings]:
         """A catalogue under this score, with nothing added to it."""
@@ -139,4 +134,10 @@ class GeneralStyle:
         return Scoring(self.blocks, any_slots=True), vectors
 
     def parts(self, style: np.ndarray) -> dict[str, np.ndarray]:
-        return dict(zip(PARTS, np.split(style.astype(np.float32), self.ends, 1)[1:], strict=True))
+        own = np.split(widened(style), self.ends, 1)
+        return dict(zip(("student", *COSINES), own, strict=True))
+
+
+# For each slot, the share of its partners that each slot holds.
+_PARTNERS = np.isin(range(len(SLOTS)), CORE) * (1 - np.eye(len(SLOTS), dtype=np.float32))
+_PARTNERS /= _PARTNERS.sum(1, keepdims=True)

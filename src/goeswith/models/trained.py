@@ -66,7 +66,7 @@ class TrainedModel:
     spec: FeatureSpec
     scoring: Scoring
     facts: Facts
-    # The weights; general style, if it builds on that; with soft rules, also their file and
+    # Its own weights; general style, if it builds on that; with soft rules, also their file and
     # attention; the lesson, once it is taught; training's pictures.
     files: dict[str, bytes] = field(default_factory=dict)
     history: ItemHistory = field(default_factory=ItemHistory)
@@ -106,6 +106,20 @@ class TrainedModel:
     def general(self) -> GeneralStyle | None:
         return GeneralStyle(load(self.files[GENERAL]), self.spec) if GENERAL in self.files else None
 
+    @cached_property
+    def own_columns(self) -> np.ndarray:
+        """Those of its embeddings that are not general style's."""
+        blocks, general = self.scoring.blocks, self.general.blocks if self.general else {}
+        return np.flatnonzero(
+            np.repeat([name not in general for name in blocks], [*blocks.values()])
+        )
+
+    def with_general(self, general: bytes) -> "TrainedModel":
+        """With general style's blocks after its network's."""
+        blocks = self.scoring.blocks | GeneralStyle(load(general), self.spec).blocks
+        files = self.files | {GENERAL: general}
+        return replace(self, scoring=replace(self.scoring, blocks=blocks), files=files)
+
     def style_of(self, catalog: ItemTable, content: Features) -> dict[str, np.ndarray]:
         """The feature that general style reads, if the model has that."""
         return {STYLE: self.general.read(catalog, content)} if self.general else {}
@@ -137,12 +151,15 @@ class TrainedModel:
             network = self.network.to(hardware.device()) if is_much else self.network
             return network.encode(features)
 
-        centres = self.general.centres(among or features) if self.general else []
+        centres = self.general.centres(among or features) if self.general else {}
 
         def encode(rows: np.ndarray) -> dict[str, np.ndarray]:
             items = {name: array[rows] for name, array in features.items() if name != "pixels"}
-            parts = [tuple(pretrained_numpy.vectors(self._weights, self.settings, items))]
-            parts += [self.general.vectors(items, centres)] if self.general else []
+            parts: list[Sequence[np.ndarray]] = []
+            if WEIGHTS in self.files:  # The starter has no network.
+                parts.append(pretrained_numpy.vectors(self._weights, self.settings, items))
+            if self.general:
+                parts.append(self.general.vectors(items, centres))
             query, candidate = map(np.hstack, zip(*parts, strict=True))
             return {"query": query, "candidate": candidate}
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from goeswith.catalog.fields import STYLES
 from goeswith.catalog.items import GUESSED, LIST_SEPARATOR, UNSURE
 from goeswith.catalog.wearers import ADULT, CHILD
 from goeswith.query.filters import Where, passing
@@ -41,6 +42,9 @@ def description_of(view: View, row: int) -> Description:
         "material": cell("material"),
         "warmth": share("warmth"),
         "formality": share("formality"),
+        "styles": {name: own for name in STYLES if (own := share(name)) is not None},
+        "layer": cell("layer"),
+        "rainproof": cell("rainproof") == "true",
         "price": float(cell("price")) if cell("price") else None,
         "in_stock": cell("in_stock") != "false",
         "sizes": listed("sizes"),

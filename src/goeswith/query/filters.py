@@ -8,6 +8,7 @@ from enum import Enum
 import numpy as np
 
 from goeswith.catalog import values
+from goeswith.catalog.fields import SHARES, wear_cell
 from goeswith.catalog.items import COLUMNS, GUESSED, LIST_SEPARATOR
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS, slot_number
@@ -101,8 +102,10 @@ def _test(columns: Columns, name: str, sign: str, text: str) -> np.ndarray:
         available = ~column.equals(["false"])
         states = [True, False] if text.lower() == "any" else list(map(values.yes_or_no, wanted))
         equal = np.where(available, True in states, False in states)
-    elif name in ("price", "warmth", "formality") and re.search(r"\d", text):
+    elif name in ("price", *SHARES) and re.search(r"\d", text):
         equal = np.isin(column.numbers, [values.number(each) for each in wanted])
+    elif name in ("layer", "rainproof"):
+        equal = column.equals(wear_cell(name, each) for each in wanted)
     elif name == "slot":
         equal = column.equals(SLOTS[slot_number(each)] for each in wanted)
     elif name == "id":

@@ -23,6 +23,7 @@ from goeswith.catalog.words import words
 from goeswith.encoders.pixels import pixel_features
 from goeswith.encoders.vectors import Vectors
 from goeswith.errors import InputError
+from goeswith.models.general import student_of
 from goeswith.query.pieces import NOT_IN_CATALOG, Garment, PieceMaker, Pieces
 from goeswith.query.view import as_item
 from goeswith.readers import photos
@@ -92,7 +93,8 @@ def new_piece(
     embeddings = trained.encode(features, maker.encoded.features)
     lines, offsets = _line(cells, maker), scale_offsets(described)
     hard, soft = _sides(maker.hard, new), _sides(maker.soft, new)
-    return Pieces(maker, [NOT_IN_CATALOG], embeddings, lines, offsets, hard, soft, [new])
+    student = student_of(features, [0])
+    return Pieces(maker, [NOT_IN_CATALOG], embeddings, lines, offsets, student, hard, soft, [new])
 
 
 def adopted(maker: PieceMaker, pieces: Pieces) -> Pieces:
@@ -135,7 +137,9 @@ def _described(
 def _line(cells: dict[str, str], maker: PieceMaker) -> np.ndarray:
     """Unless it says otherwise, it is for the age that most of the catalogue is for."""
     gender = np.array([cells.get("gender", "")])
-    is_childs = cells["age"] == CHILD or maker.encoded.columns["age"].equals([CHILD]).mean() > 0.5
+    children = maker.encoded.columns["age"].equals([CHILD])
+    # Among adults' clothes alone, a photo that looks like a child's is likelier misread.
+    is_childs = children.mean() > 0.5 or (cells["age"] == CHILD and ("title" in cells or children.any()))
     return lines_of(gender == MEN, gender == WOMEN, np.array([is_childs]))
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from goeswith.models.embeddings import Embeddings
+from goeswith.models.general import student_of
 from goeswith.models.trained import TrainedModel
 from goeswith.query.results import Item
 from goeswith.query.view import View
@@ -34,6 +35,7 @@ class Pieces:
     embeddings: Embeddings
     lines: np.ndarray  # Who may wear each, as bits. Two pieces suit if they share one.
     offsets: np.ndarray  # The warmth and formality of each, from its slot's ordinary piece.
+    student: np.ndarray  # General style's reading of each, which looks are judged by.
     hard: RuleSides
     soft: RuleSides
     new_items: list[Garment]  # One for each row that is NOT_IN_CATALOG, in order.
@@ -56,6 +58,7 @@ class Pieces:
             Embeddings.joined([self.embeddings, other.embeddings]),
             np.concatenate([self.lines, other.lines]),
             np.concatenate([self.offsets, other.offsets]),
+            np.concatenate([self.student, other.student]),
             self.hard.joined(other.hard),
             self.soft.joined(other.soft),
             self.new_items + other.new_items,
@@ -93,6 +96,7 @@ class Pieces:
             self.embeddings.take(places),
             self.lines[places],
             self.offsets[places],
+            self.student[places],
             self.hard.take(places),
             self.soft.take(places),
             list(filter(None, map(self.new_item, places))) if self.new_items else [],
@@ -120,4 +124,5 @@ class PieceMaker:
     def of_rows(self, rows: Sequence[int]) -> Pieces:
         at, encoded = np.array(rows, np.int64), self.encoded
         own = encoded.embeddings.take(at), encoded.lines[at], encoded.offsets[at]
-        return Pieces(self, list(rows), *own, self.hard.take(at), self.soft.take(at), [])
+        sides = self.hard.take(at), self.soft.take(at)
+        return Pieces(self, list(rows), *own, student_of(encoded.features, at), *sides, [])

@@ -40,8 +40,9 @@ class Item(TypedDict):
 class Description(TypedDict):
     """An item as it was understood. `guessed` names the fields that nobody stated.
 
-    `warmth` and `formality` run from 0 to 1, `sizes` are those in stock, and `unsure` marks an item
-    that is `other` only because nothing told its slot. `corrections` are the user's.
+    `warmth`, `formality` and each of `styles` run from 0 to 1. `layer` is `base`, `mid`, `outer` or
+    empty. `sizes` are those in stock, and `unsure` marks an item that is `other` only because
+    nothing told its slot. `corrections` are the user's.
     """
 
     id: str
@@ -56,6 +57,9 @@ class Description(TypedDict):
     material: str
     warmth: float | None
     formality: float | None
+    styles: dict[str, float]
+    layer: str
+    rainproof: bool
     price: float | None
     in_stock: bool
     sizes: list[str]
@@ -113,13 +117,14 @@ class Piece(Item):
 
 
 class Look(TypedDict):
-    """`score` is 0 to 100 against real outfits, and `weakest` the id of the worst fit.
+    """`score` is 0 to 100, `reason` one line on why, and `weakest` the id of the worst fit.
 
     `total` is its price, where each of its catalogue items has one.
     """
 
     items: list[Piece]
     score: float
+    reason: str
     weakest: str
     total: NotRequired[float]
 
@@ -237,4 +242,4 @@ class Coverage(TypedDict):
 
 def summary(look: Look) -> str:
     cost = f", total {look['total']:,.2f}" if "total" in look else ""
-    return f"{look['score']:.0f} out of 100{cost}"
+    return f"{look['score']:.0f} out of 100{cost}. {look['reason']}".rstrip(". ") + "."

@@ -1,62 +1,125 @@
 """A shopper's words for each part of a score."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
-from goeswith.attributes.style import NOTABLE
+import numpy as np
+
+from goeswith.attributes.style import NOTABLE, codes_of
+from goeswith.catalog.fields import STYLES
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.kinds import MATERIALS, PATTERNS
+from goeswith.catalog.values import COLORS
+
+NEUTRALS = ("black", "white", "grey", "beige", "brown", "navy", "khaki")
+# From these on, a piece is of a style. Nearly everything is a little casual.
+OF_A_STYLE = np.array([0.75 if name == "casual" else 0.45 for name in STYLES])
+_STYLE_WORDS = {"street": "streetwear", "boho": "bohemian", "glam": "glamorous"}
+_PATTERN_WORDS = {"dotted": "polka-dot", "animal": "animal-print"}
+_TELLING_MATERIALS = ("denim", "linen", "wool", "cashmere", "leather", "suede", "silk", "velvet")
+_PAIRS = ("trousers", "shorts", "jeans", "pants", "chinos", "leggings")
 
 
 class Traits(NamedTuple):
-    color: str
+    kind: str
+    color: str  # The plain name: grey for gunmetal.
+    pattern: str  # Empty for a plain piece.
+    material: str
     warmth: float
     formality: float
-    is_bold: bool
+    styles: np.ndarray  # How far it is past `OF_A_STYLE`.
+
+    @classmethod
+    def of(cls, cells: Mapping[str, str], offsets: np.ndarray) -> "Traits":
+        named = _plain_names(*(cells.get(name, "") for name in ("color", "pattern", "material")))
+        styles = np.array([float(cells.get(name) or 0) for name in STYLES]) - OF_A_STYLE
+        kind = cells.get("kind") or cells.get("slot", "piece")
+        return cls(kind, *named, float(offsets[0]), float(offsets[1]), styles)
+
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, ("the", self.pattern or self.color, self.kind)))
+
+    def does(self, verb: str) -> str:
+        is_plural = self.kind.endswith(("s", *_PAIRS)) and not self.kind.endswith("ss")
+        return f"{self.name} {verb}{'' if is_plural else 'es' if verb in ('go', 'echo') else 's'}"
 
 
-def in_favour(part: str, given: Traits, match: Traits, is_styled: bool) -> str:
-    """Why a part of the score is above a typical item's. Empty where there is nothing to say."""
+def shared_style(*pieces: Traits) -> str:
+    """The one that they have most on average, if none of them is far from it."""
+    own = np.array([piece.styles for piece in pieces])
+    fit = own.mean(0) - (own.min(0) < -0.2)
+    return _STYLE_WORDS.get(name := STYLES[int(fit.argmax())], name) if fit.max() > 0 else ""
+
+
+def in_favour(part: str, given: Traits, match: Traits) -> str:
+    """Why a part of general style is above a typical item's. Empty where nothing can be said."""
     match part:
         case "warmth":
-            said = "both for warm weather", "both for cold weather", "for the same season"
+            said = "both for warm weather", "both for cold weather", "both for the same season"
             return _agreeing(given.warmth, match.warmth, *said)
         case "formality":
-            said = "both casual", "both dressy", "just as smart"
+            said = "both relaxed", "both dressy", "both just as smart"
             return _agreeing(given.formality, match.formality, *said)
-        case "pattern" if given.is_bold and not match.is_bold:
-            return "a plain piece calms the print"
-        case "pattern" if match.is_bold and not given.is_bold:
-            return "its print lifts a plain piece"
+        case "style":
+            return f"both {style}" if (style := shared_style(given, match)) else ""
+        case "pattern" if given.pattern and not match.pattern:
+            return f"{match.does('calm')} {given.name}"
+        case "pattern" if match.pattern and not given.pattern:
+            return f"{match.does('lift')} {given.name}"
         case "color" if given.color and match.color:
-            is_same = given.color == match.color
-            return f"both in {match.color}" if is_same else f"{match.color} goes with {given.color}"
-        case "pattern" | "color":
-            return ""
+            return _of_colors(given.color, match.color)
         case "pairing":
-            return "pieces like these are often worn together"
+            return f"{match.does('suit')} {given.name}"
+        case "likeness" if match.material == given.material in _TELLING_MATERIALS:
+            return f"both in {match.material}"
+        case "likeness" if match.color == given.color != "":
+            return f"both in {match.color}"
         case "likeness":
-            return "in the same style"
-        case "boost":
-            return "boosted by a rule"
-        case "company":
-            return "they have partners in common"
-        case "popularity":
-            return "a favourite in outfits" if is_styled else "like the favourites in outfits"
-    return "like the partners in the outfits it learned from"
+            return in_favour("style", given, match)
+        case "versatility":
+            return f"{match.does('go')} with most things"
+    return ""
+
+
+def of_own_taste(part: str, is_styled: bool) -> str:
+    """The same for any other part."""
+    favourite = "a favourite in outfits" if is_styled else "like the favourites in outfits"
+    said = {"boost": "boosted by a rule", "company": "they have partners in common"}
+    said |= {"popularity": favourite, "lesson": "like the looks that were liked"}
+    return said.get(part, "like the partners in the outfits it learned from")
 
 
 def against(part: str, given: Traits, match: Traits) -> str:
-    """The same for a part that is below."""
-    if part == "warmth" and abs(gap := match.warmth - given.warmth) > 2 * NOTABLE:
-        return f"but for {'colder' if gap > 0 else 'warmer'} weather"
-    if part == "formality" and abs(gap := match.formality - given.formality) > 2 * NOTABLE:
-        return f"but {'dressier' if gap > 0 else 'more casual'}"
-    if part == "boost":
-        return "but lowered by a rule"
-    if part == "color" and given.color and match.color:
-        is_same = given.color == match.color
-        return (
-            f"but a lot of {match.color}" if is_same else f"but {match.color} fights {given.color}"
-        )
-    return "but two prints compete" if part == "pattern" and given.is_bold and match.is_bold else ""
+    """What is wrong, for a part that is below. It follows a "but"."""
+    warmer, dressier = match.warmth - given.warmth, match.formality - given.formality
+    ours, theirs = shared_style(match), shared_style(given)
+    match part:
+        case "warmth" if abs(warmer) > 2 * NOTABLE:
+            return f"{match.does('want')} {'colder' if warmer > 0 else 'warmer'} weather"
+        case "formality" if abs(dressier) > 2 * NOTABLE:
+            return f"{match.does('look')} {'dressier' if dressier > 0 else 'more casual'}"
+        case "style" if ours and theirs and ours != theirs:
+            return f"it mixes {theirs} with {ours}"
+        case "color" if given.color == match.color != "":
+            return f"it is a lot of {match.color}"
+        case "color" if given.color and match.color:
+            is_mild = given.color in NEUTRALS or match.color in NEUTRALS
+            return f"{match.color} {'does little for' if is_mild else 'fights'} {given.color}"
+        case "pattern" if given.pattern and match.pattern:
+            return "two prints compete"
+    return "a rule lowers it" if part == "boost" else ""
+
+
+def _of_colors(given: str, match: str) -> str:
+    if given == match:
+        return f"both in {match}"
+    if (given in NEUTRALS) == (match in NEUTRALS):
+        return f"{match} goes with {given}"
+    return (
+        f"{match} sets off the {given}" if match in NEUTRALS else f"{match} livens up the {given}"
+    )
 
 
 def _agreeing(first: float, second: float, low: str, high: str, near: str) -> str:
@@ -65,3 +128,12 @@ def _agreeing(first: float, second: float, low: str, high: str, near: str) -> st
     if min(first, second) > NOTABLE:
         return high
     return near if abs(first - second) < 1.5 * NOTABLE else ""
+
+
+@lru_cache(4096)
+def _plain_names(color: str, pattern: str, material: str) -> tuple[str, str, str]:
+    cells = {"id": [""], "color": [color], "pattern": [pattern], "material": [material]}
+    codes = {name: int(own[0]) for name, own in codes_of(ItemTable(cells)).items()}
+    design = ("", *PATTERNS[1:], "")[codes["pattern"]]
+    fabric = (*MATERIALS, "")[codes["material"]]
+    return (*COLORS, "")[codes["color"]], _PATTERN_WORDS.get(design, design), fabric

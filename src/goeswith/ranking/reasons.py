@@ -1,12 +1,9 @@
 """Why an item was recommended, from the numbers that ranked it."""
 
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
-from goeswith.attributes.style import boldness, codes_of
-from goeswith.catalog.items import ItemTable
 from goeswith.query.pieces import NOT_IN_CATALOG, Pieces
 from goeswith.query.request import Request
 from goeswith.query.results import Match
@@ -16,7 +13,7 @@ from goeswith.ranking.ranker import Ranker
 from goeswith.ranking.scorer import BOOST, LIKE, OCCASION, Ranked
 from goeswith.rules.attention import confidences
 
-LEAST_SHARE = 0.12  # Of all that separates an item from a typical one.
+LEAST_SHARE = 0.08  # Of all that separates an item from a typical one.
 MOST_IN_FAVOUR = 3
 
 
@@ -38,7 +35,7 @@ class Explainer:
         shares = np.array(list(parts.values()), float).T
         typical = self.scorer.typical_shares(pieces, request, slot)
         leads = (shares - [typical[name] for name in parts]).tolist()
-        given, own = self._given(pieces), shares.round(5).tolist()
+        given, own = _as_one(pieces), shares.round(5).tolist()
         results: list[Match] = [
             {
                 **self.view.item(row),
@@ -65,41 +62,29 @@ class Explainer:
                 self._add_rules(pieces, at, slot, rows, results)
         return results
 
-    def _given(self, pieces: Pieces) -> Traits:
-        """Several pieces as one: their mean warmth and formality, and a colour that they share."""
-        cells = list(map(pieces.cells, range(len(pieces))))
-        colors = {each.get("color", "").lower() for each in cells}
-        is_bold = any(self._is_bold(each.get("pattern", "")) for each in cells)
-        warmth, formality = pieces.offsets.mean(0)
-        return Traits(colors.pop() if len(colors) == 1 else "", warmth, formality, is_bold)
-
-    def _is_bold(self, pattern: str) -> bool:
-        return self.trained.general is not None and _is_print(pattern)
-
     def _in_words(
         self, leads: dict[str, float], request: Request, given: Traits, row: int
     ) -> list[str]:
         """The parts that lift an item most above a typical one, and the one that holds it back."""
         leads.pop(LIKE, None)  # It would drown the others.
-        catalog, least = self.encoded.catalog, LEAST_SHARE * sum(map(abs, leads.values())) + 1e-6
-        is_bold = self._is_bold(catalog.column("pattern")[row])
-        warmth, formality = self.encoded.offsets[row]
-        match = Traits(catalog.column("color")[row].lower(), warmth, formality, is_bold)
-        is_styled = bool(self.outfits.counts[row])
+        least = LEAST_SHARE * sum(map(abs, leads.values())) + 1e-6
+        match = Traits.of(self.encoded.catalog.item(row), self.encoded.offsets[row])
+        general = self.trained.general.blocks if self.trained.general else {}
+
+        def praise(part: str) -> str:
+            if request.occasion and part == OCCASION:
+                return f"suits {request.occasion.text!r}"
+            if part in general:
+                return phrases.in_favour(part, given, match)
+            return phrases.of_own_taste(part, bool(self.outfits.counts[row]))
+
         ordered = sorted(leads, key=lambda part: -leads[part])
-        good = dict.fromkeys(
-            f"suits {request.occasion.text!r}"
-            if request.occasion and part == OCCASION
-            else phrases.in_favour(part, given, match, is_styled)
-            for part in ordered
-            if leads[part] > least
-        )
-        bad = (
-            phrases.against(part, given, match) for part in ordered[::-1] if leads[part] < -least
-        )
+        good = dict.fromkeys(filter(None, (praise(p) for p in ordered if leads[p] > least)))
+        slight = filter(None, (praise(part) for part in ordered if leads[part] > least / 4))
+        bad = (phrases.against(p, given, match) for p in ordered[::-1] if leads[p] < -least)
         return [
-            *(list(filter(None, good))[:MOST_IN_FAVOUR] or ["nothing speaks for it in particular"]),
-            *islice(filter(None, bad), 1),
+            *(list(good)[:MOST_IN_FAVOUR] or [next(slight, "nothing speaks for it in particular")]),
+            *(f"but {each}" for each in islice(filter(None, bad), 1)),
         ]
 
     def _add_history(self, row: int, name_it: bool, rows: np.ndarray, results: list[Match]) -> None:
@@ -142,7 +127,12 @@ class Explainer:
                 )
 
 
-@lru_cache(1024)
-def _is_print(pattern: str) -> bool:
-    item = ItemTable({"id": [""], "pattern": [pattern]})
-    return bool(boldness(codes_of(item)["pattern"])[0] > 0.5)
+def _as_one(pieces: Pieces) -> Traits:
+    """Their mean warmth, formality and styles, under the name of a printed one or the first."""
+    each = [Traits.of(pieces.cells(at), pieces.offsets[at]) for at in range(len(pieces))]
+    first, (warmth, formality) = (
+        max(each, key=lambda own: bool(own.pattern)),
+        pieces.offsets.mean(0),
+    )
+    styles = np.mean([own.styles for own in each], 0)
+    return first._replace(warmth=warmth, formality=formality, styles=styles)

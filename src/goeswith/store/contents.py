@@ -16,13 +16,14 @@ from goeswith.catalog.problems import Problem
 from goeswith.catalog.slots import SLOTS
 from goeswith.encoders.spec import FeatureSpec
 from goeswith.errors import DamagedError, InputError
-from goeswith.migrations import FORMAT_VERSION
+from goeswith.migrations import FORMAT_VERSION, UNSTYLED
 from goeswith.models.embeddings import Embeddings, Scoring
-from goeswith.models.trained import GENERAL, STARTER, WEIGHTS, TrainedModel
+from goeswith.models.trained import GENERAL, STARTER, TrainedModel
 from goeswith.readers.output import without_guard, write_csv
 from goeswith.store import versions
 from goeswith.store.card import model_card
 from goeswith.store.encoded import EncodedCatalog, Thumbnails
+from goeswith.store.restyling import restyled
 
 CONFIG, ITEMS, OUTFITS = "config.json", "items.json", "outfits.json"
 CARD, PROBLEMS = "README.md", "problems.csv"
@@ -121,11 +122,13 @@ def load_version(folder: Path, name: str) -> Version:
         Thumbnails(**photos),
         {int(slot): index for slot, index in group("search").items()},
     )
+    if trained.files.pop(UNSTYLED, None) is not None:
+        trained, encoded = restyled(trained, encoded, starter())
     return Version(name, trained, encoded)
 
 
 def starter() -> TrainedModel:
-    files = {name: (STARTER_FOLDER / name).read_bytes() for name in (CONFIG, WEIGHTS, GENERAL)}
+    files = {name: (STARTER_FOLDER / name).read_bytes() for name in (CONFIG, GENERAL)}
     return _trained(files, ItemHistory(), STARTER_FOLDER)
 
 

@@ -9,6 +9,7 @@ from safetensors.numpy import load, save
 
 from goeswith.attributes.style import codes_of, scale_offsets
 from goeswith.attributes.twins import TWINS
+from goeswith.attributes.wear import usual_wear
 from goeswith.cache import Cache, digest, without_derived
 from goeswith.catalog.corrections import recorrected
 from goeswith.catalog.items import FIELDS, Cells, ItemTable
@@ -106,7 +107,7 @@ class EncodedCatalog:
 
     def corrected(self, corrections: Cells, trained: TrainedModel) -> "EncodedCatalog":
         """With these corrections and no others. Vectors depend on an item's description."""
-        if (catalog := recorrected(self.catalog, corrections)) is self.catalog:
+        if (catalog := recorrected(self.catalog, corrections, usual_wear)) is self.catalog:
             return self
         encoded = replace(self, catalog=catalog)
         named = {catalog.row_of[each] for each in self.catalog.corrections | corrections}

@@ -146,7 +146,7 @@ def fit(
     trained = TrainedModel(
         name, settings.model_dump(), data.spec, model.scoring(), facts, files, data.history
     )
-    return taste.with_general(trained, general) if general else trained
+    return trained.with_general(general) if general else trained
 
 
 def _weigh_beside(general: bytes, trainer: Trainer, tried: Trainer, data: Prepared) -> Facts:

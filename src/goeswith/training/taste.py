@@ -4,15 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from safetensors.numpy import load
 
 from goeswith.attributes.history import ItemHistory
 from goeswith.catalog.questions import fair_questions, outfits_behind
 from goeswith.catalog.splits import split_outfits
 from goeswith.models import metrics
 from goeswith.models.embeddings import Embeddings, Scoring
-from goeswith.models.general import GeneralStyle
-from goeswith.models.trained import GENERAL, TrainedModel
+from goeswith.models.trained import TrainedModel
 from goeswith.training.preparation import Prepared
 
 FEW_OUTFITS = 150  # With fewer, all are learned from.
@@ -79,13 +77,6 @@ def earned_share(outfits: int, contest: Contest) -> tuple[float, bool]:
     }
     best = max(gains, key=lambda share: gains[share])
     return (best, True) if best > usual and gains[best] > CLEAR_GAIN else (usual, False)
-
-
-def with_general(trained: TrainedModel, general: bytes) -> TrainedModel:
-    """The model, with general style's blocks after its network's."""
-    blocks = trained.scoring.blocks | GeneralStyle(load(general), trained.spec).blocks
-    scoring = replace(trained.scoring, blocks=blocks)
-    return replace(trained, scoring=scoring, files=trained.files | {GENERAL: general})
 
 
 def against_starter(trained: TrainedModel, embeddings: Embeddings, data: Prepared) -> str:

@@ -11,6 +11,7 @@ from goeswith.errors import InputError
 from goeswith.looks import repair
 from goeswith.looks.policy import POLICY
 from goeswith.looks.pool import total
+from goeswith.looks.remark import remark
 from goeswith.looks.reviewed import approved_look, led_by
 from goeswith.looks.score import RatedLook, faults, rate
 from goeswith.looks.search import complete
@@ -146,7 +147,8 @@ def as_look(ranker: Ranker, look: RatedLook) -> Look:
     pieces: list[Piece] = [{**item, "percentile": round(rank, 2)} for item, rank in rated]
     weakest = pieces[look.weakest]["id"]
     pieces.sort(key=lambda piece: SLOTS.index(piece["slot"]))
-    result: Look = {"items": pieces, "score": round(look.score, 1), "weakest": weakest}
+    score = round(look.score, 1)
+    result: Look = {"items": pieces, "score": score, "reason": remark(look), "weakest": weakest}
     if (price := total(look.pieces)) is not None:
         result["total"] = price
     return result

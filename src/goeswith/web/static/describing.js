@@ -10,9 +10,12 @@ const LISTS = {
   slot: ["Slot", Object.entries(SLOTS)],
   gender: ["For", [["", "Anyone"], ["women", "Women"], ["men", "Men"]]],
   age: ["Age", [["adult", "Adults"], ["child", "Children"]]],
+  layer: ["Layer", [["", "None"], ["base", "Can be the only top"], ["mid", "Needs a top under it"], ["outer", "Outermost"]]],
+  rainproof: ["Keeps off rain", [["false", "No"], ["true", "Yes"]]],
 };
 const TEXTS = { title: "Title", category: "Category", color: "Colour", pattern: "Pattern", material: "Material", price: "Price" };
 const SCALES = { warmth: ["Warmth", "heatwave", "frost"], formality: ["Formality", "gym", "black tie"] };
+const STYLES = { sporty: "Sporty", casual: "Casual", street: "Street", classic: "Classic", romantic: "Romantic", boho: "Boho", glam: "Glam" };
 
 export async function correct(id, fields, notice) {
   await change("PUT", "description", { body: { id, fields }, notice });
@@ -45,15 +48,17 @@ async function fieldsOf(id) {
   });
   const form = el("form", { class: "fields", onsubmit: save },
     Object.entries({ ...LISTS, kind: ["Kind", kinds] }).map(([name, [label, options]]) =>
-      field(label, name, select({ name }, options, item[name]))),
+      field(label, name, select({ name }, options, String(item[name])))),
     Object.entries(TEXTS).map(([name, label]) =>
       field(label, name, el("input", { name, maxlength: 200, value: name === "price" ? item.price?.toFixed(2) : item[name] }))),
     Object.entries(SCALES).map(([name, [label, low, high]]) => field(label, name,
       el("input", { name, type: "range", min: 0, max: 1, step: 0.01, value: item[name] }),
       el("span", { class: "ends quiet" }, el("span", null, low), el("span", null, high)))),
+    Object.entries(STYLES).map(([name, label]) => field(label, name,
+      el("input", { name, type: "range", min: 0, max: 1, step: 0.01, value: item.styles[name] }))),
     el("div", { class: "buttons" }, el("button", { class: "solid" }, "Save")));
   const before = Object.fromEntries(new FormData(form));
-  const labelOf = (name) => TEXTS[name] ?? { ...LISTS, ...SCALES, kind: ["Kind"] }[name]?.[0] ?? name;
+  const labelOf = (name) => TEXTS[name] ?? STYLES[name] ?? { ...LISTS, ...SCALES, kind: ["Kind"] }[name]?.[0] ?? name;
   const made = Object.entries(item.corrections).map(([name, value]) => el("p", null, `${labelOf(name)}: ${value || "none"}`,
     el("button", { class: "plain", "aria-label": `Withdraw ${labelOf(name)}`,
       onclick: reporting(() => withdraw(id, name).then(closeDialog, (error) => (alert.textContent = error.message))) }, "Withdraw")));

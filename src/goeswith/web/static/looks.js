@@ -5,7 +5,7 @@ import { drawn, idsOf, reporting, titleOf } from "./parts.js";
 import { go, href, redraw, route } from "./router.js";
 import { change } from "./undo.js";
 
-export const SCORE_EXPLAINED = "A look scores from 0 to 100, and an ordinary real outfit scores 70.";
+export const SCORE_EXPLAINED = "A look scores from 0 to 100, and from 70 it counts as good.";
 
 export const keyOf = (items) => JSON.stringify(idsOf(items).sort());
 const ownIds = (items, outside) => idsOf(items).filter((id) => !outside?.has(id));
@@ -50,5 +50,6 @@ export function opinionButtons(items, known, onNo = redraw) {
 
 export const lookCard = (look, known, outside, occasion) => el("article", { class: "look-card", "aria-label": "Look" },
   el("a", { href: lookAddress(look.items, outside, { for: occasion }) }, lookPicture(look.items, outside)),
+  look.reason && el("p", { class: "reason" }, look.reason),
   look.score !== undefined && el("p", { class: "quiet" }, scoreOf(look)),
   el("div", { class: "buttons" }, !outside?.id && opinionButtons(look.items, known), downloadButton(look.items, outside)));

@@ -39,7 +39,7 @@ export function outfitPanel(verdict, pieces, { pieces: found, items }) {
   };
   return el("div", { key: "outfit" },
     weakest && el("section", { class: "worth verdict", "aria-label": "Verdict" }, el("h2", null, scoreOf(verdict)),
-      el("p", null, pieces.length > 2 && `The weakest piece is the ${weakest.title}. `, el("span", { class: "quiet" }, SCORE_EXPLAINED)),
+      el("p", null, verdict.reason && `${verdict.reason} `, pieces.length > 2 && `The weakest piece is the ${weakest.title}. `, el("span", { class: "quiet" }, SCORE_EXPLAINED)),
       verdict.swap?.outfit_score > verdict.score + WORTH_A_SWAP && el("p", null, `With another ${weakest.slot === "shoes" ? "pair of shoes" : weakest.slot} it would score ${Math.floor(verdict.swap.outfit_score)}: `,
         el("a", { href: href("match", { id: verdict.swap.id }) }, titleOf(verdict.swap)))),
     el("div", { class: "heading" }, el("h2", null, "The likest things here")), pieces.map(row));

@@ -30,7 +30,7 @@ export async function capsule(params) {
         el("div", { class: "heading" }, el("h2", null, `${counted(pieces.length, "piece")}, ${counted(count, "good look")}`)),
         el("div", { class: "grid small" }, pieces.map(piece))),
       looks.length > 0 && el("section", { key: "looks", "aria-label": "Looks" }, el("h2", null, count > looks.length ? "The best of them" : "The looks"),
-        el("p", { class: "quiet" }, `${SCORE_EXPLAINED} From there on it counts as good.`),
+        el("p", { class: "quiet" }, SCORE_EXPLAINED),
         el("div", { class: "looks many" }, looks.map((look) => lookCard(look, known, null, occasionOf(params))))),
       loners && el("section", { key: "loners", "aria-label": "Pieces that go with nothing" }, el("h2", null, "Pieces that go with nothing"),
         el("p", { class: "quiet" }, loners.length > 0 ? "These are in no good look with anything here." : "None: each piece here is in some good look."),

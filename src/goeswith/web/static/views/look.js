@@ -97,6 +97,7 @@ export async function look(params) {
       el("h1", null, params.has("saved") ? "Your saved look" : "Your look"),
       el("p", { class: "quiet" }, items.length > 1 ? [scoreOf(look), isPoor && " · These do not go well together."] : "Add a piece.",
         params.has("for") && ` · For ${params.get("for")}`),
+      items.length > 1 && look.reason && el("p", { class: "reason" }, look.reason),
       troubled.length > 0 ? warning("A piece can no longer stay. Replace or remove the one that is marked.")
         : warnings(isOffered ? offer.notes : whyNone),
       items.length > 0 && lookPicture(items, outside),

@@ -1,0 +1,1 @@
+"""The small networks that learn from `labels/`: the describing heads, and general style."""

@@ -1,0 +1,59 @@
+"""One line on why a look works, or does not, from the parts of its pairs' scores."""
+
+import numpy as np
+
+from goeswith.looks.policy import POLICY
+from goeswith.looks.score import RatedLook
+from goeswith.models.general import ASPECTS
+from goeswith.ranking import phrases
+from goeswith.ranking.phrases import Traits
+
+# What names the colours and the pieces says more than the season does.
+TELLING = {"pattern": 3.0, "color": 2.0, "pairing": 0.5, "style": 0.0}
+
+
+def remark(look: RatedLook) -> str:
+    """Empty for a single piece, and for a model that has no general style to speak from."""
+    pieces, trained = look.pieces, look.pieces.maker.trained
+    if len(pieces) < 2 or not trained.general:
+        return ""
+    traits = [Traits.of(pieces.cells(at), pieces.offsets[at]) for at in range(len(pieces))]
+    first, second = np.triu_indices(len(pieces), 1)
+    parts = trained.scoring.parts(pieces.embeddings, first, pieces.embeddings, second)
+    terms = [
+        (float(share), part, traits[a], traits[b])
+        for part in ASPECTS
+        for share, a, b in zip(parts[part], first, second, strict=True)
+    ]
+    good = (term for term in terms if term[0] * TELLING.get(term[1], 1) > 0)
+    best = sorted(good, key=lambda term: -term[0] * TELLING.get(term[1], 1))
+    praise = next(filter(None, (_praise(*term[1:]) for term in best)), "")
+    worst = sorted((term for term in terms if term[0] < 0), key=lambda term: term[0])
+    blames = filter(None, (phrases.against(*term[1:]) for term in worst))
+    blame = next(blames, f"{traits[look.weakest].does('suit')} the rest least")
+    if look.score < POLICY.poor or (look.score < POLICY.good and not praise):
+        line = blame
+    elif look.score < POLICY.good:
+        line = f"{praise}, but {blame}"
+    else:
+        line = praise or "each piece goes easily with the others"
+    style = phrases.shared_style(*traits)
+    line = f"{style}: {line}" if style and look.score >= POLICY.poor else line
+    return f"{line[0].upper()}{line[1:]}."
+
+
+def _praise(part: str, first: Traits, second: Traits) -> str:
+    if part == "color" and first.color and second.color:
+        one, other = (each._replace(pattern="") for each in (first, second))
+        if one.color == other.color:
+            return f"{other.does('echo')} {one.name}"
+        if one.color in phrases.NEUTRALS and other.color not in phrases.NEUTRALS:
+            one, other = other, one
+        is_mixed = one.color not in phrases.NEUTRALS and other.color in phrases.NEUTRALS
+        return (
+            f"{other.does('set')} off {one.name}"
+            if is_mixed
+            else f"{other.does('go')} with {one.name}"
+        )
+    said = phrases.in_favour(part, first, second)
+    return f"{first.name} and {second.name} are {said}" if said.startswith("both") else said

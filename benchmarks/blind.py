@@ -20,8 +20,9 @@ from common import report
 
 SCRIPTS = Path(__file__).parent.parent / "scripts"
 sys.path.append(str(SCRIPTS))
-from labels import looks, sources  # noqa: E402
 from labels.sources import Item  # noqa: E402
+
+from labels import looks, sources  # noqa: E402
 
 ASKED = {"wardrobes": 30, "shops": 20, "fashionhow": 40}  # Pieces in each catalogue.
 OFFER = """
@@ -57,11 +58,22 @@ def draw_sheets(other: Path) -> None:
     draw, found = random.Random(0), []
     found += [("fashionhow", "real", looks.in_order(own), None) for own in list(real.values())[:40]]
     for group, catalogs in groups.items():
-        made = {"ours": first_looks(catalogs, SCRIPTS.parent), "other": first_looks(catalogs, other)}
+        made = {
+            "ours": first_looks(catalogs, SCRIPTS.parent),
+            "other": first_looks(catalogs, other),
+        }
         for maker, own in made.items():
-            uses = [Counter(p["id"] for k, look in each.items() for p in look["items"] if p["id"] != k) for each in own]
+            uses = [
+                Counter(p["id"] for k, look in each.items() for p in look["items"] if p["id"] != k)
+                for each in own
+            ]
             most = [max(use.values()) / len(each) for use, each in zip(uses, own, strict=True)]
-            report(group=group, by=maker, partners=float(np.mean(list(map(len, uses)))), most_used=float(np.mean(most)))
+            report(
+                group=group,
+                by=maker,
+                partners=float(np.mean(list(map(len, uses)))),
+                most_used=float(np.mean(most)),
+            )
         for at, items in enumerate(catalogs):
             able = [item for item in items if all(item.key in own[at] for own in made.values())]
             for number, item in enumerate(draw.sample(able, ASKED[group])):
@@ -99,7 +111,9 @@ def read_ratings() -> None:
     for group, own in judged.items():
         keys = sorted({key for at in own for key in found[at][2]})
         stylist = goeswith.index(looks.rows_of(data, [slots[key] for key in keys]))
-        scored = [(stylist.judge(found[at][2])["score"], rated[at]) for at in own if found[at][2][1:]]
+        scored = [
+            (stylist.judge(found[at][2])["score"], rated[at]) for at in own if found[at][2][1:]
+        ]
         report(group=group, looks=len(scored), r=float(np.corrcoef(scored, rowvar=False)[0, 1]))
 
 

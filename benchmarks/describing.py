@@ -39,14 +39,20 @@ tests = {
     "plain_or_not": lambda ours, row: (ours["pattern"] == "plain") == (row["pattern"] == "plain"),
     "pattern": lambda ours, row: ours["pattern"] == row["pattern"],
 }
-report(photos=len(both), **{n: float(np.mean([t(*each) for each in both])) for n, t in tests.items()})
+report(
+    photos=len(both), **{n: float(np.mean([t(*each) for each in both])) for n, t in tests.items()}
+)
 worn = [(ours | ours.get("styles", {}), row) for ours, row in both if ours["warmth"] is not None]
 scales = [name for name in labels[0] if isinstance(worn[0][0].get(name), float)]
 pairs = {name: [(ours[name], int(row[name])) for ours, row in worn] for name in scales}
 report(**{name: float(np.corrcoef(np.transpose(own))[0, 1]) for name, own in pairs.items()})
 
-usage = {f"myntra/{row['image']}": row["usage"] for row in sources.rows_of(data / "myntra/labels.csv")}
-keys = [item.key for item in sources.photos(data) if (item.source, item.split) == ("myntra", "test")]
+usage = {
+    f"myntra/{row['image']}": row["usage"] for row in sources.rows_of(data / "myntra/labels.csv")
+}
+keys = [
+    item.key for item in sources.photos(data) if (item.source, item.split) == ("myntra", "test")
+]
 items = [own for own in described(keys) if own["formality"] is not None]
 for wanted, style, sign in (("Sports", "sporty", -1), ("Formal", "classic", 1)):
     is_it = np.array([usage[own["id"]] == wanted for own in items])

@@ -20,6 +20,11 @@ from goeswith import Stylist
 
 draw, stylist, seconds = random.Random(), Stylist.load(sys.argv[1]), {}
 garments, outfits = (draw.sample(sorted(Path(each).iterdir()), 40) for each in sys.argv[2:])
+fresh = tempfile.TemporaryDirectory()
+for photos in (garments, outfits):  # The extra bytes keep a photo from being found in the cache.
+    for at, path in enumerate(photos):
+        photos[at] = Path(fresh.name, path.name)
+        photos[at].write_bytes(path.read_bytes() + draw.randbytes(8))
 tops, bottoms = ([own["id"] for own in stylist.items(f"slot={s}")] for s in ("top", "bottom"))
 
 

@@ -100,13 +100,17 @@ def indexed_without(name, catalog, stylist):
     stored = load(shipped.files[GENERAL])
     words = likeness.of_words(others) | {"words.centre": 0 * stored["words.centre"]}
     general = save(stored | {part: np.ascontiguousarray(own) for part, own in words.items()})
-    return goeswith.index(catalog, source=goeswith.Stylist(shipped.with_general(general), stylist.encoded))
+    return goeswith.index(
+        catalog, source=goeswith.Stylist(shipped.with_general(general), stylist.encoded)
+    )
 
 
 def measure(name):
     catalog = goeswith.Catalog.read(data / name / "items.csv")
     stylist = goeswith.index(catalog)
-    outfit_rows = goeswith.Outfits.read(data / name / "outfits.csv").match(stylist.encoded.catalog)[0]
+    outfit_rows = goeswith.Outfits.read(data / name / "outfits.csv").match(stylist.encoded.catalog)[
+        0
+    ]
     source = Source(name, stylist.encoded.catalog, stylist.encoded.features, outfit_rows)
     questions = questions_of(source)
     left_out = indexed_without(name, catalog, stylist) if name in SOURCES else stylist

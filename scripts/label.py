@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import typer
-from labels import boards, looks, sources, tables
 from labels.answers import SCALES, Answer
 from labels.sources import Item
+
+from labels import boards, looks, sources, tables
 
 AGAIN = 1000  # Board 1200 is board 200, labelled once more.
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
@@ -68,8 +69,13 @@ def offer(data: Path, seed: int, out: Path, wardrobes: int = 30, shops: int = 15
 def rate(out: Path) -> None:
     """Take in ratings.txt beside the sheets that `offer` drew, as a new round."""
     found, rated = json.loads((out / "looks.json").read_text()), looks.ratings_in(out)
-    own = {"round": max(int(row["round"]) for row in tables.read("looks")) + 1, "made_by": "student"}
-    tables.append("looks", (own | {"keys": " ".join(found[at]), "rating": rated[at]} for at in rated))
+    own = {
+        "round": max(int(row["round"]) for row in tables.read("looks")) + 1,
+        "made_by": "student",
+    }
+    tables.append(
+        "looks", (own | {"keys": " ".join(found[at]), "rating": rated[at]} for at in rated)
+    )
 
 
 @app.command()
@@ -81,7 +87,8 @@ def agreement() -> None:
     for name in ("kind", "color", "pattern", "layer", "office", "wedding", "sport"):
         print(f"{name}: the same for {np.mean([a[name] == b[name] for a, b in twice]):.0%}")
     for name in SCALES:
-        print(f"{name}: r {np.corrcoef([[int(r[name]) for r in own] for own in twice], rowvar=False)[0, 1]:.2f}")
+        both = [[int(row[name]) for row in own] for own in twice]
+        print(f"{name}: r {np.corrcoef(both, rowvar=False)[0, 1]:.2f}")
     pairs = {(board, *keys): rating for board, *keys, rating in tables.rated_pairs()}
     both = [(r, pairs[b + AGAIN, *k]) for (b, *k), r in pairs.items() if (b + AGAIN, *k) in pairs]
     print(f"{len(both)} pairs: r {np.corrcoef(both, rowvar=False)[0, 1]:.2f}")

@@ -52,3 +52,27 @@ def test_waiting_threads_sleep_unless_the_user_says_otherwise():
         return subprocess.check_output([sys.executable, "-c", code], env=rest | given).strip()
 
     assert (policy(), policy(OMP_WAIT_POLICY="ACTIVE")) == (b"PASSIVE", b"ACTIVE")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+@pytest.mark.parametrize("kind", ["looks", "widget"])
+def test_an_export_is_the_same_from_several_processes(trained, tmp_path, kind):
+    code = """
+import os, sys
+from goeswith import Stylist, hardware
+hardware.WORTH_A_FORK, forks = 8, []
+os.register_at_fork(after_in_parent=lambda: forks.append(1))
+Stylist.load(sys.argv[1]).export(sys.argv[2], format=sys.argv[3])
+print(len(forks))
+"""
+
+    def export(cores):
+        (folder := tmp_path / cores).mkdir()
+        command = [sys.executable, "-c", code, trained, folder / "out.csv", kind]
+        forks = subprocess.check_output(command, env=os.environ | {"OMP_NUM_THREADS": cores})
+        files = (path for path in folder.rglob("*") if path.is_file())
+        return int(forks), {path.relative_to(folder): path.read_bytes() for path in files}
+
+    (none, alone), (some, together) = export("1"), export("3")
+    assert (none, some) == (0, 3)
+    assert together == alone != {}

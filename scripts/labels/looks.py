@@ -96,5 +96,7 @@ def sheets(data: Path, looks: Sequence[Look]) -> Iterator[Image.Image]:
 
 def ratings_in(folder: Path) -> dict[int, int]:
     """By each look's place from 0, out of the lines `NUMBER RATING` of the folder's text files."""
-    lines = (line.split() for path in folder.glob("*.txt") for line in path.read_text().splitlines())
+    lines = (
+        line.split() for path in folder.glob("*.txt") for line in path.read_text().splitlines()
+    )
     return {int(number) - 1: int(rating) for number, rating in filter(None, lines)}

@@ -22,9 +22,18 @@ HIDDEN, BATCH = 192, 256
 HIDING = {"photo": 0.12, "sentence": 0.3, "shifts": 0.4}  # So that any of them may be missing.
 # The labels' two scales onto those of the table of kinds, which looks and users' cells are on.
 STRETCH = {
-    "warmth": ((0, 0.11, 0.22, 0.4, 0.5, 0.63, 0.8, 1), (0.06, 0.14, 0.31, 0.48, 0.57, 0.75, 0.87, 0.97)),
-    "formality": ((0, 0.2, 0.35, 0.5, 0.72, 1), (0.04, 0.26, 0.4, 0.58, 0.82, 0.98)),
-}  # fmt: skip
+    "warmth": {
+        0: 0.06,
+        0.11: 0.14,
+        0.22: 0.31,
+        0.4: 0.48,
+        0.5: 0.57,
+        0.63: 0.75,
+        0.8: 0.87,
+        1: 0.97,
+    },
+    "formality": {0: 0.04, 0.2: 0.26, 0.35: 0.4, 0.5: 0.58, 0.72: 0.82, 1: 0.98},
+}
 KEEPS_OFF_RAIN = 6 / 9
 
 
@@ -54,9 +63,14 @@ def fit_photos(examples: Examples) -> Weights:
     garments = [kind.name for kind, is_one in zip(KINDS, GARMENTS, strict=True) if is_one]
     groups = {
         "kind": (garments, sight.garment_logits, sight.vectors, scale),
-        "color": (NAMES["color"], sight.likeness("color"), np.hstack([sight.vectors, colors]), with_colors),
+        "color": (
+            NAMES["color"],
+            sight.likeness("color"),
+            np.hstack([sight.vectors, colors]),
+            with_colors,
+        ),
         "pattern": (NAMES["pattern"], sight.likeness("pattern"), sight.vectors, scale),
-    }  # fmt: skip
+    }
     weights: Weights = {}
     for group, (names, *inputs) in groups.items():
         weights |= _fit_group(group, examples.votes(group, names)[rows], *inputs)
@@ -90,7 +104,7 @@ def targets_of(examples: Examples) -> np.ndarray:
             rain = examples.scale("rain")
             return np.where(np.isnan(rain), np.nan, rain > KEEPS_OFF_RAIN - 0.01)
         own = examples.scale(name)
-        return np.interp(own, *STRETCH[name]) if name in STRETCH else own
+        return np.interp(own, *zip(*STRETCH[name].items(), strict=True)) if name in STRETCH else own
 
     return np.stack(list(map(target, heads.SCALES)), 1).astype(np.float32)
 

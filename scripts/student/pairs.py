@@ -133,7 +133,9 @@ def _trained(
         is_rated = ratings.pairs[boards].isfinite()
         whole = looks[torch.randint(len(looks), (LOOKS_A_STEP,))]
         pieces = ratings.looks[whole]
-        odds = line[0] * harmony(student(noisy(ratings.views[pieces, 0]))[0], pieces).asinh() + line[1]
+        odds = (
+            line[0] * harmony(student(noisy(ratings.views[pieces, 0]))[0], pieces).asinh() + line[1]
+        )
         error = functional.binary_cross_entropy_with_logits
         return (
             error(table[is_rated], ratings.pairs[boards][is_rated])

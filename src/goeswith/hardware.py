@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +21,9 @@ T = TypeVar("T")
 R = TypeVar("R")
 DEVICE = "GOESWITH_DEVICE"
 _GPU_DEVICES = ("/dev/nvidiactl", "/dev/nvmap", "/dev/kfd", "/dev/dxg")
+WORTH_A_FORK = 400  # Items of a millisecond or two each.
 _gpu_has_failed = threading.Event()
+_work: Callable[[Any], Any]
 
 
 def processes() -> tuple[int, int]:
@@ -48,6 +51,47 @@ def on_every_core(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
 
     with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads()) as pool:
         yield from pool.map(work, items)
+
+
+def in_processes(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """In order, for work that is mostly Python. The results must pickle, and the work need not.
+
+    Only a process with one thread can safely be forked, and only on Linux.
+    """
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import current_process, get_context
+
+    is_safe = sys.platform == "linux" and threading.active_count() == 1
+    if not is_safe or len(items) < WORTH_A_FORK or threads() < 2 or current_process().daemon:
+        return map(work, items)
+    first = work(items[0])  # What it prepares is then shared.
+    pool = ProcessPoolExecutor(threads(), get_context("fork"), _take_on, (work,))
+    rest = pool.map(_do, items[1:], chunksize=WORTH_A_FORK // 8)
+
+    def results() -> Iterator[R]:
+        try:
+            yield first
+            yield from rest
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    return results()
+
+
+def _take_on(work: Callable[[Any], Any]) -> None:
+    """In a new process, which ends with its parent however that ends."""
+    from multiprocessing import parent_process
+
+    global _work
+    _work = work
+    _libraries().limit(limits=1, user_api="blas")
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent: Any = parent_process()
+    threading.Thread(target=lambda: (parent.join(), os._exit(1)), daemon=True).start()
+
+
+def _do(item: Any) -> Any:
+    return _work(item)
 
 
 @cache

@@ -106,8 +106,6 @@ def test_a_folder_of_photos_is_indexed(stylist, write, tmp_path):
 def test_the_starter_is_small_current_and_carded():
     starter = contents.starter()
     assert sum(path.stat().st_size for path in STARTER_FOLDER.iterdir()) < 10_000_000
-    assert starter.scoring.blocks == starter.general.blocks, (
-        "rebuild it: scripts/build_starter.py"
-    )
+    assert starter.scoring.blocks == starter.general.blocks, "rebuild it: scripts/build_starter.py"
     card = (STARTER_FOLDER / "README.md").read_text()
     assert all(name in card for name in ("MANGO", "Polyvore", "FashionVC", "MUSINSA", "Co-Parsing"))

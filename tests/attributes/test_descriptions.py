@@ -241,12 +241,14 @@ def showing(stylist, write, tmp_path, monkeypatch):
     labels = dict(zip(sizes, labels, strict=True))
     monkeypatch.setattr(captions, "label_vectors", lambda _: labels)
 
-    def run(cells, **seen):
+    def run(cells, beside=(), **seen):
         shown = {"wearer": "", "color": "red"} | seen
         vector = 0.2 * sum(labels[group][names[group].index(n)] for group, n in shown.items())
-        monkeypatch.setattr(guesses, "Sight", lambda e, _: captions.Sight(e, vector[None]))
+        monkeypatch.setattr(
+            guesses, "Sight", lambda e, v: captions.Sight(e, v.any(1)[:, None] * vector)
+        )
         row = {"id": "1", "image": write("1.png", photo()), **cells}
-        return index([row], source=stylist).items()[0]
+        return index([row, *beside], source=stylist).items()[0]
 
     return run
 
@@ -265,6 +267,13 @@ def test_the_photo_tells_what_is_no_garment(showing):
     item = showing({"title": "Scout Cap"}, kind="water bottle")
     assert (item["slot"], item["unsure"]) == ("other", True)
     assert showing({"slot": "accessory"}, kind="water bottle")["slot"] == "accessory"
+
+
+def test_a_lone_guess_of_a_child_leaves_the_piece_in_looks(showing):
+    adults = [{"id": title, "title": title} for title in ("jeans", "sneakers")]
+    assert showing({}, adults, kind="t-shirt", wearer="child")["age"] == "adult"
+    theirs = [{"id": f"kids {row['id']}", "title": row["title"], "age": "child"} for row in adults]
+    assert showing({}, adults + theirs, kind="t-shirt", wearer="child")["age"] == "child"
 
 
 def test_the_wearer_in_the_photo_gives_the_line(showing):

@@ -5,7 +5,6 @@ from helpers import ids, of_titles
 
 from goeswith import Catalog, InputError, index
 from goeswith.catalog.fields import STYLES
-from goeswith.rules.rule_file import Rules
 
 TITLES = ["running shorts", "tailored wool trousers", "evening gown", "white t-shirt", "cardigan"]
 TITLES += ["rain jacket", "blazer", "running shoes", "oxford shoes", "enamel mug"]
@@ -37,8 +36,9 @@ def test_filters_take_them(wardrobe, where, found):
     assert ids(wardrobe.items(where)) == found
 
 
-def test_rules_take_them(wardrobe):
-    wardrobe.set_rules(Rules.parse('[[never]]\ntop.layer = "base"\nshoes.classic = { above = 0.7 }\n'))
+def test_rules_take_them(wardrobe, write):
+    rule = '[[never]]\ntop.layer = "base"\nshoes.classic = { above = 0.7 }\n'
+    wardrobe.set_rules(write("rules.toml", rule))
     assert ids(wardrobe.recommend("white t-shirt", slot="shoes")) == ["running shoes"]
 
 

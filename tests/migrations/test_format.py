@@ -35,9 +35,9 @@ def test_format_1_gives_the_answers_that_it_gave(name):
 def test_format_2_keeps_its_own_taste_and_takes_todays_general_style():
     folder = FIXTURES.with_name("format-2") / "default"
     stylist, [stored] = Stylist.load(folder), (folder / "versions").iterdir()
-    own = stylist.trained.own_columns
+    [own] = stylist.trained.own_columns
     for side in ("query", "candidate"):
-        before = np.load(stored / "embeddings" / f"{side}.npy")[:, : len(own)]
+        before = np.load(stored / "embeddings" / f"{side}.npy")[:, own]
         assert getattr(stylist.stored.embeddings, side)[:, own] == pytest.approx(before, abs=0.02)
     assert stylist.trained.files["general.safetensors"] == starter().files["general.safetensors"]
     matches = stylist.recommend(texts="red blouse", slot="bottom", k=50)
@@ -149,9 +149,10 @@ def assert_is_whole(folder):
             answer = api.get("/api/widget", params={"product": item_id})
             if item_id == added:
                 assert answer.status_code == 404
-            elif item_id != "linen-shirt:navy":
+            else:  # What nobody approved is chosen by today's general style.
                 found = ids(answer.json()["looks"][item_id])
-                assert found == shown or (added in shown and added not in found and found)
+                assert found == shown or (item_id not in expected["approved"] and shown and found)
+                assert added not in found
 
 
 def test_a_folder_with_every_kind_of_user_data_opens_whole_and_is_left_as_it_is():

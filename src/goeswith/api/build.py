@@ -21,6 +21,7 @@ from goeswith.catalog.outfits import OutfitList
 from goeswith.encoders.spec import FeatureSpec
 from goeswith.encoders.vectors import Vectors
 from goeswith.errors import InputError
+from goeswith.models.general import STYLE
 from goeswith.models.trained import STARTER, TrainedModel
 from goeswith.ranking import faiss_index
 from goeswith.readers.cleanup import is_url
@@ -199,7 +200,7 @@ def loaded(name: str, source: OpenModel | str | Path | None) -> OpenModel | None
 def encode_catalog(
     trained: TrainedModel, catalog: ItemTable, photo_set: PhotoSet, features: Features
 ) -> EncodedCatalog:
-    features = features | trained.style_of(catalog, features)
+    features = features | ({} if STYLE in features else trained.style_of(catalog, features))
     embeddings = trained.encode(features)
     photos = features["photo"] if trained.spec.has_default_photo_encoder else None
     features[TWINS] = twins(catalog, photo_set.digests, photos)

@@ -48,6 +48,7 @@ def _brought_in_step(model: OpenModel) -> OpenModel:
         added, photos = with_photos(settled(lacking))
         described = describe(trained.spec, added, photos, {})
         new = described.features(trained.spec, trained.history)
+        new |= trained.style_of(described.catalog, new)
         features = {n: np.concatenate([features[n], new[n]]) for n in new if n in features}
         catalog, photo_set = catalog.joined(described.catalog), photo_set.joined(photos)
     # The earlier version has a removed garment's thumbnail.

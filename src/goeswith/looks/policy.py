@@ -45,7 +45,7 @@ class Policy(NamedTuple):
 
     # Outerwear, bags and accessories.
     extras_tried: int = 3  # Below a slot's best few, an extra does not help.
-    # Spreads by which an extra must beat, or may trail, the rest of its look. Any look can carry a bag.
+    # Spreads by which an extra must beat the rest of its look. A bag or a coat may trail a little.
     margins: Mapping[int, float] = MappingProxyType({OUTERWEAR: -0.05, BAG: -0.1, ACCESSORY: 0})
     seasonal: float = 0.15  # An extra nearer to the ordinary than this suits any season.
     same_season: float = 0.25  # A seasonal one must be this near to its look.
@@ -55,7 +55,9 @@ class Policy(NamedTuple):
     # The search. Each pair is a slot's pieces at first, and where rules leave no look among those.
     depths: tuple[int, int] = (16, 200)
     depths_with_no_piece: tuple[int, int] = (60, 200)  # With none given, no score orders them.
-    breadth: int = 5  # Openings that each plan offers for the first place; twice that with no piece.
+    breadth: int = (
+        5  # Openings that each plan offers for the first place; twice that with no piece.
+    )
     endings: int = 3  # For each opening, since its best shoes may be those of every look.
     finalists: int = 2  # Only these are tried with extras.
     most_tries: int = 300  # For each plan, since hard rules can make most partial looks dead ends.

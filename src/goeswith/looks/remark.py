@@ -10,6 +10,7 @@ from goeswith.ranking.phrases import Traits
 
 # What names the colours and the pieces says more than the season does.
 TELLING = {"pattern": 3.0, "color": 2.0, "pairing": 0.5, "style": 0.0}
+WORTH_A_WORD = 0.15  # A smaller fault goes unsaid, unless the look is poor.
 
 
 def remark(look: RatedLook) -> str:
@@ -28,17 +29,17 @@ def remark(look: RatedLook) -> str:
     good = (term for term in terms if term[0] * TELLING.get(term[1], 1) > 0)
     best = sorted(good, key=lambda term: -term[0] * TELLING.get(term[1], 1))
     praise = next(filter(None, (_praise(*term[1:]) for term in best)), "")
-    worst = sorted((term for term in terms if term[0] < 0), key=lambda term: term[0])
-    blames = filter(None, (phrases.against(*term[1:]) for term in worst))
-    blame = next(blames, f"{traits[look.weakest].does('suit')} the rest least")
-    if look.score < POLICY.poor or (look.score < POLICY.good and not praise):
-        line = blame
-    elif look.score < POLICY.good:
-        line = f"{praise}, but {blame}"
-    else:
-        line = praise or "each piece goes easily with the others"
+    is_poor, line = look.score < POLICY.poor, praise or "each piece goes easily with the others"
+    if look.score < POLICY.good:
+        least = 0 if is_poor else WORTH_A_WORD
+        worst = sorted((term for term in terms if term[0] < -least), key=lambda term: term[0])
+        blame = next(filter(None, (phrases.against(*term[1:]) for term in worst)), "")
+        if is_poor or not praise:
+            line = blame or f"{traits[look.weakest].does('go')} least well with the rest"
+        elif blame:
+            line = f"{praise}, but {blame}"
     style = phrases.shared_style(*traits)
-    line = f"{style}: {line}" if style and look.score >= POLICY.poor else line
+    line = f"{style}: {line}" if style and not is_poor else line
     return f"{line[0].upper()}{line[1:]}."
 
 

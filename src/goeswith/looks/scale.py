@@ -47,9 +47,9 @@ class Pairs:
     def __init__(self, trained: TrainedModel, pieces: Embeddings, student: np.ndarray) -> None:
         scoring, general = trained.scoring, trained.general
         if general:  # Its ratings stand in for its blocks, which depend on the catalogue.
-            own = trained.own_columns
-            query, candidate = widened(pieces.query[:, own]), widened(pieces.candidate[:, own])
-            self.scores = general.ratings(student) + query @ candidate.T
+            self.scores = general.ratings(student)
+            for own in trained.own_columns:
+                self.scores += widened(pieces.query[:, own]) @ widened(pieces.candidate[:, own]).T
         else:
             self.scores = scoring.table(pieces)
         self.agreement = agreement_of((self.scores + self.scores.T) / 2)

@@ -35,7 +35,7 @@ COSINES = {
     "spelling": ("spelling", "likeness"),
 }
 # All of it would put the same jeans first for every top, and none of it the oddest piece.
-VERSATILITY = 0.35
+VERSATILITY = 0.45
 # Photo and words tell of the same likeness, so each counts for less where there are both.
 BESIDE_EACH_OTHER = 0.7
 PRIOR_ITEMS = 10  # A catalogue's own centre counts as much as the usual one at this many items.

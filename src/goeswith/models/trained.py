@@ -4,6 +4,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
@@ -107,12 +108,15 @@ class TrainedModel:
         return GeneralStyle(load(self.files[GENERAL]), self.spec) if GENERAL in self.files else None
 
     @cached_property
-    def own_columns(self) -> np.ndarray:
-        """Those of its embeddings that are not general style's."""
-        blocks, general = self.scoring.blocks, self.general.blocks if self.general else {}
-        return np.flatnonzero(
-            np.repeat([name not in general for name in blocks], [*blocks.values()])
-        )
+    def own_columns(self) -> list[slice]:
+        """Those of its embeddings that are not general style's: the network's and the lesson's."""
+        general = self.general.blocks if self.general else {}
+        spans, start = [], 0
+        for is_general, names in groupby(self.scoring.blocks, general.__contains__):
+            end = start + sum(self.scoring.blocks[name] for name in names)
+            spans += [] if is_general else [slice(start, end)]
+            start = end
+        return spans
 
     def with_general(self, general: bytes) -> "TrainedModel":
         """With general style's blocks after its network's."""

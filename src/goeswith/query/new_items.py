@@ -139,7 +139,9 @@ def _line(cells: dict[str, str], maker: PieceMaker) -> np.ndarray:
     gender = np.array([cells.get("gender", "")])
     children = maker.encoded.columns["age"].equals([CHILD])
     # Among adults' clothes alone, a photo that looks like a child's is likelier misread.
-    is_childs = children.mean() > 0.5 or (cells["age"] == CHILD and ("title" in cells or children.any()))
+    is_childs = children.mean() > 0.5 or (
+        cells["age"] == CHILD and ("title" in cells or children.any())
+    )
     return lines_of(gender == MEN, gender == WOMEN, np.array([is_childs]))
 
 

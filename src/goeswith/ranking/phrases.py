@@ -15,7 +15,7 @@ from goeswith.catalog.values import COLORS
 NEUTRALS = ("black", "white", "grey", "beige", "brown", "navy", "khaki")
 # From these on, a piece is of a style. Nearly everything is a little casual.
 OF_A_STYLE = np.array([0.75 if name == "casual" else 0.45 for name in STYLES])
-_STYLE_WORDS = {"street": "streetwear", "boho": "bohemian", "glam": "glamorous"}
+_STYLE_WORDS = {"street": "streetwear", "glam": "glamorous"}
 _PATTERN_WORDS = {"dotted": "polka-dot", "animal": "animal-print"}
 _TELLING_MATERIALS = ("denim", "linen", "wool", "cashmere", "leather", "suede", "silk", "velvet")
 _PAIRS = ("trousers", "shorts", "jeans", "pants", "chinos", "leggings")

@@ -15,7 +15,6 @@ from goeswith.catalog.listings import SHOPIFY, WOOCOMMERCE, Listing, Listings
 from goeswith.catalog.problems import first_few
 from goeswith.errors import InputError
 from goeswith.files import check_replaceable, replacing
-from goeswith.progress import track
 from goeswith.readers.cleanup import is_garbled
 from goeswith.readers.output import as_text, without_guard, written_header
 from goeswith.shop.coverage import Suggested
@@ -76,12 +75,13 @@ def write_links(
     products = {h: rows for h, rows in looks.products().items() if _is_live(listings, h)}
     lines, written, suggested = [], {}, {}
     unwritable, stale = [], []
-    for handle, colors in track(products.items(), len(products), "Making looks"):
+    found = looks.for_each(looks.partners, list(products.values()))
+    for (handle, colors), partners in zip(products.items(), found, strict=True):
         listing = listings.products[handle]
         ours = imported.get(handle, [])
         own = {partner: cell for partner, cell in listing.links.items() if partner not in ours}
         linked = {names[row] for partner in own for row in looks.catalog.named(partner)}
-        offered = (row for row in looks.partners(colors) if row not in unsold)
+        offered = (row for row in partners if row not in unsold)
         rows = [row for row in offered if names[row] in products and names[row] not in linked]
         rows = rows[: max(count - len(own), 0)]
         links = [*own.values(), *(listings.products[names[row]].reference for row in rows)]

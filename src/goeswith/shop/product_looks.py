@@ -1,18 +1,21 @@
 """The look that a product's page shows. The widget, the review and the exports all ask here."""
 
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain, combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from goeswith.catalog.slots import OTHER
+from goeswith.hardware import in_processes
 from goeswith.looks.policy import POLICY
 from goeswith.looks.reviewed import GONE, Fitted, fitted, led_by, name_of, rated, refilled
 from goeswith.looks.score import RatedLook
 from goeswith.looks.search import complete
+from goeswith.progress import track
 from goeswith.query.filters import Audience
 from goeswith.query.request import PLAIN, Request
 from goeswith.ranking.ranker import Ranker
@@ -20,6 +23,8 @@ from goeswith.rules.sides import RuleSides
 from goeswith.userdata.verdicts import Page, Verdicts
 
 MOST_REMEMBERED = 100_000
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class PageLook(NamedTuple):
@@ -57,6 +62,10 @@ class ProductLooks:
         """The colours of each published product."""
         found = ((name, self.colors(rows)) for name, rows in self.catalog.rows_by_product.items())
         return {name: rows for name, rows in found if rows}
+
+    def for_each(self, work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+        """On every core, with progress."""
+        return track(in_processes(work, items), len(items), "Making looks")
 
     def looks(self, row: int, count: int) -> list[RatedLook]:
         """The one that the review left comes first, and an approved one stands alone."""

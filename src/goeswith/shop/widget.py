@@ -11,7 +11,6 @@ from goeswith import layout
 from goeswith.catalog.items import LIST_SEPARATOR
 from goeswith.catalog.listings import SHOPIFY, WOOCOMMERCE
 from goeswith.files import write_atomically
-from goeswith.progress import track
 from goeswith.shop.coverage import Suggested
 from goeswith.shop.product_looks import ProductLooks
 from goeswith.shop.results import Card, Choice, ProductPage
@@ -32,7 +31,7 @@ def served_page(looks: ProductLooks, reference: str) -> ProductPage:
     def thumbnail(row: int) -> str:
         return f"api/thumbnail?id={quote(catalog.ids[row], safe='')}"
 
-    return _page(looks, colors, named[:1], thumbnail)
+    return _page(looks, colors, {named[0]: looks.shown(named[0]).partners}, thumbnail)
 
 
 def write_static(looks: ProductLooks, folder: Path) -> Suggested:
@@ -47,8 +46,10 @@ def write_static(looks: ProductLooks, folder: Path) -> Suggested:
         files[name] = files.get(name) or encoded.thumbnails[row]
         return name
 
-    for product, colors in track(products.items(), len(products), "Making looks"):
-        page = entries[product] = _page(looks, colors, colors, thumbnail)
+    rows = [row for colors in products.values() for row in colors]
+    partners = dict(zip(rows, looks.for_each(lambda r: looks.shown(r).partners, rows), strict=True))
+    for product, colors in products.items():
+        page = entries[product] = _page(looks, colors, {r: partners[r] for r in colors}, thumbnail)
         for reference in (name for c in page["choices"] for name in (c["id"], *c["skus"])):
             if {looks.catalog.products[r] for r in looks.catalog.named(reference)} == {product}:
                 entries.setdefault(reference, product)
@@ -62,7 +63,7 @@ def write_static(looks: ProductLooks, folder: Path) -> Suggested:
     for old in (*folder.glob("looks/*.json"), *folder.glob("photos/*.jpg")):
         if old.relative_to(folder).as_posix() not in files:
             old.unlink()
-    return {row: looks.shown(row).partners for colors in products.values() for row in colors}
+    return partners
 
 
 def _file_number(reference: str) -> int:
@@ -73,15 +74,18 @@ def _file_number(reference: str) -> int:
 
 
 def _page(
-    looks: ProductLooks, colors: list[int], shown: list[int], thumbnail: Callable[[int], str]
+    looks: ProductLooks,
+    colors: list[int],
+    shown: dict[int, list[int]],
+    thumbnail: Callable[[int], str],
 ) -> ProductPage:
     ids = looks.catalog.ids
     return {
         "choices": [_choice(looks.catalog.item(row)) for row in colors],
-        "chosen": ids[shown[0]],
+        "chosen": ids[next(iter(shown))],
         "looks": {
-            ids[row]: [_card(looks, each, thumbnail) for each in looks.shown(row).partners]
-            for row in shown
+            ids[row]: [_card(looks, each, thumbnail) for each in partners]
+            for row, partners in shown.items()
         },
     }
 

@@ -105,13 +105,17 @@ def indexed_without(name, catalog, stylist):
     )
 
 
-def measure(name):
+def indexed(name):
+    """The catalogue, the starter's stylist for it, and its outfits."""
     catalog = goeswith.Catalog.read(data / name / "items.csv")
     stylist = goeswith.index(catalog)
-    outfit_rows = goeswith.Outfits.read(data / name / "outfits.csv").match(stylist.encoded.catalog)[
-        0
-    ]
-    source = Source(name, stylist.encoded.catalog, stylist.encoded.features, outfit_rows)
+    outfits, encoded = goeswith.Outfits.read(data / name / "outfits.csv"), stylist.encoded
+    rows = outfits.match(encoded.catalog)[0]
+    return catalog, stylist, Source(name, encoded.catalog, encoded.features, rows)
+
+
+def measure(name):
+    catalog, stylist, source = indexed(name)
     questions = questions_of(source)
     left_out = indexed_without(name, catalog, stylist) if name in SOURCES else stylist
     figures = {"starter": auc(stylist, questions), "left_out": auc(left_out, questions)}

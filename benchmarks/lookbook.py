@@ -1,6 +1,6 @@
 """What photos of outfits teach: `python benchmarks/lookbook.py DATA [valid]`.
 
-A starter that never saw the street photos is taught by those whose outfits are for training. It is
+The starter is trained on the street photos whose outfits are for training. It is
 then asked about garments that were cut from the others.
 """
 
@@ -11,15 +11,15 @@ from pathlib import Path
 
 import numpy as np
 from common import report
-from left_out import SEEDS, auc, data, indexed_without, questions_of, sources
+from left_out import auc, data, indexed, questions_of
 from PIL import Image
 
 import goeswith
 from goeswith.catalog.slots import BOTTOM, DRESS, OUTERWEAR, TOP
 
-COUNTS, SIDE = (100, 400), 24
+COUNT, SIDE = 400, 24
 SAME = 6  # The mean difference of pixels under which two cut-outs are one garment.
-street, folder = sources["street"], data / "street"
+(catalog, untaught, street), folder = indexed("street"), data / "street"
 
 
 def small(picture):
@@ -36,7 +36,7 @@ def largest_piece(path):
 
 def training_photos():
     """Photos and outfits are numbered apart, so a photo is known by its largest garment."""
-    rows, images = np.concatenate(street.outfit_rows.of("train")), street.catalog.column("image")
+    rows, images = np.concatenate(street.outfit_rows.of("train")), catalog.column("image")
     garments = np.stack([small(Image.open(images[row])) for row in rows])
     return [
         path
@@ -53,14 +53,9 @@ def taught(catalog, start, photos, seed):
 
 
 if __name__ == "__main__":
-    catalog, photos = goeswith.Catalog.read(folder / "items.csv"), training_photos()
-    questions = questions_of(street)
-    untaught = indexed_without("street", catalog, goeswith.index(catalog))
+    photos, questions = training_photos(), questions_of(street)
     report(photos=0, of=len(photos), auc=auc(untaught, questions))
     with tempfile.TemporaryDirectory() as start:
         untaught.save(start)
-        for count in COUNTS:
-            samples = (random.Random(seed).sample(photos, count) for seed in range(SEEDS))
-            runs = (taught(catalog, start, sample, seed) for seed, sample in enumerate(samples))
-            aucs = [auc(run, questions) for run in runs]
-            report(photos=count, auc=np.mean(aucs), least=min(aucs), most=max(aucs))
+        sample = random.Random(0).sample(photos, COUNT)
+        report(photos=COUNT, auc=auc(taught(catalog, start, sample, 0), questions))

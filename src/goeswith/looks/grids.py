@@ -1,5 +1,6 @@
 """Counting the good looks that many pieces make, for a capsule and for a possible purchase."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ def loners(ranker: Ranker, request: Request) -> list[int] | None:
         return None
 
     def is_alone(piece: Pieces) -> bool:
-        looks = complete(ranker, piece, request, 1)
+        looks = complete(ranker, piece, replace(request, is_varied=False), 1)
         return not looks or len(looks[0].pieces) < 2 or looks[0].score < POLICY.good
 
     return [row for row in rows if is_alone(ranker.maker.of_rows([row]))]

@@ -37,7 +37,9 @@ class Pool:
         for place, slot in enumerate(self.judge.slots[len(given) :], len(given)):
             self.places[slot].append(place)
         bias = ranker.scorer.bias(request, np.array(rows, np.int64))
-        self.tolls = [0.0] * len(given) + (tolls(ranker.maker)[rows] * bool(given)).tolist()
+        is_tolled = bool(given) and request.is_varied
+        own = tolls(ranker.maker)[rows].tolist() if is_tolled else [0.0] * len(rows)
+        self.tolls = [0.0] * len(given) + own
         lifts = np.append(np.zeros(len(given), "f"), bias) - np.array(self.tolls, "f") / 2
         self._scores = self.judge.pairs.agreement + lifts
         self._clashing = ranker.eligibility.clashes(pieces)

@@ -19,6 +19,7 @@ class Request:
     budget: float | None = None  # Given pieces included.
     may_be_partial: bool = False  # It may do without what the catalogue lacks, such as any bottom.
     wished_slot: int | None = None  # The one whose piece must come nearest to the wish.
+    is_varied: bool = True  # The first look may give up a little, to avoid an overused piece.
 
 
 PLAIN = Request()

@@ -1,7 +1,7 @@
 """The starter on outfits that it never saw: `left_out.py DATA [valid] [SOURCE]...`.
 
 Each source's outfits are left out in turn, and it is then indexed and asked about. With `--teach`,
-that starter also learns a few of the source's outfits, by `teach` and by `train`.
+that starter is also taught a few of the source's outfits.
 """
 
 import random
@@ -81,17 +81,12 @@ def judging(stylist, source):
     }
 
 
-def taught(catalog, start, looks, seed):
+def taught(catalog, start, looks):
     with tempfile.TemporaryDirectory() as scratch:
         stylist = goeswith.Stylist.load(shutil.copytree(start, Path(scratch, "model")))
         for look in looks:
             stylist.like([catalog.ids[row] for row in look])
         return goeswith.teach(stylist.folder)
-
-
-def trained(catalog, start, looks, seed):
-    rows = [{"outfit": n, "item": catalog.ids[row]} for n, look in enumerate(looks) for row in look]
-    return goeswith.train(catalog, rows, start_from=start, seed=seed)
 
 
 def indexed_without(name, catalog, stylist):
@@ -124,12 +119,10 @@ def measure(name):
         with tempfile.TemporaryDirectory() as start:
             left_out.save(start)
             for count in COUNTS:
-                outfits, means = source.outfit_rows.of("train"), {}
-                samples = [random.Random(seed).sample(outfits, count) for seed in range(SEEDS)]
-                for way in (taught, trained):
-                    runs = (way(catalog, start, own, seed) for seed, own in enumerate(samples))
-                    means[way.__name__] = float(np.mean([auc(run, questions) for run in runs]))
-                report(source=name, outfits=count, **means)
+                outfits = source.outfit_rows.of("train")
+                samples = (random.Random(seed).sample(outfits, count) for seed in range(SEEDS))
+                aucs = [auc(taught(catalog, start, own), questions) for own in samples]
+                report(source=name, outfits=count, auc=float(np.mean(aucs)))
 
 
 if __name__ == "__main__":

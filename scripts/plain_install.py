@@ -17,7 +17,7 @@ with tempfile.TemporaryDirectory() as scratch:
     pip = [python, "-m", "pip", "--quiet"]
     subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", scratch, ROOT], check=True)
     [wheel] = Path(scratch).glob("goeswith-*.whl")
-    subprocess.run([*pip, "install", "--constraint", ROOT / "requirements.lock", wheel], check=True)
+    subprocess.run([*pip, "install", wheel], check=True)  # With no lock file, as a user does.
     files = (Path(folder, name) for folder, _, names in os.walk(home) for name in names)
     megabytes = sum(path.lstat().st_size for path in files) / 1e6
     print(f"A plain install takes {megabytes:.0f} MB.", flush=True)

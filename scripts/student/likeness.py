@@ -16,7 +16,7 @@ from goeswith.models.general import MOST_WORDS
 from student.examples import Examples
 from student.heads import Weights
 
-# Model-labelled. Photos are compared along these, which say little of a backdrop.
+# Model-labelled. Photos are compared along these.
 MOODS = """summer, winter, spring, autumn, hot weather, cold weather, rainy weather, beach, casual,
     formal, office, party, sport, evening, lounge, outdoor hiking, wedding, holiday, elegant,
     streetwear, bohemian, minimalist, romantic feminine, preppy, punk rock, vintage, classic, cute,

@@ -101,10 +101,14 @@ def _libraries() -> Any:
     return ThreadpoolController()
 
 
-def cpu_only() -> bool:
+def asked_device() -> str:
     if (asked := os.environ.get(DEVICE, "").strip().lower() or "auto") not in ("auto", "cpu"):
         raise InputError(f"{DEVICE}={os.environ[DEVICE]}: set it to cpu or auto")
-    return asked == "cpu" or not _working_gpu() or _gpu_has_failed.is_set()
+    return asked
+
+
+def cpu_only() -> bool:
+    return asked_device() == "cpu" or not _working_gpu() or _gpu_has_failed.is_set()
 
 
 def leave_gpu(error: Exception) -> None:

@@ -28,6 +28,7 @@ def test_each_garment_gets_its_styles_its_layer_and_whether_it_keeps_off_rain(wa
     ("where", "found"),
     [
         ("sporty>0.8", ["running shorts", "running shoes"]),
+        ("glam=yes", ["evening gown"]),
         ("rainproof=Yes", ["rain jacket"]),
         ("layer=Middle", ["cardigan", "blazer"]),
     ],
@@ -40,6 +41,20 @@ def test_rules_take_them(wardrobe, write):
     rule = '[[never]]\ntop.layer = "base"\nshoes.classic = { above = 0.7 }\n'
     wardrobe.set_rules(write("rules.toml", rule))
     assert ids(wardrobe.recommend("white t-shirt", slot="shoes")) == ["running shoes"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "left_out"),
+    [
+        ('rainproof = "Yes"', "rain jacket"),
+        ('classic = "yes"', "blazer"),
+        ("classic = false", "rain jacket"),
+    ],
+)
+def test_a_rule_takes_a_yes_or_a_no_for_them(wardrobe, write, condition, left_out):
+    wardrobe.set_rules(write("rules.toml", f"[[never]]\nitem = {{ {condition} }}\n"))
+    offered = ids(wardrobe.recommend("tailored wool trousers", slot="outerwear"))
+    assert set(offered) == {"rain jacket", "blazer"} - {left_out}
 
 
 def test_a_corrected_style_changes_the_score_and_can_be_withdrawn(wardrobe):

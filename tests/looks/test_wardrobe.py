@@ -164,11 +164,9 @@ def test_a_purchase_is_worth_the_good_looks_that_it_adds(wardrobe):
         wardrobe.worth("blue jeans")["count"],
     )
     assert all("text" in worn(look) and look["score"] >= POLICY.good for look in found["looks"])
-    assert (
-        0
-        < wardrobe.worth(texts="wool scarf")["count"]
-        < wardrobe.worth(texts="leather belt")["count"]
-    )
+    scarf = wardrobe.worth(texts="wool scarf")
+    assert 0 < scarf["count"] < good_looks(wardrobe, TITLES)
+    assert not any("summer dress" in worn(look) for look in scarf["looks"])
 
 
 def test_the_likest_thing_to_a_photo_is_itself(stylist, shop):

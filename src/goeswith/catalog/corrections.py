@@ -35,6 +35,8 @@ def as_cells(fields: Mapping[str, str], columns: Collection[str]) -> dict[str, s
     for name, typed in fields.items():
         if name in FIXED or not 0 < len(name) <= MAX_NAME:
             raise InputError(f"{name!r} is no field to correct; use one of {', '.join(ours)}")
+        if name == "styles" and name not in columns:
+            raise InputError("set each style by its own name, as in boho=0.9 or boho=yes")
         if name not in (*columns, *ours) and (near := get_close_matches(name, ours, 1, SLIP)):
             raise InputError(f"{name!r} is no field to correct; did you mean {near[0]!r}?")
         try:

@@ -9,6 +9,7 @@ SHARES = ("warmth", "formality", *STYLES)  # Each runs from 0 to 1.
 # A base can be the only top, a middle layer needs one under it, and an outer one goes over all.
 LAYERS = ("base", "mid", "outer")
 WEAR_FIELDS = (*SHARES, "layer", "rainproof")
+OF_THE_STYLE = 0.5  # Above it, a filter or a rule takes a style for a yes.
 _LAYER_NAMES = {"middle": "mid", "none": ""} | {name: name for name in ("", *LAYERS)}
 
 
@@ -19,6 +20,13 @@ def wear_cell(name: str, typed: str) -> str:
             raise InputError(f"{typed!r} is not a layer; use one of {', '.join(LAYERS)}")
         return layer
     if name == "rainproof":
-        return str(values.yes_or_no(typed)).lower()
+        return str(_yes_or_no(typed, "yes or no")).lower()
     is_word = name in STYLES and not any(map(str.isdigit, typed))
-    return f"{values.yes_or_no(typed) if is_word else values.share(typed):.2f}"
+    return f"{_yes_or_no(typed, 'yes, no or 0 to 1') if is_word else values.share(typed):.2f}"
+
+
+def _yes_or_no(typed: str, wanted: str) -> bool:
+    try:
+        return values.yes_or_no(typed)
+    except InputError:
+        raise InputError(f"{typed!r} is not known; write {wanted}") from None

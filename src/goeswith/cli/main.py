@@ -54,6 +54,7 @@ def _start(
     ] = False,
 ) -> None:
     """What goes with this? Sketches, ranks and explains partners for clothes."""
+    hardware.asked_device()  # A slip there must not wait for a command that could use a GPU.
 
 
 def main() -> None:

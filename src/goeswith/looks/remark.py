@@ -8,8 +8,7 @@ from goeswith.models.general import ASPECTS
 from goeswith.ranking import phrases
 from goeswith.ranking.phrases import Traits
 
-# What names the colours and the pieces says more than the season does.
-TELLING = {"pattern": 3.0, "color": 2.0, "pairing": 0.5, "style": 0.0}
+TELLING = phrases.TELLING | {"style": 0.0}  # The style opens the line.
 WORTH_A_WORD = 0.15  # A smaller fault goes unsaid, unless the look is poor.
 
 
@@ -39,7 +38,7 @@ def remark(look: RatedLook) -> str:
         elif blame:
             line = f"{praise}, but {blame}"
     style = phrases.shared_style(*traits)
-    line = f"{style}: {line}" if style and not is_poor else line
+    line = f"{style}: {line}" if style and not is_poor and not line.endswith("mix") else line
     return f"{line[0].upper()}{line[1:]}."
 
 
@@ -57,4 +56,6 @@ def _praise(part: str, first: Traits, second: Traits) -> str:
             else f"{other.does('go')} with {one.name}"
         )
     said = phrases.in_favour(part, first, second)
-    return f"{first.name} and {second.name} are {said}" if said.startswith("both") else said
+    if part in ("warmth", "formality"):  # That two pieces are alike and ordinary says too little.
+        return f"{first.name} and {second.name} are {said}" if said.startswith("both") else ""
+    return said

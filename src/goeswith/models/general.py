@@ -36,6 +36,8 @@ COSINES = {
 }
 # All of it would put the same jeans first for every top, and none of it the oddest piece.
 VERSATILITY = 0.45
+# Much of a clash of prints lies in each one's versatility, so a ranking must make up for that.
+EMPHASIS = np.repeat([2.5 if name == "pattern" else 1 for name in ASPECTS], [*ASPECTS.values()])
 # Photo and words tell of the same likeness, so each counts for less where there are both.
 BESIDE_EACH_OTHER = 0.7
 PRIOR_ITEMS = 10  # A catalogue's own centre counts as much as the usual one at this many items.
@@ -117,7 +119,11 @@ class GeneralStyle:
         own, versatility = np.split(parts.pop("student") - centres["student"][slots], [-1], 1)
         partners = _PARTNERS[slots] @ centres["student"][:, :-1]
         versatility = VERSATILITY * (versatility + (own * signs * partners).sum(1, keepdims=True))
-        queries, candidates, one = [own * signs], [own], np.ones_like(versatility)
+        queries, candidates, one = (
+            [own * signs * EMPHASIS.astype("f")],
+            [own],
+            np.ones_like(versatility),
+        )
         has_both = np.logical_and(parts["captions"].any(1), parts["sentence"].any(1))
         length = np.where(has_both, BESIDE_EACH_OTHER, 1).astype(np.float32)[:, None]
         for part, values in parts.items():

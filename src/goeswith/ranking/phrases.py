@@ -15,7 +15,9 @@ from goeswith.catalog.values import COLORS
 NEUTRALS = ("black", "white", "grey", "beige", "brown", "navy", "khaki")
 # From these on, a piece is of a style. Nearly everything is a little casual.
 OF_A_STYLE = np.array([0.75 if name == "casual" else 0.45 for name in STYLES])
-_STYLE_WORDS = {"street": "streetwear", "glam": "glamorous"}
+# Of the parts that favour a match, those whose words name colours and pieces are said first.
+TELLING = {"pattern": 2.0, "color": 2.0, "pairing": 0.5, "versatility": 0.5}
+_STYLE_WORDS = {"street": "edgy", "glam": "glamorous"}
 _PATTERN_WORDS = {"dotted": "polka-dot", "animal": "animal-print"}
 _TELLING_MATERIALS = ("denim", "linen", "wool", "cashmere", "leather", "suede", "silk", "velvet")
 _PAIRS = ("trousers", "shorts", "jeans", "pants", "chinos", "leggings")
@@ -39,7 +41,7 @@ class Traits(NamedTuple):
 
     @property
     def name(self) -> str:
-        return " ".join(filter(None, ("the", self.pattern or self.color, self.kind)))
+        return " ".join(filter(None, ("the", self.pattern, self.color, self.kind)))
 
     def does(self, verb: str) -> str:
         is_plural = self.kind.endswith(("s", *_PAIRS)) and not self.kind.endswith("ss")
@@ -57,10 +59,10 @@ def in_favour(part: str, given: Traits, match: Traits) -> str:
     """Why a part of general style is above a typical item's. Empty where nothing can be said."""
     match part:
         case "warmth":
-            said = "both for warm weather", "both for cold weather", "both for the same season"
+            said = "both for warm weather", "both for cold weather", "for the same season"
             return _agreeing(given.warmth, match.warmth, *said)
         case "formality":
-            said = "both relaxed", "both dressy", "both just as smart"
+            said = "both relaxed", "both dressy", "equally smart"
             return _agreeing(given.formality, match.formality, *said)
         case "style":
             return f"both {style}" if (style := shared_style(given, match)) else ""
@@ -79,7 +81,7 @@ def in_favour(part: str, given: Traits, match: Traits) -> str:
         case "likeness":
             return in_favour("style", given, match)
         case "versatility":
-            return f"{match.does('go')} with most things"
+            return "goes with most things"
     return ""
 
 
@@ -87,8 +89,9 @@ def of_own_taste(part: str, is_styled: bool) -> str:
     """The same for any other part."""
     favourite = "a favourite in outfits" if is_styled else "like the favourites in outfits"
     said = {"boost": "boosted by a rule", "company": "they have partners in common"}
-    said |= {"popularity": favourite, "lesson": "like the looks that were liked"}
-    return said.get(part, "like the partners in the outfits it learned from")
+    return (said | {"popularity": favourite}).get(
+        part, "like the partners in the outfits it learned from"
+    )
 
 
 def against(part: str, given: Traits, match: Traits) -> str:
@@ -99,14 +102,13 @@ def against(part: str, given: Traits, match: Traits) -> str:
         case "warmth" if abs(warmer) > 2 * NOTABLE:
             return f"{match.does('want')} {'colder' if warmer > 0 else 'warmer'} weather"
         case "formality" if abs(dressier) > 2 * NOTABLE:
-            return f"{match.does('look')} {'dressier' if dressier > 0 else 'more casual'}"
-        case "style" if ours and theirs and ours != theirs:
-            return f"it mixes {theirs} with {ours}"
-        case "color" if given.color == match.color != "":
-            return f"it is a lot of {match.color}"
-        case "color" if given.color and match.color:
+            how = "dressy" if dressier > 0 else "casual"
+            return f"{match.does('look')} too {how} for {given.name}"
+        case "style" if ours and theirs and ours != theirs and not shared_style(given, match):
+            return f"{ours} and {theirs} do not mix"
+        case "color" if given.color and match.color and given.color != match.color:
             is_mild = given.color in NEUTRALS or match.color in NEUTRALS
-            return f"{match.color} {'does little for' if is_mild else 'fights'} {given.color}"
+            return "" if is_mild else f"{match.does('fight')} {given.name}"
         case "pattern" if given.pattern and match.pattern:
             return "two prints compete"
     return "a rule lowers it" if part == "boost" else ""

@@ -79,7 +79,9 @@ class Explainer:
             return phrases.of_own_taste(part, bool(self.outfits.counts[row]))
 
         ordered = sorted(leads, key=lambda part: -leads[part])
-        good = dict.fromkeys(filter(None, (praise(p) for p in ordered if leads[p] > least)))
+        told = {part: lead * phrases.TELLING.get(part, 1) for part, lead in leads.items()}
+        notable = (part for part in leads if max(leads[part], told[part]) > least)
+        good = dict.fromkeys(filter(None, map(praise, sorted(notable, key=lambda p: -told[p]))))
         slight = filter(None, (praise(part) for part in ordered if leads[part] > least / 4))
         bad = (phrases.against(p, given, match) for p in ordered[::-1] if leads[p] < -least)
         return [

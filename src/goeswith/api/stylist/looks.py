@@ -110,7 +110,7 @@ def judge(
     swap: Swap | None = None
     if len(best.rows):
         after = round(rate(rest + ranker.maker.of_rows(best.rows.tolist())).score, 1)
-        if after > round(look.score, 1):
+        if after >= look.score + 1:  # Less would be shown as the same score.
             swap = {**self.explainer.results(rest, request, slot, best)[0], "outfit_score": after}
     found, notes = faults(given, ranker.decided), Notes(ranker, request)
     return {**as_look(ranker, look), "swap": swap, "faults": found, **notes.as_key()}

@@ -10,6 +10,7 @@ from goeswith.api.stylist.looks import MAX_LOOKS, as_look
 from goeswith.errors import InputError
 from goeswith.looks.capsule import capsule as pack
 from goeswith.looks.grids import loners
+from goeswith.looks.policy import POLICY
 from goeswith.looks.worth import good_looks, is_twin
 from goeswith.query.request import Request
 from goeswith.ranking.likeness import most_alike
@@ -44,13 +45,15 @@ def capsule(
     count = as_whole_number("pieces", pieces, 2, MAX_PIECES)
     shown = as_whole_number("k", k, 0, MAX_LOOKS)
     packed = pack(ranker, pieces_of(ranker.maker, items), request, count, shown)
-    alone = loners(ranker, Request(request.where))
+    alone, notes = loners(ranker, Request(request.where)), Notes(ranker, request)
+    if packed.pieces and not packed.good_looks:
+        notes.add(f"No look of these scores {POLICY.good} or more; these pieces come nearest.")
     return {
         "pieces": packed.pieces.items(),
         "count": packed.good_looks,
         "looks": [as_look(ranker, look) for look in packed.looks],
         "loners": None if alone is None else list(map(ranker.view.item, alone)),
-        **Notes(ranker, request).as_key(),
+        **notes.as_key(),
     }
 
 

@@ -29,7 +29,7 @@ class LookScale(NamedTuple):
         return float(self.scores(harmony))
 
     def scores(self, harmony: Any) -> np.ndarray:
-        """An ordinary real outfit scores 70. Far from that, harmony changes little."""
+        """The mean scores 70. Far from that, harmony changes little."""
         lead = (harmony - self.mean) / self.spread
         odds = POLICY.ordinary + POLICY.slope * lead / (
             1 + np.maximum(lead / POLICY.most_lead, -lead / POLICY.most_lag)

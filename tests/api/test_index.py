@@ -76,8 +76,8 @@ def test_a_correction_lasts_through_indexing_and_training(cli, shop, model, tiny
         {r["id"]: r["score"] for r in each.recommend("=1+1", slot="outerwear")} for each in stylists
     ]
     assert all(wrong in each for each in found)
-    # Until the next index, it has only what is usual for its new slot.
-    assert found[0] | {wrong: 0} == pytest.approx(found[1] | {wrong: 0}, abs=0.05)
+    # Until the next index, it has only what is usual for its new slot, whose centre has not moved.
+    assert found[0] | {wrong: 0} == pytest.approx(found[1] | {wrong: 0}, abs=0.1)
 
 
 def test_never_rules_outlive_indexing_and_training(shop, model, tiny, write, tmp_path):

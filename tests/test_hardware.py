@@ -76,3 +76,17 @@ print(len(forks))
     (none, alone), (some, together) = export("1"), export("3")
     assert (none, some) == (0, 3)
     assert together == alone != {}
+
+
+@pytest.mark.parametrize(("share", "threads"), [(1, 4), (0.5, 2), (0.1, 1)])
+def test_training_takes_fewer_threads_on_a_crowded_machine(monkeypatch, share, threads):
+    import torch
+
+    counts = [4]
+    monkeypatch.delenv("OMP_NUM_THREADS")
+    monkeypatch.setattr(hardware, "core_share", lambda: share)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: counts[-1])
+    monkeypatch.setattr(torch, "set_num_threads", counts.append)
+    with hardware.as_a_neighbour():
+        assert counts[-1] == threads
+    assert counts[-1] == 4

@@ -5,8 +5,9 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -21,6 +22,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 DEVICE = "GOESWITH_DEVICE"
 _GPU_DEVICES = ("/dev/nvidiactl", "/dev/nvmap", "/dev/kfd", "/dev/dxg")
+PROBE_SECONDS, CROWDED = 0.06, 0.6
 WORTH_A_FORK = 400  # Items of a millisecond or two each.
 _gpu_has_failed = threading.Event()
 _work: Callable[[Any], Any]
@@ -40,6 +42,31 @@ def threads() -> int:
     if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
         return max(int(asked), 1)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def core_share() -> float:
+    """How much of a core one thread gets just now."""
+    started, worked = time.perf_counter(), time.thread_time()
+    while (elapsed := time.perf_counter() - started) < PROBE_SECONDS:
+        pass
+    return (time.thread_time() - worked) / elapsed
+
+
+@contextmanager
+def as_a_neighbour() -> Iterator[None]:
+    """With fewer of PyTorch's threads if every core is taken: each would wait for the others."""
+    import torch
+
+    usual = torch.get_num_threads()
+    is_free = usual > 1 and "OMP_NUM_THREADS" not in os.environ
+    if not is_free or (share := core_share()) > CROWDED:
+        yield
+        return
+    torch.set_num_threads(max(int(usual * share), 1))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
 
 
 def on_every_core(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:

@@ -97,6 +97,7 @@ class Trainer:
             )
         return history
 
+    @hardware.as_a_neighbour()
     def _epoch(self, shared: nn.Module, number: int) -> dict[str, float]:
         sampler, seed = self.data.sampler, self.data.seed
         # Seeding each epoch afresh is what lets a resumed run match an unbroken one.

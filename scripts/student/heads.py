@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from goeswith.attributes import heads, word_net
 from goeswith.attributes.captions import GARMENTS, Sight
-from goeswith.attributes.style import NAMES
+from goeswith.attributes.style import NAMES, marks_of
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.kinds import KINDS
 from goeswith.encoders.palette import palettes
@@ -117,7 +117,9 @@ def fit_scales(examples: Examples, rows: np.ndarray | None = None) -> Weights:
     pairs = zip(votes, guessed.column("kind"), strict=True)
     kinds = [KINDS[own.argmax()].name if own.any() else guess for own, guess in pairs]
     tables: list[ItemTable] = [guessed, guessed.with_columns(kind=kinds)]
-    marks = torch.tensor(np.stack([heads.inputs_of(each, {})["marks"] for each in tables]))
+    marks = torch.tensor(
+        np.stack([heads.inputs_of(marks_of(each), {})["marks"] for each in tables])
+    )
     vectors = heads.known_vectors(examples.spec, examples.content, every)
     titles = guessed.column("title")
     vectors["shifts"] = word_net.read(titles).shifts * np.array(list(map(bool, titles)))[:, None]

@@ -9,9 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from goeswith.attributes.style import marks_of
 from goeswith.catalog.fields import LAYERS, SHARES
-from goeswith.catalog.items import ItemTable
 from goeswith.catalog.kinds import KINDS
 from goeswith.encoders.activation import softmax
 from goeswith.encoders.layers import Layers
@@ -44,15 +42,14 @@ def relative(logits: np.ndarray) -> np.ndarray:
 def scales(inputs: Arrays) -> np.ndarray:
     """Each of `SCALES`, from 0 to 1. Any input but the marks may be missing, or zero for a row."""
     hidden = _heads().linear(inputs["marks"], "marks")
-    for name in inputs.keys() - {"marks"}:
+    for name in sorted(inputs.keys() - {"marks"}):
         own = inputs[name].astype(np.float32)
         hidden += _heads().linear(own, name) * own.any(1, keepdims=True)
     return 0.5 + 0.5 * np.tanh(_heads().linear(hidden.clip(0), "scales") / 2)
 
 
-def inputs_of(items: ItemTable, vectors: Arrays) -> dict[str, np.ndarray]:
-    """The items' slots, kinds, colours, patterns and materials, beside these vectors of theirs."""
-    marks = marks_of(items)
+def inputs_of(marks: Arrays, vectors: Arrays) -> dict[str, np.ndarray]:
+    """Some items' `marks_of`, beside these vectors of theirs."""
     return {"marks": np.hstack([*marks.values(), marks["kind"] @ _USUAL]), **vectors}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from goeswith.attributes import heads
+from goeswith.attributes.style import marks_of
 from goeswith.catalog.fields import LAYERS, SHARES, WEAR_FIELDS, wear_cell
 from goeswith.catalog.items import ItemTable, factorize
 from goeswith.catalog.slots import DRESS, OTHER, OUTERWEAR, TOP
@@ -63,7 +64,8 @@ def usual_wear(items: ItemTable) -> dict[str, np.ndarray]:
 
 
 def _guesses(items: ItemTable, vectors: heads.Arrays) -> dict[str, np.ndarray]:
-    found = dict(zip(heads.SCALES, heads.scales(heads.inputs_of(items, vectors)).T, strict=True))
+    scales = heads.scales(heads.inputs_of(marks_of(items), vectors))
+    found = dict(zip(heads.SCALES, scales.T, strict=True))
     found["base"] = found["base"] + found["jumper"]
     layers = np.array(LAYERS, object)[np.argmax([found[name] for name in LAYERS], 0)]
     return {name: _HUNDREDTHS[np.rint(100 * found[name]).astype(int)] for name in SHARES} | {

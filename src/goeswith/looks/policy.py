@@ -55,9 +55,7 @@ class Policy(NamedTuple):
     # The search. Each pair is a slot's pieces at first, and where rules leave no look among those.
     depths: tuple[int, int] = (16, 200)
     depths_with_no_piece: tuple[int, int] = (60, 200)  # With none given, no score orders them.
-    breadth: int = (
-        5  # Openings that each plan offers for the first place; twice that with no piece.
-    )
+    breadth: int = 5  # Openings that a plan offers for the first place; twice that with no piece.
     endings: int = 3  # For each opening, since its best shoes may be those of every look.
     finalists: int = 2  # Only these are tried with extras.
     most_tries: int = 300  # For each plan, since hard rules can make most partial looks dead ends.

@@ -47,12 +47,12 @@ class Pairs:
     def __init__(self, trained: TrainedModel, pieces: Embeddings, student: np.ndarray) -> None:
         scoring, general = trained.scoring, trained.general
         if general:  # Its ratings stand in for its blocks, which depend on the catalogue.
-            self.scores = general.ratings(student)
+            scores = general.ratings(student)
             for own in trained.own_columns:
-                self.scores += widened(pieces.query[:, own]) @ widened(pieces.candidate[:, own]).T
+                scores += widened(pieces.query[:, own]) @ widened(pieces.candidate[:, own]).T
         else:
-            self.scores = scoring.table(pieces)
-        self.agreement = agreement_of((self.scores + self.scores.T) / 2)
+            scores = scoring.table(pieces)
+        self.agreement = agreement_of((scores + scores.T) / 2)
         self.slots, self.related = pieces.slot.tolist(), scoring.related.tolist()
         self.any_slots = scoring.any_slots
 

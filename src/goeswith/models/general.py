@@ -48,9 +48,10 @@ Arrays = Mapping[str, np.ndarray]
 
 def student_inputs(items: ItemTable, vectors: Arrays) -> dict[str, np.ndarray]:
     """What the heads say of each item, but its own cell wherever it has one."""
-    scales, cells = heads.scales(heads.inputs_of(items, vectors)), shares_of(items, SHARES)
+    marks, cells = marks_of(items), shares_of(items, SHARES)
+    scales = heads.scales(heads.inputs_of(marks, vectors))
     scales[:, : len(SHARES)] = np.where(np.isnan(cells), scales[:, : len(SHARES)], cells)
-    return dict(zip(heads.SCALES, scales.T[..., None], strict=True)) | marks_of(items)
+    return dict(zip(heads.SCALES, scales.T[..., None], strict=True)) | marks
 
 
 def student_of(features: Arrays, rows: Any) -> np.ndarray:

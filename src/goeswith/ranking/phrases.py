@@ -20,7 +20,6 @@ TELLING = {"pattern": 2.0, "color": 2.0, "pairing": 0.5, "versatility": 0.5}
 _STYLE_WORDS = {"street": "edgy", "glam": "glamorous"}
 _PATTERN_WORDS = {"dotted": "polka-dot", "animal": "animal-print"}
 _TELLING_MATERIALS = ("denim", "linen", "wool", "cashmere", "leather", "suede", "silk", "velvet")
-_PAIRS = ("trousers", "shorts", "jeans", "pants", "chinos", "leggings")
 
 
 class Traits(NamedTuple):
@@ -44,7 +43,7 @@ class Traits(NamedTuple):
         return " ".join(filter(None, ("the", self.pattern, self.color, self.kind)))
 
     def does(self, verb: str) -> str:
-        is_plural = self.kind.endswith(("s", *_PAIRS)) and not self.kind.endswith("ss")
+        is_plural = self.kind.endswith("s") and not self.kind.endswith("ss")
         return f"{self.name} {verb}{'' if is_plural else 'es' if verb in ('go', 'echo') else 's'}"
 
 

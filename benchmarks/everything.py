@@ -10,6 +10,7 @@ import random
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import httpx2
@@ -102,9 +103,15 @@ def visit(client: httpx2.Client, took: dict[str, list[float]]) -> None:
         call(f"GET /{path}")
     call("POST /undo", {"action": None})
     call("DELETE /looks/{look}", None, look)
-    call(
-        "DELETE /garments", id=call("POST /garments/photo", garments.pop()).json()["items"][0]["id"]
-    )
+    added = call("POST /garments/photo", garments.pop()).json()["items"][0]["id"]
+    call("DELETE /garments", id=added)
+    started, progress = time.perf_counter(), call("POST /teaching").json()
+    while progress["state"] == "running":
+        time.sleep(0.05)
+        progress = client.get("/api/teaching").json()
+    if progress["state"] != "done":
+        raise SystemExit(f"teaching failed: {progress}")
+    took.setdefault("POST /teaching until done", []).append(time.perf_counter() - started)
 
 
 with tempfile.TemporaryDirectory() as scratch:

@@ -19,6 +19,7 @@ from common import report, run, serving, timed
 
 from goeswith import Stylist
 
+WEEK = ["a flight, 12°C", "work, 8 to 17°C, rain", "work, mild", "gym", "a hike", "a date", "sunny"]
 draw, stylist, seconds = random.Random(), Stylist.load(sys.argv[1]), {}
 garments, outfits = (draw.sample(sorted(Path(each).iterdir()), 40) for each in sys.argv[2:])
 fresh = tempfile.TemporaryDirectory()
@@ -47,6 +48,7 @@ def time_commands(model: Path, out: Path) -> None:
         "sketch": [*top, "--out", out / "sketch.png"],
         "score": [out / "pairs.csv", "--out", out / "scored.csv"],
         "capsule": ["--pieces", 10],
+        "pack": [each for day in WEEK for each in ("--day", day)],
         "worth --image": [garments.pop()],
         "export": ["--out", out / "matches.csv"],
         "export --format=looks": ["--out", out / "looks.csv"],
@@ -86,6 +88,8 @@ def visit(client: httpx2.Client, took: dict[str, list[float]]) -> None:
         call(f"GET /{path}", item=pair if path in ("score", "picture", "standing") else top)
         call(f"POST /{path}/photo", garments.pop(), **{"item": bottom} if path == "score" else {})
     call("GET /outfit today", occasion=draw.choice(["a cold day", "a party", "the beach"]))
+    call("GET /pack", day=draw.sample(WEEK, 7))
+    call("GET /understood", occasion=f"a stroll at {draw.randrange(30)} degrees")
     call("GET /items by words", q=draw.choice(["red shirt", "warm blue top", "pants"]))
     call("GET /items by meaning", q=f"something for sailor {draw.random()}")
     call("GET /widget", product=top)

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from made_up_titles import Example, TitleMaker
-from safetensors.numpy import save as as_bytes
+from spellings import Spellings, as_file
 from tokenizers import Tokenizer
 from torch import nn
 
@@ -83,10 +83,7 @@ class Net(nn.Module):
 
     def __init__(self, known_runs: list[str], sentence_width: int) -> None:
         super().__init__()
-        self.number_of = {run: at for at, run in enumerate(known_runs)}
-        self.numbers: dict[str, list[int]] = {}
-        self.table = nn.EmbeddingBag(len(known_runs), WORD, mode="sum", sparse=True)
-        nn.init.normal_(self.table.weight, std=0.05)
+        self.spellings = Spellings(known_runs, WORD)
         self.near, self.far = nn.Linear(3 * WORD, NEAR), nn.Linear(3 * NEAR, FAR)
         self.text, self.sentence = nn.Linear(FAR, TEXT), nn.Linear(sentence_width, TEXT, False)
         self.heads = nn.Linear(TEXT, sum(map(len, HEADS.values())))
@@ -94,7 +91,7 @@ class Net(nn.Module):
     def forward(self, texts: list[list[str]], sentences: torch.Tensor) -> torch.Tensor:
         codes = {"": 0}
         coded = [[codes.setdefault(token, len(codes)) for token in text] for text in texts]
-        vectors = self.embedded(list(codes))
+        vectors = self.spellings(list(codes))
         order, pooled = np.argsort(list(map(len, coded))), []
         for part in np.split(order, [len(order) // 3, 2 * len(order) // 3, 9 * len(order) // 10]):
             longest = len(coded[part[-1]])
@@ -102,17 +99,6 @@ class Net(nn.Module):
             pooled.append(self.pooled(nn.functional.embedding(padded, vectors), padded > 0))
         hidden = self.text(torch.cat(pooled)[np.argsort(order)]) + self.sentence(sentences)
         return self.heads(hidden.relu())
-
-    def embedded(self, distinct: list[str]) -> torch.Tensor:
-        for token in distinct:
-            if token not in self.numbers:
-                self.numbers[token] = [self.number_of.get(run, 0) for run in runs(token)]
-        counts = torch.tensor([len(self.numbers[token]) for token in distinct])
-        numbers = torch.tensor([number for token in distinct for number in self.numbers[token]])
-        # Runs are dropped at random, so that a word still reads with a slip or another ending.
-        kept = (numbers > 0) & (torch.rand(len(numbers)) > 0.1)
-        sums = self.table(numbers, counts.cumsum(0) - counts, kept / 0.9)
-        return sums / counts.clamp(1).sqrt()[:, None]
 
     def pooled(self, words: torch.Tensor, is_word: torch.Tensor) -> torch.Tensor:
         def moved(rows: torch.Tensor, by: int) -> torch.Tensor:
@@ -181,10 +167,10 @@ def train(data: Path) -> Net:
     maker = TitleMaker(words, seed=1)
     real_vectors = [sentence_vectors(ENCODER, [each.text for each in own]) for own in sources[:2]]
     net = Net(known_runs(maker, sources), vectors.shape[1])
-    dense = [weight for name, weight in net.named_parameters() if name != "table.weight"]
+    dense = [weight for name, weight in net.named_parameters() if not name.startswith("spellings")]
     optimisers = [
         torch.optim.AdamW(dense, 3e-3, weight_decay=0.05),
-        torch.optim.SparseAdam([net.table.weight], 2e-2),
+        torch.optim.SparseAdam(net.spellings.parameters(), 2e-2),
     ]
     schedules = [
         torch.optim.lr_scheduler.LambdaLR(each, lambda step: min(step / 100, 1 - step / STEPS))
@@ -216,16 +202,9 @@ def train(data: Path) -> Net:
 
 
 def save(net: Net) -> None:
-    weights = {name: weight.detach().numpy() for name, weight in net.state_dict().items()}
-    table = weights.pop("table.weight")
-    table[0], scale = 0, np.quantile(np.abs(table), 0.9999) / 127
-    weights["sentence.weight"] *= 8
-    stored = {name: weight.astype(np.float16) for name, weight in weights.items()} | {
-        "table": (table / scale).round().clip(-127, 127).astype(np.int8),
-        "scale": np.array([scale], np.float32),
-        "runs": np.frombuffer("\n".join(net.number_of).encode(), np.uint8),
-    }
-    WEIGHTS.write_bytes(as_bytes(stored))
+    weights = net.state_dict()
+    weights["sentence.weight"] = 8 * weights["sentence.weight"]
+    WEIGHTS.write_bytes(as_file(weights, net.spellings))
 
 
 if __name__ == "__main__":

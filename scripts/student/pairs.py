@@ -7,6 +7,7 @@ from torch import nn
 from torch.nn import functional
 
 from goeswith.attributes import heads
+from goeswith.attributes.wear import scales_of
 from goeswith.catalog.fields import SHARES, STYLES
 from goeswith.looks.policy import POLICY
 from goeswith.looks.scale import LookScale
@@ -18,7 +19,7 @@ from student.ratings import MOST_PIECES, NONE, Ratings
 # What each aspect may read beside the slot, so that its share of a score means what it says.
 READS = {
     "warmth": ("warmth", "sleeves", "length"),
-    "formality": ("formality", "polish", *heads.DRESS_CODES),
+    "formality": ("formality", "polish", *heads.CODE_SCALES),
     "style": (*STYLES, "womens", "child"),
     "color": ("color", "lightness", "loudness"),
     "pattern": ("pattern", "loudness"),
@@ -78,7 +79,7 @@ def fit(examples: Examples) -> Weights:
     ratings, catalog = Ratings.read(examples), examples.described.catalog
     vectors = heads.known_vectors(examples.spec, examples.content, np.arange(len(catalog)))
     maps = {name: _principal(own, COMPONENTS[name]) for name, own in vectors.items()}
-    named = student_inputs(catalog, vectors)
+    named = student_inputs(catalog, scales_of(catalog, vectors))
     named |= {name: (named[name] - MIDDLE) * STRETCH for name in heads.SCALES}
     for name, (mean, basis) in maps.items():
         named[name] = (vectors[name] - mean) @ basis * vectors[name].any(1, keepdims=True)

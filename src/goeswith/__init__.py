@@ -43,6 +43,8 @@ __all__ = [
     "Score",
     "SeenPiece",
     "Stylist",
+    "Trip",
+    "Understood",
     "Verdict",
     "Worth",
     "add",

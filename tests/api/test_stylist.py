@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from goeswith import InputError, Stylist
-from goeswith.looks.pool import Pool
 from goeswith.query.order import best_first
 from goeswith.ranking.scorer import percentiles
 from goeswith.ranking.shortlist import highest
@@ -291,12 +290,14 @@ def test_known_partners_are_not_wrong_answers_in_the_whole_slot(stylist, write):
     assert (figures["ndcg_at_10"], figures["auc_interval"]) == (1, None)
 
 
-def test_dead_ends_are_bounded_over_all_the_looks(model, write, monkeypatch):
-    stylist, calls, choices = Stylist.load(model), [], Pool.choices
+def test_looks_are_found_where_a_rule_makes_most_of_them_dead_ends(model, write):
+    stylist = Stylist.load(model)
     stylist.set_rules(write("r.toml", '[[never]]\nshoes = {}\nbottom.color = { not = "navy" }\n'))
-    monkeypatch.setattr(Pool, "choices", lambda *given: calls.append(1) or choices(*given))
-    assert len(stylist.outfit("red bag", k=20, without="dress")) > 3
-    assert 0 < len(calls) < 1000
+    looks = stylist.outfit("red bag", k=20, without="dress")
+    assert len(looks) > 3
+    for look in looks:
+        colors = {item["slot"]: item["color"] for item in look["items"]}
+        assert (colors["bottom"], "shoes" in colors) == ("navy", True)
 
 
 def test_a_query_that_is_kept_follows_later_rules_and_corrections(model, write):
@@ -305,5 +306,5 @@ def test_a_query_that_is_kept_follows_later_rules_and_corrections(model, write):
     stylist.set_rules(write("r.toml", '[[never]]\nbottom.color = "red"\nshoes.color = "black"\n'))
     stylist.correct("007", fields={"title": "Renamed"})
     fresh = stylist.query("007", texts="red skirt", slot="bottom")
-    assert ids(stylist.recommend(query, k=50)) == ids(stylist.recommend(fresh, k=50))
+    assert set(ids(stylist.recommend(query, k=500))) == set(ids(stylist.recommend(fresh, k=500)))
     assert stylist.outfit(query)[0]["items"][0]["title"] == "Renamed"

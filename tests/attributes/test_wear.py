@@ -96,6 +96,7 @@ def test_stated_cells_stay_and_an_odd_one_is_reported_and_guessed(offline):
 def test_a_column_that_only_shares_a_styles_name_stays_the_users_and_private(offline):
     rows = [{"id": title, "title": title, "street": "12 Elm Row"} for title in TITLES[:2]]
     stylist = index(rows, source=offline)
-    assert len(stylist.items("own_street~elm")) == 2
-    assert stylist.items("street~elm") == []
-    assert not stylist.new_ranker(()).view.shows("own_street")
+    assert len(stylist.items("street~elm")) == 2
+    assert "Elm" not in str(stylist.new_ranker(()).view.item(0))
+    assert stylist.new_ranker(()).eligibility.on_offer(("street~elm",)).sum() == 0
+    assert stylist.new_ranker(["street"]).view.item(0)["details"] == {"street": "12 Elm Row"}

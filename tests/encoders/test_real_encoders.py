@@ -120,6 +120,11 @@ def format_1_answers():
     return {key: by_id(stylist.recommend(**q, slot="bottom", k=50)) for key, q in queries.items()}
 
 
+def word_answers(_):
+    benchmark = Path(__file__).parents[2] / "benchmarks" / "words.py"
+    return json.loads(subprocess.check_output([sys.executable, benchmark, "valid"]))
+
+
 def whole_run(folder):
     """All that runs an encoder or a library that could report, and then a connection of our own."""
     starter_answers(folder)
@@ -182,6 +187,11 @@ def test_the_starter_gives_its_pinned_answers(found):
         assert found["scores"][key] == pytest.approx(scores, abs=0.3)
 
 
+def test_the_reader_of_phrases_keeps_its_figures(found):
+    figures = run("words")
+    assert (figures["right"] > 0.9, figures["reversed"] < 0.02) == (True, True)
+
+
 def test_format_1_answers_photos_and_texts_as_it_did():
     found = run("format-1")
     for key, scores in json.loads((FIXTURES / "format-1" / "encoders.json").read_text()).items():
@@ -213,7 +223,11 @@ if __name__ == "__main__":
     hardware.has_bfloat16 = lambda _: False  # The answers were pinned in float32.
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            parts = {"format-1": lambda _: format_1_answers(), "whole": whole_run}
+            parts = {
+                "format-1": lambda _: format_1_answers(),
+                "whole": whole_run,
+                "words": word_answers,
+            }
             answers = parts.get(sys.argv[-1], starter_answers)(Path(scratch))
     except InputError as error:
         if "could not be downloaded" in str(error):

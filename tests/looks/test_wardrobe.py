@@ -1,4 +1,4 @@
-"""Weather, opinions, capsules, purchases, added garments, teaching, pictures and search."""
+"""Opinions, capsules, purchases, added garments, teaching, pictures and search."""
 
 import io
 import json
@@ -14,12 +14,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from goeswith import InputError, Stylist, add, index, teach, train
-from goeswith.api.queries import request_of
-from goeswith.catalog.slots import BOTTOM, SHOES, TOP
-from goeswith.language.occasions import Occasion
 from goeswith.looks.policy import POLICY
-from goeswith.looks.score import Judge, rate
-from goeswith.looks.season import needs_coat
+from goeswith.looks.score import rate
 from goeswith.query.word_search import by_words
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -44,37 +40,6 @@ def good_looks(stylist, pieces):
     return sum(rate(stylist.query(look)).score >= POLICY.good for look in looks)
 
 
-@pytest.mark.parametrize(
-    "weather", ["a freezing day", "-10 degrees", "25°F", "10 below zero, office"]
-)
-def test_in_frost_every_look_has_a_coat_and_none_has_shorts(wardrobe, weather):
-    looks = wardrobe.outfit(occasion=weather, k=20)
-    assert len(looks) > 1
-    for look in looks:
-        assert "down parka" in worn(look)
-        assert worn(look).isdisjoint(
-            {"running shorts", "summer dress", "flat sandals", "linen tank top"}
-        )
-
-
-@pytest.mark.parametrize("weather", ["a heatwave", "32 °C", "90 degrees"])
-def test_in_a_heatwave_no_look_has_a_coat(wardrobe, weather):
-    slots = {p["slot"] for look in wardrobe.outfit(occasion=weather, k=20) for p in look["items"]}
-    assert {"top", "shoes"} <= slots
-    assert "outerwear" not in slots
-
-
-@given(
-    st.integers(-20, 40), st.sampled_from(["{}°C", "{} degrees", "{} Grad, casual", "it is {}C"])
-)
-def test_a_colder_day_never_asks_for_lighter_clothes(offline, degrees, form):
-    colder, warmer = (
-        Occasion.read(form.format(d), offline.trained.spec, 1) for d in (degrees, degrees + 4)
-    )
-    assert colder.warmth >= warmer.warmth
-    assert needs_coat(colder) == (degrees <= 12)
-
-
 @pytest.mark.parametrize("start", [(), "blue jeans"])
 def test_a_no_is_not_offered_again_even_with_another_hat(offline, tmp_path, start):
     stylist, cores = of_titles(TITLES, offline, tmp_path), []
@@ -88,18 +53,6 @@ def test_a_no_is_not_offered_again_even_with_another_hat(offline, tmp_path, star
     for opinion in values(tmp_path, "opinion"):
         stylist.like(opinion["items"], None)
     assert cores[0] <= worn(stylist.outfit(start)[0])
-
-
-@given(st.sampled_from([None, "cold", "formal summer"]))
-def test_scoring_many_looks_at_once_is_scoring_each(wardrobe, occasion):
-    ranker = wardrobe.ranker
-    pieces = ranker.maker.of_rows(range(len(TITLES)))
-    judge, choices = (
-        Judge(pieces, request_of(ranker, (), occasion=occasion).occasion),
-        [ranker.encoded.rows_of[s].tolist() for s in (TOP, BOTTOM, SHOES)],
-    )
-    each = [judge.rated(list(look)).score for look in product(*choices)]
-    assert judge.scores(choices).ravel() == pytest.approx(each, abs=0.01)
 
 
 def test_a_capsule_is_the_best_that_any_choice_gives(offline):
@@ -154,19 +107,27 @@ def test_the_command_names_what_goes_with_nothing(cli, offline, tmp_path):
     assert cli("capsule", tmp_path, "--pieces", 1)[0] == 2
 
 
-def test_a_purchase_is_worth_the_good_looks_that_it_adds(wardrobe):
-    rest = [title for title in TITLES if title != "white t-shirt"]
-    added = good_looks(wardrobe, TITLES) - good_looks(wardrobe, rest)
-    assert wardrobe.worth("white t-shirt")["count"] == added > 0
-    found = wardrobe.worth(texts="black jeans")
-    assert (found["alike"]["id"], found["alike"]["count"]) == (
-        "blue jeans",
-        wardrobe.worth("blue jeans")["count"],
+def test_a_purchase_is_worth_only_the_looks_that_would_be_new(wardrobe):
+    def bodies(top):
+        slots = {item["id"]: item["slot"] for item in wardrobe.items()}
+        bottoms, shoes = ([t for t in TITLES if slots[t] == slot] for slot in ("bottom", "shoes"))
+        return sum(good_looks(wardrobe, [top, bottom, *shoes]) > 0 for bottom in bottoms)
+
+    own = wardrobe.worth("white t-shirt")
+    assert own["count"] == own["fits"] == bodies("white t-shirt") > 0
+    again = wardrobe.worth(texts="white t-shirt")
+    assert (again["count"], again["fits"], again["alike"]["id"]) == (
+        0,
+        own["fits"],
+        "white t-shirt",
     )
+    found = wardrobe.worth(texts="black jeans")
+    assert found["count"] > 0
     assert all("text" in worn(look) and look["score"] >= POLICY.good for look in found["looks"])
-    scarf = wardrobe.worth(texts="wool scarf")
-    assert 0 < scarf["count"] < good_looks(wardrobe, TITLES)
-    assert not any("summer dress" in worn(look) for look in scarf["looks"])
+    for extra in ("baseball cap", "wool scarf", "grey sneakers"):
+        found = wardrobe.worth(texts=extra)
+        assert found["count"] == 0 < found["fits"]
+    assert wardrobe.worth(texts="rain jacket")["count"] > 0
 
 
 def test_the_likest_thing_to_a_photo_is_itself(stylist, shop):
@@ -282,28 +243,6 @@ def test_a_picture_is_laid_out_as_it_is_worn(stylist):
 def test_a_search_finds_what_its_words_mean(offline, text, found):
     view = index(shopify_rows(), source=offline).ranker.view
     assert {view.item(row)["handle"] for row in by_words(view, text)} == found
-
-
-@pytest.mark.parametrize(
-    ("text", "like"),
-    [
-        ("zero degrees", "0°C"),
-        ("twenty-five degrees and a picnic", "25°C"),
-        ("five degrees below zero", "-5°C"),
-        ("minus three", "-3°C"),
-        ("- 4°C", "-4°C"),
-        ("it is -2", "-2°C"),
-        ("20 - 25 degrees", "25°C"),
-        ("41 degrees and snowing", "5°C"),
-        ("picnic - 25 degrees", "25°C"),
-        ("raining", "12°C"),
-        ("not too cold", "18°C"),
-        ("hot and rainy", "hot and"),
-    ],
-)
-def test_the_weather_is_read_as_people_say_it(offline, text, like):
-    said, plain = (Occasion.read(each, offline.trained.spec, 1).warmth for each in (text, like))
-    assert said == pytest.approx(plain)
 
 
 def test_with_every_slot_left_out_there_is_no_look(wardrobe):

@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -241,3 +242,26 @@ def test_a_move_to_todays_format_that_was_cut_short_loses_nothing(tmp_path, monk
     Stylist.load(folder).save(folder)
     assert [path.name for path in (folder / "user").iterdir()] == ["notes.txt"]
     assert_is_whole(folder)
+
+
+def test_its_own_columns_keep_their_rules_and_corrections_though_they_have_our_names(tmp_path):
+    folder = shutil.copytree(SHOP, tmp_path / "shop")
+    [path] = folder.glob("versions/*/items.json")
+    items, manifest = (json.loads(path.with_stem(n).read_text()) for n in ("items", "manifest"))
+    cells = ["Elm Row" if each == "belt:brown" else "Oak Lane" for each in items["columns"]["id"]]
+    items["columns"]["street"] = cells
+    path.write_text(json.dumps(items))
+    manifest[path.name] = {"bytes": path.stat().st_size, "crc32": crc32(path.read_bytes())}
+    path.with_stem("manifest").write_text(json.dumps(manifest))
+    corrections = {"tote:beige": {"street": "Elm Row", "layer": "top shelf", "boho": "Yes"}}
+    (folder / "user/corrections.json").write_text(json.dumps(corrections))
+    (folder / "rules.toml").write_text('[[never]]\nitem = { street = "elm" }')
+    for _ in ("as it was stored", "in today's format"):
+        stylist = Stylist.load(folder)
+        assert stylist.health()["problems"] == []
+        assert sorted(ids(stylist.items("street~elm"))) == ["belt:brown", "tote:beige"]
+        [tote] = stylist.items("layer=top shelf")
+        assert (tote["id"], tote["styles"]["boho"]) == ("tote:beige", 1)
+        assert {"belt:brown", "tote:beige"}.isdisjoint(ids(stylist.recommend("tee", k=50)))
+        assert stylist.judge(["tee", "tote:beige"])["reason"]
+        stylist.save(folder)

@@ -200,7 +200,15 @@ def test_a_read_only_server_says_so_and_offers_no_change(browser, model):
         browser.new_context(base_url=address) as context,
     ):
         page = context.new_page()
-        for place in ("today", "match?id=007", "look?pin=007", "looks", "add", "capsule"):
+        for place in (
+            "today",
+            "match?id=007",
+            "look?pin=007",
+            "looks",
+            "add",
+            "capsule",
+            "pack?day=office, 8 to 17°C, rain",
+        ):
             page.goto(f"/#/{place}")
             page.reload()
             expect(page.locator("main :is(h1, h2)").first).not_to_have_text("That did not work")

@@ -178,6 +178,56 @@ def test_today_gives_three_looks_and_a_no_is_replaced_alone(page, hand, model):
     expect(page.get_by_label("Occasion or weather")).to_have_value("zzqx")
 
 
+def test_what_was_understood_can_be_changed_and_words_replace_taps(page):
+    page.get_by_role("link", name="Today").click()
+    chips, words = (
+        page.get_by_role("group", name="Understood"),
+        page.get_by_label("Occasion or weather"),
+    )
+    button(page, "Freezing").click()
+    button(page, "Work").click()
+    expect(chips.get_by_label("Dress code")).to_have_value("office")
+    expect(chips.get_by_label("Lowest temperature")).to_have_value("-5")
+    words.fill("a June wedding, no jeans")
+    words.press("Enter")
+    expect(chips.get_by_label("Lowest temperature")).to_have_value("24")
+    expect(button(page, "Freezing")).to_have_attribute("aria-pressed", "false")
+    chips.get_by_label("Dress code").select_option("party")
+    expect(button(page, "Evening")).to_have_attribute("aria-pressed", "true")
+    chips.get_by_label("Lowest temperature").fill("0")
+    page.keyboard.press("Tab")
+    button(chips, "Remove 0 to 24°C").wait_for()
+    button(chips, "Remove no jeans").click()
+    expect(chips).not_to_contain_text("jeans")
+    page.go_back()
+    expect(chips).to_contain_text("no jeans")
+
+
+def test_other_ideas_never_go_dead(page):
+    page.get_by_role("link", name="Today").click()
+    for _ in range(18):
+        before = pictures(page)
+        button(page, "Other ideas").click()
+        expect(page.get_by_role("article").first.locator("img")).not_to_have_attribute(
+            "src", before[0]
+        )
+
+
+@EACH_HAND
+def test_a_trip_gets_a_look_a_day_and_a_list_whose_ticks_outlast_a_reload(page, hand):
+    hand(page.get_by_role("link", name="Pack", exact=True))
+    page.get_by_label("The days of the trip").fill("office, 12°C\n\ncasual, 25°C")
+    hand(page.get_by_role("button", name="Pack", exact=True))
+    expect(page.get_by_role("article")).to_have_count(2)
+    ticks = page.get_by_role("region", name="Packing list").get_by_role("checkbox")
+    ticks.nth(1).check()
+    page.reload()
+    expect(ticks.nth(1)).to_be_checked()
+    expect(ticks.nth(0)).not_to_be_checked()
+    page.get_by_role("group", name="Day 2").get_by_label("Dress code").select_option("party")
+    expect(page.get_by_label("The days of the trip")).to_have_value("office, 12°C\nparty, 25°C")
+
+
 def test_one_button_teaches_and_the_app_takes_it_up(page, model):
     Stylist.load(model).save_look(["007", "red bag"], "")
     page.get_by_role("link", name="Saved looks").click()

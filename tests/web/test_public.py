@@ -143,7 +143,12 @@ def test_an_added_garment_is_never_public(model, tmp_path):
             assert item not in api.get("/api/widget?product=007").text
             assert api.get(f"/api/widget?product={item}").status_code == 404
             paths = ["items?q=secret", "items?limit=500", "recommend?item=007", "outfit?item=007"]
-            paths += [f"item?id={item}", "capsule?item=007&pieces=50", "worth?text=secret jeans"]
+            paths += [
+                f"item?id={item}",
+                "capsule?item=007&pieces=50",
+                "pack?day=casual",
+                "worth?text=secret jeans",
+            ]
             told = ["Secret" in api.get(f"/api/{path}").text for path in paths]
             assert not any(told) if read_only else all(told[:5])
             assert api.get(f"/api/thumbnail?id={item}").status_code == (404 if read_only else 200)

@@ -15,13 +15,13 @@ from goeswith.attributes.features import Features
 from goeswith.attributes.guesses import guessed
 from goeswith.attributes.stated import settled
 from goeswith.attributes.twins import TWINS, twins
+from goeswith.attributes.wear import SCALES
 from goeswith.catalog.corrections import corrected, with_uncorrected
 from goeswith.catalog.items import FIELDS, ItemTable
 from goeswith.catalog.outfits import OutfitList
 from goeswith.encoders.spec import FeatureSpec
 from goeswith.encoders.vectors import Vectors
 from goeswith.errors import InputError
-from goeswith.models.general import STYLE
 from goeswith.models.trained import STARTER, TrainedModel
 from goeswith.ranking import faiss_index
 from goeswith.readers.cleanup import is_url
@@ -113,7 +113,8 @@ class Build:
         return replace(
             user.exports(catalog).removed_from(outfits, catalog.rows_by_product),
             approved=approved + [look["items"] for look in self.own.saved.all()],
-            rejected=rejected + [each["items"] for each in opinions if not each["liked"]],
+            # A look that was wrong for one kind of day may be right for another.
+            rejected=rejected + [e["items"] for e in opinions if not (e["liked"] or "day" in e)],
         )
 
     def known_photos(self, spec: FeatureSpec) -> Vectors:
@@ -200,7 +201,7 @@ def loaded(name: str, source: OpenModel | str | Path | None) -> OpenModel | None
 def encode_catalog(
     trained: TrainedModel, catalog: ItemTable, photo_set: PhotoSet, features: Features
 ) -> EncodedCatalog:
-    features = features | ({} if STYLE in features else trained.style_of(catalog, features))
+    features = features | ({} if SCALES in features else trained.style_of(catalog, features))
     embeddings = trained.encode(features)
     photos = features["photo"] if trained.spec.has_default_photo_encoder else None
     features[TWINS] = twins(catalog, photo_set.digests, photos)

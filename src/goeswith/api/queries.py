@@ -2,22 +2,26 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from goeswith.api.arguments import as_amount, as_list, as_text, as_texts
-from goeswith.catalog.slots import OTHER, SLOTS, displaced, missing_slots, slot_number
+from goeswith.catalog.slots import OTHER, SLOTS, displaced, slot_number
 from goeswith.errors import InputError, TooLargeError
-from goeswith.language.occasions import Occasion
+from goeswith.language.day import Day
+from goeswith.language.reading import Reading, read
 from goeswith.looks.policy import POLICY
 from goeswith.looks.scale import scale_of
 from goeswith.query.filters import Where
+from goeswith.query.occasion import Occasion
 from goeswith.query.pieces import NOT_IN_CATALOG, PieceMaker, Pieces
 from goeswith.query.request import Request
 from goeswith.query.sizes import Sizes
-from goeswith.query.wish import Wish
+from goeswith.query.wish import wish_of
 from goeswith.ranking.ranker import Ranker
 
 if TYPE_CHECKING:
@@ -29,6 +33,12 @@ Ids: TypeAlias = Texts | Pieces
 
 log = logging.getLogger(__name__)
 MAX_QUERY_ITEMS = 30
+_REFUSALS = {
+    "occasion": "cannot tell the weather or the occasion from {!r}; "
+    "name either, as in 'office', 'rain' or '12°C'",
+    "like": "cannot tell what {!r} asks for; name a kind, a colour, a pattern or a material, "
+    "as in 'a red skirt'",
+}
 
 
 def pieces_of(
@@ -106,23 +116,41 @@ def request_of(
     amount = None if budget is None else as_amount("budget", budget)
     if amount is not None and np.isnan(ranker.encoded.columns["price"].numbers).all():
         raise InputError("this catalogue has no prices, so a budget cannot be kept; add `price`")
-    occasion = "" if occasion is None else as_text("occasion", occasion).strip()
-    like = "" if like is None else as_text("like", like).strip()
-    return Request(
+    typed = {"occasion": occasion, "like": like}
+    texts = {
+        n: text for n, own in typed.items() if own is not None and (text := as_text(n, own).strip())
+    }
+    request = Request(
         filters,
-        _occasion(maker, occasion) if occasion else None,
-        Wish.read(like, maker.trained, maker.view) if like else None,
-        is_steered,
+        is_steered=is_steered,
         without=tuple(map(slot_number, as_texts("without", without))),
         budget=amount,
     )
+    return _with_words(request, maker, texts) if texts else request
 
 
-def _occasion(maker: PieceMaker, text: str) -> Occasion:
+def _with_words(request: Request, maker: PieceMaker, texts: dict[str, str]) -> Request:
+    """Either text may speak of the day, of pieces and of a price."""
+    readings = {name: read(text, name == "like") for name, text in texts.items()}
+    if "like" in readings and not readings["like"]:  # It may be a word of this catalogue's own.
+        readings["like"] = Reading(wanted=((texts["like"],),))
+    wish, reading = wish_of(reduce(Reading.with_more, readings.values()), maker.trained, maker.view)
+    if reading.price and np.isnan(maker.encoded.columns["price"].numbers).all():
+        reading = reading._replace(
+            price=None, unused=(*reading.unused, f"under {reading.price:.10g}")
+        )
+    if not reading:
+        raise InputError(_REFUSALS[name := next(iter(texts))].format(texts[name]))
+    where = (*request.where, f"price<={reading.price:.2f}") if reading.price else request.where
+    occasion = _occasion(maker, reading.day) if reading.day else None
+    return replace(request, where=where, occasion=occasion, wish=wish, reading=reading)
+
+
+def _occasion(maker: PieceMaker, day: Day) -> Occasion:
     wearable = np.concatenate(maker.encoded.rows_of[:OTHER])  # A correction may have given a few.
     if 2 * np.isnan(maker.encoded.columns["warmth"].numbers[wearable]).sum() > len(wearable):
         raise InputError("this folder's items have no warmth or formality yet; index it again")
-    return Occasion.read(text, maker.trained.spec, POLICY.occasion_weight * scale_of(maker).spread)
+    return Occasion(day, POLICY.occasion_weight * scale_of(maker).spread)
 
 
 def partners_wanted(
@@ -131,8 +159,9 @@ def partners_wanted(
     """The pieces that stay, the request with its wish weighed, and the slots to rank."""
     scoring, slot, wish = ranker.scorer.scoring, as_slot(slot_name), request.wish
     if wish and wish.slots and slot not in (None, *wish.slots):
-        own = SLOTS[wish.slots[0]]
-        raise InputError(f"{wish.text!r} is of the slot {own}, but another was asked for")
+        want = next(want for want in wish.wants if want.slots)
+        own = SLOTS[want.slots[0]]
+        raise InputError(f"{want.text!r} is of the slot {own}, but another was asked for")
     named = [slot] if slot is not None else wish.slots if wish else []
     pieces = pieces.making_way_for(displaced(named))
     related = scoring.partners_of(pieces.slots)
@@ -142,5 +171,5 @@ def partners_wanted(
             f"this model has only learned {learned}; for other slots, "
             "train the default model, or this one with --set pairs=all"
         )
-    slots = [each for each in named or missing_slots(pieces.slots) if each in related]
+    slots = [each for each in named or pieces.missing_slots if each in related]
     return pieces, ranker.weighing_wish(pieces, request), slots

@@ -9,20 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
-from goeswith.catalog.fields import LAYERS, SHARES
+from goeswith.catalog.fields import DRESS_CODES, LAYERS, SHARES
 from goeswith.catalog.kinds import KINDS
 from goeswith.encoders.activation import softmax
 from goeswith.encoders.layers import Layers
 from goeswith.encoders.spec import FeatureSpec
 
 WEIGHTS = Path(__file__).with_name("heads.safetensors")
-DRESS_CODES = (
-    *("home", "sport", "outdoors", "beach", "everyday"),
-    *("office", "party", "wedding", "formal", "funeral"),
-)
+CODE_SCALES = tuple(
+    code.replace("casual", "everyday") for code in DRESS_CODES
+)  # It is a style too.
 SCALES = (
     *(*SHARES, "rainproof", *LAYERS, "jumper", "loudness", "lightness", "volume", "length"),
-    *("sleeves", "womens", "child", "polish", *DRESS_CODES),
+    *("sleeves", "womens", "child", "polish", *CODE_SCALES),
 )
 LEAST_LOGIT = -10  # Below it, one caption is as unlikely as another.
 _USUAL = np.array([[kind.warmth, kind.formality] for kind in KINDS], np.float32) - 0.5

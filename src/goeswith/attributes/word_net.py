@@ -99,11 +99,28 @@ def read(texts: Sequence[str], sentences: np.ndarray | None = None) -> Reading:
     return Reading(_net()(texts, sentences))
 
 
-class WordNet(Layers):
+class Spellings:
+    """A token's vector, which is the sum of those of its runs of letters."""
+
     def __init__(self, stored: dict[str, np.ndarray]) -> None:
+        """It takes its own arrays out of `stored`."""
         self.table, known = stored.pop("table"), stored.pop("runs").tobytes().decode().split("\n")
         number_of = dict(zip(known, range(len(known)), strict=True))
         self.numbers_of = lru_cache(100_000)(lambda t: [number_of.get(run, 0) for run in runs(t)])
+        self.scale = stored.pop("scale")
+
+    def __call__(self, distinct: list[str]) -> np.ndarray:
+        """A run that is not known has the first row, which is zero."""
+        each = list(map(self.numbers_of, distinct))
+        counts = np.array([len(own) for own in each], np.int64)
+        numbers = np.fromiter(chain.from_iterable(each), np.int64)
+        sums = np.add.reduceat(self.table[numbers], counts.cumsum() - counts, dtype=np.float32)
+        return sums * (self.scale / np.sqrt(counts, dtype=np.float32))[:, None]
+
+
+class WordNet(Layers):
+    def __init__(self, stored: dict[str, np.ndarray]) -> None:
+        self.spellings = Spellings(stored)
         super().__init__({name: array.astype(np.float32) for name, array in stored.items()})
 
     def __call__(self, texts: Sequence[str], sentences: np.ndarray | None) -> np.ndarray:
@@ -113,7 +130,7 @@ class WordNet(Layers):
             found = [codes.setdefault(token, len(codes)) for token in tokens(text) or [","]]
             rows_of[len(found)].append(row)
             coded[len(found)].append(found)
-        vectors, outputs = self._embedded(list(codes)), np.zeros((len(texts), _ENDS[-1]), "f")
+        vectors, outputs = self.spellings(list(codes)), np.zeros((len(texts), _ENDS[-1]), "f")
         for length, rows in rows_of.items():
             step = TOKENS_AT_ONCE // length
             for start in range(0, len(rows), step):
@@ -124,14 +141,6 @@ class WordNet(Layers):
                     hidden += sentences[part].astype(np.float32) @ self.weights["sentence.weight"].T
                 outputs[part] = self.linear(hidden.clip(0), "heads")
         return outputs
-
-    def _embedded(self, distinct: list[str]) -> np.ndarray:
-        """A run that is not known has the first row, which is zero."""
-        each = list(map(self.numbers_of, distinct))
-        counts = np.array([len(own) for own in each], np.int64)
-        numbers = np.fromiter(chain.from_iterable(each), np.int64)
-        sums = np.add.reduceat(self.table[numbers], counts.cumsum() - counts, dtype=np.float32)
-        return sums * (self.weights["scale"] / np.sqrt(counts, dtype=np.float32))[:, None]
 
     def _pooled(self, words: np.ndarray) -> np.ndarray:
         """From vectors by place and text to one vector a text."""

@@ -27,6 +27,10 @@ KINDS = [
 ]
 KIND_NUMBERS = {kind.name: at for at, kind in enumerate(KINDS)}
 IN_SLOT = np.array([[kind.slot == slot for slot in SLOTS] for kind in KINDS], np.float32)
+TOO_PARTICULAR = {  # To be suggested where nobody wished for one, and none is on offer.
+    KIND_NUMBERS[name]
+    for name in ("sari", "kimono", "babygrow", "corset", "sports bra", "ski trousers", "slippers")
+}
 
 PATTERNS = (
     *("plain", "striped", "checked", "floral", "dotted", "animal", "camouflage", "graphic"),

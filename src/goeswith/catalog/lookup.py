@@ -8,6 +8,7 @@ import numpy as np
 
 from goeswith.cache import digest
 from goeswith.catalog import values
+from goeswith.catalog.fields import CODES, OF_THE_STYLE, STYLES, meant_column, wear_cell
 from goeswith.catalog.identity import Identity
 from goeswith.catalog.items import ItemTable, factorize, rows_by
 from goeswith.catalog.words import words
@@ -101,6 +102,20 @@ class Columns(dict[str, Column]):
         found = np.zeros(len(self.catalog), bool)
         found[self.rows_named(references)] = True
         return found
+
+    def meant(self, name: str) -> str:
+        return meant_column(name, self.cells)
+
+    def worn_as(self, name: str, typed: Sequence[str]) -> np.ndarray:
+        """Which items have one of these layers or dress codes, or this yes or no."""
+        cells = [wear_cell(name, each) for each in typed]
+        if name in STYLES:
+            return np.isin(self[name].numbers > OF_THE_STYLE, list(map(float, cells)))
+        return (
+            self[name].has("|".join(cells).split("|"))
+            if name == CODES
+            else self[name].equals(cells)
+        )
 
     def __missing__(self, name: str) -> Column:
         cells = self.derived[name]() if name in self.derived else self.cells.get(name)

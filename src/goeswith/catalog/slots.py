@@ -12,17 +12,8 @@ EXTRAS = (OUTERWEAR, BAG, ACCESSORY)  # A look is whole without them.
 INSTEAD = {TOP: [DRESS], BOTTOM: [DRESS], DRESS: [TOP, BOTTOM]}  # The other way to be dressed.
 
 
-def bases(slots: list[int]) -> list[list[int]]:
-    """The ways to clothe the body, as the slots that each still needs."""
-    if DRESS in slots:
-        return [[]]
-    separates = [slot for slot in (TOP, BOTTOM) if slot not in slots]
-    return [separates, [DRESS]] if len(separates) == 2 else [separates]
-
-
 def missing_slots(slots: list[int]) -> list[int]:
-    body = [slot for base in bases(slots) for slot in base]
-    return sorted(body + [slot for slot in (SHOES, *EXTRAS) if slot not in slots])
+    return sorted(set(range(OTHER)) - displaced(slots))
 
 
 def displaced(slots: Iterable[int]) -> set[int]:

@@ -27,7 +27,9 @@ def items(
     if as_json:
         print_json({"items": found})
         return
-    print_table(("id", "title", *_SHOWN, "styles", "layer", "price", ""), map(_as_row, found))
+    print_table(
+        ("id", "title", *_SHOWN, "styles", "layer", "dress codes", "price", ""), map(_as_row, found)
+    )
     log.info("Items: %s. A ? marks a guess, which `goeswith correct` fixes.", f"{len(found):,}")
 
 
@@ -58,6 +60,8 @@ def _as_row(item: "goeswith.Description") -> list[str]:
         *fields,
         style,
         " ".join(layer),
+        " ".join(item["dress_codes"])
+        + "?" * bool(item["dress_codes"] and "dress_codes" in item["guessed"]),
         cells["price"],
         state,
     ]

@@ -32,7 +32,14 @@ for command in (
         queries.score,
         shop.export,
     ),
-    *(wardrobe.capsule, wardrobe.worth, wardrobe.add, wardrobe.remove, wardrobe.teach),
+    *(
+        wardrobe.capsule,
+        wardrobe.pack,
+        wardrobe.worth,
+        wardrobe.add,
+        wardrobe.remove,
+        wardrobe.teach,
+    ),
     *(user_data.undo, user_data.backup, models.download),
     *(shop.serve, research.evaluate, research.benchmark, models.models),
 ):

@@ -35,8 +35,18 @@ def asked(
     return stylist, query
 
 
-def _notes(results: "goeswith.Noted[Any]") -> dict[str, Any]:
-    return {"notes": results.notes} if results.notes else {}
+def print_understood(found: "goeswith.Understood | None", is_beside: bool = False) -> None:
+    """Beside a table it is a message, so that a pipe still gets a row a line."""
+    from goeswith.query.understanding import in_words
+
+    if found:
+        (log.info if is_beside else print)(printable(f"Understood: {in_words(found)}."))
+
+
+def _print_answer(name: str, results: "goeswith.Noted[Any]") -> None:
+    from goeswith.api.notes import keys_of
+
+    print_json({name: results, **keys_of(results)})
 
 
 def _check_page(path: Path | None) -> None:
@@ -74,8 +84,10 @@ def recommend(
 
         galleries.write_matches(html, stylist, query, results, **steering)
     if as_json:
-        print_json({"results": results} | _notes(results))
-    elif results:
+        _print_answer("results", results)
+        return
+    print_understood(results.understood, is_beside=True)
+    if results:
         slots = list(dict.fromkeys(result["slot"] for result in results))
         rows = [
             (
@@ -93,7 +105,7 @@ def recommend(
 def print_look(heading: str, look: "goeswith.Look") -> None:
     from goeswith.query.results import summary
 
-    print(f"{heading}: {summary(look)}")
+    print(printable(f"{heading}: {summary(look)}"))
     is_priced = any("price" in item for item in look["items"])
     rows = [
         (
@@ -136,8 +148,9 @@ def outfit(
 
         galleries.write_looks(html, stylist, query, looks)
     if as_json:
-        print_json({"outfits": looks} | _notes(looks))
+        _print_answer("outfits", looks)
     else:
+        print_understood(looks.understood)
         for number, look in enumerate(looks, 1):
             print_look(f"Look {number}", look)
 
@@ -192,6 +205,7 @@ def sketch(
         query, slot=slot, k=k, where=where, occasion=occasion, like=like, size=size, seed=seed
     )
     write_sketch(out, picture)
+    print_understood(stylist.understood(occasion, like), is_beside=True)
     log.info("Wrote %s", out)
 
 

@@ -10,7 +10,7 @@ from typer import Argument, Option
 import goeswith
 from goeswith.cli import options
 from goeswith.cli.output import print_json, print_table, printable, shortened
-from goeswith.cli.queries import asked, print_look
+from goeswith.cli.queries import asked, print_look, print_understood
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +31,7 @@ def capsule(
     if as_json:
         print_json(found)
         return
+    print_understood(found.get("understood"))
     print(f"Pieces: {len(found['pieces'])}. Good looks: {found['count']:,}.")
     _print_items(found["pieces"])
     if found["looks"]:
@@ -43,6 +44,35 @@ def capsule(
     if found["loners"]:
         print("\nThese go well with nothing here:")
         _print_items(found["loners"])
+
+
+def pack(
+    folder: options.Folder,
+    days: Annotated[
+        list[str],
+        Option("--day", metavar="TEXT", help='A day, as in "office, 12°C". Repeat for each.'),
+    ],
+    ids: Annotated[options.Many, Option("--item", metavar="ID", help="One that must come.")] = (),
+    where: options.Where = (),
+    size: options.Size = (),
+    as_json: options.AsJson = False,
+) -> None:
+    """Choose the fewest pieces that dress each day of a trip well."""
+    from goeswith.query.understanding import in_words
+
+    found = goeswith.Stylist.load(folder).pack(days, ids, where=where, size=size)
+    if as_json:
+        print_json(found)
+        return
+    for number, day in enumerate(found["days"], 1):
+        if day["look"]:
+            print_look(f"Day {number} ({in_words(day['understood'])})", day["look"])
+    print(f"Pieces to pack: {len(found['pieces'])}.")
+    rows = (
+        ("[ ]", p["slot"], p["id"], shortened(p["title"]), " ".join(map(str, p["days"])))
+        for p in found["pieces"]
+    )
+    print_table(("", "slot", "id", "title", "days"), rows)
 
 
 def _print_items(items: Iterable["goeswith.Item"]) -> None:
@@ -61,17 +91,17 @@ def worth(
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Tell how many good looks a garment would add, and the likest thing that you own."""
+    """Tell how many new good looks a garment would add, and the likest thing that you own."""
     stylist, query = asked(folder, ids, images, texts, query_slot)
     found = stylist.worth(query, where=where, size=size)
     if as_json:
         print_json(found)
         return
-    print(f"Good looks with it: {found['count']:,}.")
+    print(f"Good looks with it: {found['fits']:,}. New among them: {found['count']:,}.")
     if alike := found["alike"]:
         print(printable(f"Likest: {alike['id']} ({alike['title']}), with {alike['count']:,}."))
         if alike["is_twin"]:
-            print("That is its twin, so these looks are hardly new.")
+            print("That is its twin.")
     print()
     for number, look in enumerate(found["looks"], 1):
         print_look(f"Look {number}", look)

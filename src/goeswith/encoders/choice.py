@@ -12,6 +12,7 @@ from goeswith.encoders import hub
 from goeswith.encoders.base import Encoder, Watch
 from goeswith.encoders.spec import (
     DEFAULT_PHOTO_ENCODER,
+    DEFAULT_TEXT_ENCODER,
     EncoderSpec,
     PhotoEncoderSpec,
     TextEncoderSpec,
@@ -20,6 +21,7 @@ from goeswith.encoders.weights import holds
 
 if TYPE_CHECKING:
     from goeswith.encoders.siglip import Int8Photos
+    from goeswith.encoders.texts import OnnxSentences
 
 # Up to these counts, the work is done before PyTorch and a GPU would have started.
 FEW_PHOTOS, FEW_TEXTS = 100, 3000
@@ -64,6 +66,14 @@ def text_encoder(spec: TextEncoderSpec, count: int) -> Encoder[str]:
 
         return _kept(OnnxSentences, spec, count > EXACT_TEXTS)
     return _in_pytorch("TransformersTexts", spec, lambda: text_encoder(spec, count))
+
+
+def word_encoder(count: int = 1) -> "OnnxSentences":
+    """The default text encoder, whatever the model's own is."""
+    from goeswith.encoders.texts import OnnxSentences
+
+    spec = hub.pinned(TextEncoderSpec(DEFAULT_TEXT_ENCODER))
+    return _kept(OnnxSentences, spec, count > EXACT_TEXTS)
 
 
 def is_siglip(spec: PhotoEncoderSpec) -> bool:

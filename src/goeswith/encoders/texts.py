@@ -1,6 +1,6 @@
 """The sentence encoder and SigLIP's text tower, in ONNX Runtime."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from goeswith.encoders.weights import Weights
 
 TOKENS_AT_ONCE = 256
 MOST_THREADS = 4  # For one caption.
+Spans = Sequence[tuple[int, int]]
+Kept = Callable[[np.ndarray, np.ndarray], np.ndarray]  # Of some texts' embeddings and states.
 
 
 class OnnxSentences:
@@ -35,20 +37,38 @@ class OnnxSentences:
         self.session = Session(spec, f"sentences {in_integers}", self.weights, build)
 
     def __call__(self, inputs: Sequence[str]) -> np.ndarray:
-        texts = self.tokens(inputs)
+        def pooled(_: np.ndarray, states: np.ndarray) -> np.ndarray:
+            return states[:, 0] if self.pooling == "first" else states.sum(1)
+
+        return unit(np.array(self._each(self.tokens(inputs), pooled)))
+
+    def of_words(self, texts: Sequence[str], spans: Sequence[Spans]) -> list[np.ndarray]:
+        """For the default encoder: each word's embedding, and its state within its text."""
+        assert isinstance(self.tokens, UnigramTokens)
+        pieces, found = self.tokens.with_lengths(texts), []
+        ids = [[number for number, _ in own] for own in pieces]
+        both = self._each(ids, lambda *parts: np.concatenate(parts, -1, dtype=np.float16))
+        for text, own, words, vectors in zip(texts, pieces, spans, both, strict=True):
+            letters = np.cumsum([letter != " " for letter in text])
+            ends = np.cumsum([length for _, length in own])
+            by_letter = vectors[ends.searchsorted(letters).clip(max=len(own) - 2)]
+            found.append(np.array([by_letter[start:end].mean(0, "f") for start, end in words]))
+        return found
+
+    def _each(self, texts: list[list[int]], kept: Kept) -> list[np.ndarray]:
         lengths, groups = np.array(list(map(len, texts))), []
         for length in np.unique(lengths):
             rows = np.flatnonzero(lengths == length)
             groups += np.array_split(rows, min(len(rows) * length // TOKENS_AT_ONCE + 1, len(rows)))
-        ids = [np.array([texts[row] for row in rows]) for rows in groups]
-        found = hardware.on_every_core(self._encode, ids)
-        return unit(np.vstack(list(found))[np.argsort(np.concatenate(groups))])
 
-    def _encode(self, ids: np.ndarray) -> np.ndarray:
-        words = self.weights.rows("embeddings.word_embeddings.weight", ids)
-        words += self.weights["embeddings.position_embeddings.weight"][: ids.shape[1]]
-        [states] = self.session(words=words)
-        return states[:, 0] if self.pooling == "first" else states.sum(1)
+        def encode(rows: np.ndarray) -> np.ndarray:
+            ids = np.array([texts[row] for row in rows])
+            words = self.weights.rows("embeddings.word_embeddings.weight", ids)
+            places = self.weights["embeddings.position_embeddings.weight"][: ids.shape[1]]
+            return kept(words, self.session(words=words + places)[0])
+
+        found = [each for own in hardware.on_every_core(encode, groups) for each in own]
+        return [found[at] for at in np.argsort(np.concatenate(groups))]
 
 
 class OnnxCaptions:

@@ -43,13 +43,17 @@ class UnigramTokens:
         self.room = max(most - 2, 0)
 
     def __call__(self, texts: Sequence[str]) -> list[list[int]]:
+        return [[number for number, _ in own] for own in self.with_lengths(texts)]
+
+    def with_lengths(self, texts: Sequence[str]) -> list[list[tuple[int, int]]]:
+        """Each id with the number of letters that it stands for, spaces aside."""
         normal, apart = self.steps.normalizer.normalize_str, self.steps.pre_tokenizer
         split = [[word for word, _ in apart.pre_tokenize_str(normal(text))] for text in texts]
         ids_of = self._ids_of({word for words in split for word in words})
         own = ([each for word in words for each in ids_of[word]] for words in split)
-        return [[self.first, *ids[: self.room], self.last] for ids in own]
+        return [[(self.first, 0), *ids[: self.room], (self.last, 0)] for ids in own]
 
-    def _ids_of(self, words: set[str]) -> dict[str, list[int]]:
+    def _ids_of(self, words: set[str]) -> dict[str, list[tuple[int, int]]]:
         parts = {
             word[start:end].encode()
             for word in words
@@ -63,7 +67,12 @@ class UnigramTokens:
         pieces = map(bytes.decode, self.pieces[places].tolist())
         model = models.Unigram(list(zip(pieces, self.scores[places].tolist(), strict=True)), 0)
         ids = self.ids[places].tolist()
-        return {word: [ids[token.id] for token in model.tokenize(word)] for word in words}
+        return {
+            word: [
+                (ids[each.id], len(each.value.lstrip("\u2581"))) for each in model.tokenize(word)
+            ]
+            for word in words
+        }
 
 
 def _sorted_vocabulary(folder: Path) -> bytes:

@@ -1,1 +1,1 @@
-"""Reading occasions, weather and wishes from free words."""
+"""Reading a day and a wish from free words."""

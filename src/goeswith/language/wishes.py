@@ -12,8 +12,6 @@ from goeswith.catalog.slots import DRESS, SLOTS
 from goeswith.catalog.words import words
 
 SURE, SURE_OF_KIND = 0.6, 0.4  # Of the word network's belief in what a word names.
-_NEGATION = re.compile(r"\b(?:anything but|but not|not|no|without|except|nothing)\b", re.I)
-_ALTERNATIVE = re.compile(r"\b(?:or|nor)\b|/", re.I)
 _FILLER = re.compile(
     "(some|any)(thing)?|with|made|please|like|want|would|maybe|pair|piece|more|colou?r(ed)?|that|"
     "this|very|kind|and|the|for|but|one|.?.|"
@@ -25,19 +23,9 @@ _WHOLE_SLOTS |= {"footwear": SLOTS.index("shoes"), "accessories": SLOTS.index("a
 Named = dict[str, list[int]]  # By trait, and under `slot`, the numbers of what is named.
 
 
-def phrases(text: str) -> tuple[list[str], list[str]]:
-    """Those that are wished for, and those that follow a negation, up to the next comma."""
-    liked, disliked = list[str](), list[str]()
-    for clause in re.split("[,;]", text):
-        first, *negated = _NEGATION.split(clause)
-        liked += _ALTERNATIVE.split(first)
-        disliked += [phrase for each in negated for phrase in _ALTERNATIVE.split(each)]
-    return list(filter(words, liked)), list(filter(words, disliked))
-
-
 def named_in(*alternatives: str) -> Named:
     named = defaultdict(list)
-    for phrase in alternatives:
+    for phrase in filter(words, alternatives):
         reading, said = word_net.read([phrase]), words(phrase)
         for trait in NAMES:
             if (belief := reading.belief(trait)[0, :-1]).max() > SURE:
@@ -63,6 +51,10 @@ def _spelled_out(said: list[str]) -> int | None:
     """The kind of several words that these end with, as an idea's name does."""
     endings = {" ".join(said[start:]) for start in range(len(said) - 1)}
     return next((at for at, k in enumerate(KINDS) if " ".join(words(k.name)) in endings), None)
+
+
+def telling_words(phrase: str) -> list[str]:
+    return [word for word in phrase.split() if not _FILLER.fullmatch(word.lower())]
 
 
 def other_words(phrase: str) -> list[str]:

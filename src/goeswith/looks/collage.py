@@ -33,17 +33,20 @@ class _Tile(NamedTuple):
 
 
 def laid_out(look: Pieces) -> Image.Image:
-    """From head to foot down the middle, with outerwear on the left and the rest on the right."""
+    """From head to foot down the middle, with layers on the left and the rest on the right."""
+    order, own = np.argsort(look.wear["role"], kind="stable").tolist(), look.garment
     garments = [
-        _Piece(slot, own.cells.get("kind", ""), own.item["title"], own.thumbnail)
-        for slot, own in zip(look.slots, map(look.garment, range(len(look))), strict=True)
+        _Piece(
+            look.slots[at], own(at).cells.get("kind", ""), own(at).item["title"], own(at).thumbnail
+        )
+        for at in order
     ]
     head = [each for each in garments if each.kind in ON_THE_HEAD][:1]
-    order = (TOP, DRESS, BOTTOM, SHOES)
-    body = head + [
-        each for slot in order for each in garments if each.slot == slot and each not in head
-    ]
-    left = [each for each in garments if each.slot == OUTERWEAR and each not in body]
+    tops, dresses = ([each for each in garments if each.slot == slot] for slot in (TOP, DRESS))
+    over = tops if dresses else tops[1:]
+    worn = [each for slot in (TOP, DRESS, BOTTOM, SHOES) for each in garments if each.slot == slot]
+    body = head + [each for each in worn if each not in head + over]
+    left = [each for each in garments if each.slot == OUTERWEAR and each not in body] + over
     right = [each for each in garments if each not in body + left]
     columns = [_column(own, width) for own, width in ((left, 3.8), (body, 4), (right, 2.2)) if own]
     widths = [max(tile.width for tile in tiles) + GAP for tiles in columns]

@@ -4,11 +4,7 @@ Warmth and formality are measured from each slot's ordinary piece. A spread is t
 deviation of real outfits' harmony, and so the unit of a model's scores.
 """
 
-from collections.abc import Mapping
-from types import MappingProxyType
 from typing import NamedTuple
-
-from goeswith.catalog.slots import ACCESSORY, BAG, BOTTOM, DRESS, OUTERWEAR, SHOES, TOP
 
 
 class Policy(NamedTuple):
@@ -20,8 +16,7 @@ class Policy(NamedTuple):
     most_lag: float = 2  # Spreads beyond which one bad look is like another.
     poor: float = 40  # Below it a look is likelier a clash than passable, so the user is warned.
     good: float = 70  # Likely to be rated good, or as good as an ordinary real outfit.
-    occasion_weight: float = 35  # Spreads for a squared unit from the aim: it outweighs taste.
-    occasion_share: float = 0.4  # Of that in a look's score, since its pieces were picked by it.
+    occasion_weight: float = 0.2  # Spreads in a ranking for a point that a piece costs a day.
     boost_step: float = 0.5  # Spreads that a boost of 1 adds when looks are compared.
     measured_looks: int = 500  # Enough real outfits to know their mean and spread.
     least_held_out: int = 30  # Fewer say too little, so the starter's scale stands.
@@ -32,43 +27,54 @@ class Policy(NamedTuple):
     toll_rounds: int = 8
     most_tolled: int = 200  # Items in a slot. Among more, each piece finds partners of its own.
 
-    # The weather.
-    hot: float = -0.16  # About 24°C: no coat.
-    cold: float = 0.15  # About 12°C: always a coat.
-    too_warm: float = 0.15  # No such piece in the heat.
-    too_light: float = -0.1  # No such piece in the cold. Shorts lie below it.
-    # How fast that limit rises as it gets colder still. A dress has no other piece to help it.
-    strictness: Mapping[int, float] = MappingProxyType(
-        {TOP: 0.5, BOTTOM: 0.45, DRESS: 1.2, OUTERWEAR: 0.9, SHOES: 0.5}
-    )
-    warmest_margin: float = 0.05  # Where nothing is warm enough, the nearly warmest must do.
+    # Choosing among looks. These are in the points of a score.
+    layer_cost: float = 2  # So that no layer is worn that the weather does not ask for.
+    less_suitable: float = 30  # A later look may cost the day so much more than the first.
+    same_body_cost: float = 60  # For a look that got a no, in other shoes.
+    body_wear_out: float = 14  # For each earlier look that a top, a bottom or a dress is in,
+    other_wear_out: float = 8  # and for any other piece.
 
-    # Outerwear, bags and accessories.
-    extras_tried: int = 3  # Below a slot's best few, an extra does not help.
-    # Spreads by which an extra must beat the rest of its look. A bag or a coat may trail a little.
-    margins: Mapping[int, float] = MappingProxyType({OUTERWEAR: -0.05, BAG: -0.1, ACCESSORY: 0})
+    # Extras: a layer where no weather is named, a bag and an accessory.
+    # Spreads by which each must beat the rest of its look. A layer or a bag may trail a little.
+    margins: tuple[float, float, float] = (-0.05, -0.1, 0)
     seasonal: float = 0.15  # An extra nearer to the ordinary than this suits any season.
     same_season: float = 0.25  # A seasonal one must be this near to its look.
-    bare: float = -0.22  # Shorts and sandals lie below it, and take only a light coat.
+    hot: float = -0.16  # A lighter look takes no layer.
+    bare: float = -0.22  # Shorts and sandals lie below it, and take only a light one.
     coat_lead: float = 0.3  # A coat that is so much warmer than its look is for another day.
 
-    # The search. Each pair is a slot's pieces at first, and where rules leave no look among those.
-    depths: tuple[int, int] = (16, 200)
-    depths_with_no_piece: tuple[int, int] = (60, 200)  # With none given, no score orders them.
-    breadth: int = 5  # Openings that a plan offers for the first place; twice that with no piece.
-    endings: int = 3  # For each opening, since its best shoes may be those of every look.
-    finalists: int = 2  # Only these are tried with extras.
-    most_tries: int = 300  # For each plan, since hard rules can make most partial looks dead ends.
-    more_tries_a_look: int = 15  # So that many looks can be asked for.
+    # The search.
+    depth: int = 16  # Pieces of each role.
+    depth_with_no_piece: int = 60  # With none given, no score orders them.
+    deepest: int = 200  # Where rules leave no look among those.
+    width: int = 400  # Looks that go on after each step.
+    endings: int = 4  # Shoes for each look, since its best may be those of every look.
+    coats: int = 3  # Likewise.
+    pinned_starts: int = 16
+    spare: float = 16  # Degrees that a look is trusted to gain by layers that it has yet to get,
+    spare_top: float = 4  # and by a second top alone.
+    doubt: float = 10  # Points for a piece that has no partner yet.
     cheapest: int = 4  # Of each slot, so that a look is found whenever the budget allows one.
     budget_parts: int = 3  # A look has about so many pieces, so the best within a part join too.
 
     # Capsules and purchases.
-    counted_depth: int = 200  # The pieces of each slot: three slots make 8 million looks.
+    counted_depth: int = 200  # The pieces of each role.
+    counted_shoes: int = 30  # For each look.
+    most_counted: int = 20_000  # Looks among which a capsule is sought.
     most_checked: int = 2000  # Items, for telling which go with nothing: each takes a search.
     capsule_starts: int = 12  # One start often ends in a choice that no single swap improves.
     capsule_quality: float = 0.0005  # Better looks break ties, and a near miss leads on.
-    best_considered: int = 2000  # Good looks among which a purchase's distinct ones are sought.
+    nearly_good: float = 5  # Points by which an owned piece may miss, and still stand in.
+    same_weather: float = 7  # Degrees within which one coat or pair of shoes does for another.
+
+    # Trips.
+    piece_price: float = 14  # The points that one piece less is worth, over all days.
+    second_wearing: float = 4  # Of what is worn on the skin.
+    repeat_cost: float = 30  # For the same look on two days.
+    packed_depth: int = 40  # The pieces of each role for each day,
+    packed_choice: int = 16  # of which a search tries those that cost least.
+    packed_width: int = 80
+    unpacking_rounds: int = 2
 
     # Product pages.
     most_shown: int = 6  # A whole look, with room for a pin.

@@ -1,139 +1,170 @@
-"""The pieces that looks are put together from: those given, and each slot's best for them."""
+"""The pieces that looks are put together from: those given, and each role's best for them."""
 
 from collections.abc import Sequence
-from itertools import combinations
-from typing import Any
+from itertools import chain
 
 import numpy as np
 
-from goeswith.catalog.slots import ACCESSORY, BAG, EXTRAS
+from goeswith.attributes import roles
+from goeswith.catalog import slots
+from goeswith.errors import InputError
 from goeswith.looks.policy import POLICY
 from goeswith.looks.score import Judge
-from goeswith.looks.season import bearable
-from goeswith.looks.variety import tolls
 from goeswith.query.order import best_first
 from goeswith.query.pieces import NOT_IN_CATALOG, Pieces
 from goeswith.query.request import Request
+from goeswith.query.wish import Want
 from goeswith.ranking.ranker import Ranker
 from goeswith.store.encoded import EncodedCatalog
 
+# The roles that share a shortlist, with their slot and their share of the depth.
+_LISTS = (
+    (slots.TOP, roles.BASES, 1),
+    (slots.TOP, (roles.CARDIGAN,), 0.25),
+    (slots.BOTTOM, (roles.BOTTOM,), 1),
+    (slots.DRESS, (roles.DRESS, roles.PINAFORE), 1),
+    (slots.OUTERWEAR, (roles.COAT, roles.VEST), 1),
+    (slots.SHOES, (roles.SHOES,), 1),
+    (slots.BAG, (roles.BAG,), 0.5),
+    (slots.ACCESSORY, (roles.ACCESSORY,), 0.5),
+)
+_FOR_LAYERING = ((slots.TOP, (roles.SHIRT,), 0.5), (slots.TOP, (roles.JUMPER,), 0.5))
+
 
 class Pool:
-    """A look is a list of places in it. The given pieces have the first places."""
+    """A look is a list of places in it. The given pieces come first, and the last is empty."""
 
     def __init__(
-        self, ranker: Ranker, given: Pieces, slots: list[int], request: Request, depth: int
+        self,
+        ranker: Ranker,
+        given: Pieces,
+        requests: Sequence[Request],
+        depth: int,
+        are_worn: bool = True,
+        others: Sequence[int] = (),
     ) -> None:
-        self.ranker, self.given, self.request = ranker, given, request
-        pinned = [row for row in ranker.pinned(given, request, depth) if self._may_lead(row, slots)]
-        depths = [depth // 2 if slot in (BAG, ACCESSORY) else depth for slot in slots]
-        found = list(map(self._candidates, slots, depths))
-        self.is_whole = all(len(rows) < most for rows, most in zip(found, depths, strict=True))
-        rows = list(dict.fromkeys([*pinned, *(row for rows in found for row in rows)]))
-        self.pinned = list(range(len(given), len(given) + len(pinned)))
+        """There is a request for each day. Pieces that are not worn together are merely packed.
+
+        `others` are rows that get places, though they join no look.
+        """
+        self.ranker, self.given, self.request, self.is_whole = ranker, given, requests[0], True
+        self.worn = list(range(len(given) * are_worn))
+        self._has_room = ~roles.RIVALS[given.wear["role"][self.worn]].any(0)
+        pinned = list(filter(self._may_lead, ranker.pinned(given, self.request, depth)))
+        wanted = [
+            [self._wanted(r, want, depth) for want in r.wish.wants] if r.wish else []
+            for r in requests
+        ]
+        found = [row for request in requests for row in self._listed(request, depth)]
+        rows = list(dict.fromkeys(chain(found, pinned, *chain(*wanted), others)))
+        place = dict(zip(rows, range(len(given), len(given) + len(rows)), strict=True))
+        self.pinned, self.others = ([place[row] for row in own] for own in (pinned, others))
+        self.wanted = [
+            [np.array([place[row] for row in own], int) for own in day] for day in wanted
+        ]
         self.pieces = pieces = given + ranker.maker.of_rows(rows)
-        self.judge = Judge(pieces, request.occasion)
-        self.places: dict[int, list[int]] = {slot: [] for slot in slots}
-        for place, slot in enumerate(self.judge.slots[len(given) :], len(given)):
-            self.places[slot].append(place)
-        bias = ranker.scorer.bias(request, np.array(rows, np.int64))
-        is_tolled = bool(given) and request.is_varied
-        own = tolls(ranker.maker)[rows].tolist() if is_tolled else [0.0] * len(rows)
-        self.tolls = [0.0] * len(given) + own
-        lifts = np.append(np.zeros(len(given), "f"), bias) - np.array(self.tolls, "f") / 2
-        self._scores = self.judge.pairs.agreement + lifts
-        self._clashing = ranker.eligibility.clashes(pieces)
-        self._may_clash = bool(self._clashing.any())
-        self._sums: dict[tuple[int, ...], list[float]] = {}
-        if request.budget is not None:  # What is given and has no price is owned already.
-            self._cents = np.nan_to_num(cents(ranker.encoded, pieces.rows), nan=np.inf)
-            self._cents[: len(given)] = np.nan_to_num(self._cents[: len(given)], posinf=0)
+        self.judge, self.empty = Judge(pieces), len(pieces)
+        self.roles = self.padded(pieces.wear["role"], roles.OTHER)
+        self.offered = np.arange(len(self.worn), len(given) + len(set(found)))
+        self.clashing = np.zeros((len(self.roles),) * 2, bool)
+        own = self.roles[:-1]
+        self.clashing[:-1, :-1] = ranker.eligibility.clashes(pieces) | roles.RIVALS[own][:, own]
+        # What is given and has no price is owned already.
+        prices = (
+            cents(ranker.encoded, pieces.rows) if self.request.budget else np.zeros(len(pieces))
+        )
+        self.cents = self.padded(
+            np.where(
+                np.isnan(prices), np.where(np.arange(len(pieces)) < len(given), 0, 1e18), prices
+            )
+        )
+        self.lifts = np.zeros(len(self.roles), np.float32)
+        if ranker.rules.boosts and self.request.is_steered:
+            self.lifts[len(given) : -1] = (
+                POLICY.boost_step * self.judge.scale.spread * ranker.rules.steps[rows]
+            )
 
-    def choices(self, look: list[int], slot: int, still_open: list[int]) -> list[int]:
-        """What can join a look in this slot, best first."""
-        related, slots = self.judge.pairs.related, self.judge.slots
-        voters = tuple([place for place in look if related[slots[place]][slot]] or look)
-        if voters not in self._sums:  # With no piece yet, the pool's own order stands.
-            self._sums[voters] = (-self._scores.take(np.array(voters, int), 0).sum(0)).tolist()
-        places = self.fitting(look, self.places[slot], still_open)
-        return sorted(places, key=self._sums[voters].__getitem__)
+    @staticmethod
+    def padded(values: np.ndarray, empty: int = 0) -> np.ndarray:
+        return np.append(values, np.array(empty, values.dtype))
 
-    def fitting(self, look: list[int], places: list[int], still_open: list[int]) -> list[int]:
-        """Those that can be worn with a look, and leave money for its open slots."""
-        if self._may_clash:
-            clashing: Any = self._clashing[look].any(0).tolist()
-            places = [place for place in places if not clashing[place]]
-        if (budget := self.request.budget) is not None:
-            least = sum(self._cents[self.places[slot]].min(initial=np.inf) for slot in still_open)
-            left = round(100 * budget) - self._cents[look].sum() - least
-            places = [place for place in places if self._cents[place] <= left]
-        return places
+    def of_roles(self, *wanted: int) -> np.ndarray:
+        """Whether each place has one of these."""
+        table = np.zeros(roles.OTHER + 1, bool)
+        table[list(wanted)] = True
+        return table[self.roles]
 
-    def clashes(self, choices: Sequence[Sequence[int]]) -> np.ndarray:
-        """For all looks that take one piece from each list: whether it cannot be offered."""
-        axes, rows = np.ix_(*(np.array(places, np.int64) for places in choices)), self.pieces.rows
-        found = np.zeros(list(map(len, choices)), bool)
-        for first, second in combinations(axes, 2) if self._may_clash else ():
-            found |= self._clashing[first, second]
-        numbers = [{rows[place]: at for at, place in enumerate(places)} for places in choices]
-        for core in self.ranker.decided.disliked_cores:
-            own = [[number[row] for row in core if row in number] for number in numbers]
-            if len(core) == len(choices) and all(own):
-                found[tuple(each[0] for each in own)] = True
-        return found
+    def passing(self, request: Request) -> np.ndarray:
+        """The offered places that one day's words do not rule out."""
+        rows = np.array(self.pieces.rows, np.int64)[self.offered]
+        passes = self.ranker.eligibility.on_offer(request.where)[rows] | (
+            self.offered < len(self.given)
+        )
+        return self.offered[passes & ~request.wish.is_excluded[rows] if request.wish else passes]
 
-    def is_disliked(self, look: list[int]) -> bool:
-        """Another bag does not make it another look, unless only extras were asked for."""
-        if not (decided := self.ranker.decided).disliked:
-            return False
-        rows, core = self.pieces.rows, [p for p in look if self.judge.slots[p] not in EXTRAS]
-        if max(core, default=-1) >= len(self.given):
-            return frozenset(rows[place] for place in core) in decided.disliked_cores
-        return frozenset(rows[place] for place in look) in decided.disliked
+    def _is_open(self, slot: int) -> bool:
+        """A model that has learned nothing of shoes does not guess at them."""
+        is_known = slot <= slots.DRESS or self.ranker.scorer.scoring.related[slot].any()
+        return bool(is_known) and slot not in (slots.OTHER, *self.request.without)
 
-    def added(self, look: list[int]) -> list[tuple[int, int]]:
-        """The row and slot of each piece that was not given."""
-        return [(self.pieces.rows[p], self.judge.slots[p]) for p in look[len(self.given) :]]
-
-    def merit(self, look: list[int]) -> float:
-        """Boosts help to choose a look, but are no part of its score."""
-        return self.judge.value(look) + self.lift(look[len(self.given) :])
-
-    def appeal(self, look: list[int]) -> float:
-        """For the first place. A toll weighs as much as one of a look's three pairs."""
-        return self.merit(look) - sum(map(self.tolls.__getitem__, look)) / 3
-
-    def lift(self, places: list[int]) -> float:
-        if not self.ranker.rules.boosts:
-            return 0
-        steps = self.ranker.rules.steps[[self.pieces.rows[place] for place in places]]
-        return POLICY.boost_step * self.judge.scale.spread * float(steps.sum())
-
-    def _may_lead(self, row: int, slots: list[int]) -> bool:
+    def _may_lead(self, row: int) -> bool:
         """A pin gives way to a wish."""
         slot, wish = int(self.ranker.encoded.embeddings.slot[row]), self.request.wish
-        return slot in slots and not (
-            wish and slot == self.request.wished_slot and not wish.is_met[row]
+        is_wished = wish and any(slot in want.slots and not want.is_met[row] for want in wish.wants)
+        return self._is_open(slot) and not is_wished
+
+    def _listed(self, request: Request, depth: int) -> list[int]:
+        is_layered = bool(request.occasion and request.occasion.felt)
+        has_base = not self._has_room[list(roles.BASES)].all()  # It needs no other.
+        found = []
+        for slot, own, share in (*_LISTS[has_base:], *_FOR_LAYERING * is_layered):
+            if self._is_open(slot) and self._has_room[list(own)].any():
+                is_listed = np.zeros(roles.OTHER + 1, bool)
+                is_listed[list(own)] = True
+                allowed = (
+                    self._allowed(request, slot) & is_listed[self.ranker.encoded.roles_of[slot]]
+                )
+                self.is_whole &= bool(np.count_nonzero(allowed) <= depth * share)
+                found += self._best(request, slot, allowed, int(depth * share))
+        return found
+
+    def _wanted(self, request: Request, want: Want, depth: int) -> list[int]:
+        """In the slot that comes nearest: "in red" is one piece, and not all."""
+        rows_of, taken, options = (
+            self.ranker.encoded.rows_of,
+            [self.given.slots[p] for p in self.worn],
+            {},
+        )
+        for slot in filter(self._is_open, want.slots or range(slots.OTHER)):
+            allowed = self._allowed(request, slot)
+            if slot in slots.displaced(taken):  # Only what it names may join as another layer.
+                allowed &= want.is_met[rows_of[slot]] & bool(want.slots)
+            if allowed.any() or slot not in slots.displaced(taken):
+                options[slot] = allowed
+        if not options:
+            raise InputError(f"these items leave no room for {want.text!r}")
+        slot = min(
+            options, key=lambda s: want.shortfall[rows_of[s][options[s]]].min(initial=np.inf)
+        )
+        return self._best(request, slot, want.nearest(rows_of[slot], options[slot]), depth)
+
+    def _allowed(self, request: Request, slot: int) -> np.ndarray:
+        encoded, allowed = self.ranker.encoded, self.ranker.allowed(self.given, request, slot)
+        allowed &= self._has_room[encoded.roles_of[slot]]
+        if request.budget is not None:
+            allowed &= cents(encoded, encoded.rows_of[slot]) <= self._money_left()
+        return allowed
+
+    def _money_left(self) -> float:
+        return round(100 * (self.request.budget or 0)) - np.nansum(
+            cents(self.ranker.encoded, self.given.rows)
         )
 
-    def _candidates(self, slot: int, depth: int) -> list[int]:
-        ranker, given, request, encoded = self.ranker, self.given, self.request, self.ranker.encoded
-        allowed = ranker.eligibility.allowed(given, slot, request.where)
-        rows = encoded.rows_of[slot]
-        if request.occasion:
-            warmth = encoded.offsets[rows[allowed], 0]
-            allowed[allowed] = bearable(request.occasion.warmth or 0, slot, warmth)
-        if request.budget is not None:
-            prices = cents(encoded, rows)
-            left = round(100 * request.budget) - np.nansum(cents(encoded, given.rows))
-            allowed &= prices <= left
-        if wish := request.wish:
-            allowed &= ~wish.is_excluded[rows]
-            if slot == request.wished_slot:
-                allowed = wish.nearest(rows, allowed)
-        if not allowed.any():
-            return []
-        leaders = ranker.shortlist.finder(given, request, slot) if given else None
+    def _best(self, request: Request, slot: int, allowed: np.ndarray, depth: int) -> list[int]:
+        ranker, rows = self.ranker, self.ranker.encoded.rows_of[slot]
+        if np.count_nonzero(allowed) <= depth:
+            return rows[allowed].tolist()
+        leaders = ranker.shortlist.finder(self.given, request, slot) if self.given else None
 
         def best(allowed: np.ndarray) -> list[int]:
             if leaders:
@@ -143,8 +174,10 @@ class Pool:
 
         if request.budget is None:
             return best(allowed)
+        prices = cents(ranker.encoded, rows)
         cheapest = rows[allowed][best_first(-prices[allowed], POLICY.cheapest)].tolist()
-        return [*best(allowed), *best(allowed & (prices <= left / POLICY.budget_parts)), *cheapest]
+        is_cheap = prices <= self._money_left() / POLICY.budget_parts
+        return [*best(allowed), *best(allowed & is_cheap), *cheapest]
 
 
 def cents(encoded: EncodedCatalog, rows: list[int] | np.ndarray) -> np.ndarray:

@@ -29,32 +29,29 @@ def remark(look: RatedLook) -> str:
     best = sorted(good, key=lambda term: -term[0] * TELLING.get(term[1], 1))
     praise = next(filter(None, (_praise(*term[1:]) for term in best)), "")
     is_poor, line = look.score < POLICY.poor, praise or "each piece goes easily with the others"
+    style = phrases.shared_style(*traits)
     if look.score < POLICY.good:
         least = 0 if is_poor else WORTH_A_WORD
         worst = sorted((term for term in terms if term[0] < -least), key=lambda term: term[0])
-        blame = next(filter(None, (phrases.against(*term[1:]) for term in worst)), "")
+        said = ((term[1], _blame(*term[1:])) for term in worst)
+        part, blame = next((each for each in said if each[1]), ("", ""))
+        style *= part != "style"
         if is_poor or not praise:
             line = blame or f"{traits[look.weakest].does('go')} least well with the rest"
         elif blame:
             line = f"{praise}, but {blame}"
-    style = phrases.shared_style(*traits)
-    line = f"{style}: {line}" if style and not is_poor and not line.endswith("mix") else line
+    line = f"{style}: {line}" if style and not is_poor else line
     return f"{line[0].upper()}{line[1:]}."
+
+
+def _blame(part: str, first: Traits, second: Traits) -> str:
+    said = phrases.against(part, first, second)
+    return f"{said} than {first.name}" if said and part == "warmth" else said
 
 
 def _praise(part: str, first: Traits, second: Traits) -> str:
     if part == "color" and first.color and second.color:
-        one, other = (each._replace(pattern="") for each in (first, second))
-        if one.color == other.color:
-            return f"{other.does('echo')} {one.name}"
-        if one.color in phrases.NEUTRALS and other.color not in phrases.NEUTRALS:
-            one, other = other, one
-        is_mixed = one.color not in phrases.NEUTRALS and other.color in phrases.NEUTRALS
-        return (
-            f"{other.does('set')} off {one.name}"
-            if is_mixed
-            else f"{other.does('go')} with {one.name}"
-        )
+        return phrases.of_colors(first, second)
     said = phrases.in_favour(part, first, second)
     if part in ("warmth", "formality"):  # That two pieces are alike and ordinary says too little.
         return f"{first.name} and {second.name} are {said}" if said.startswith("both") else ""

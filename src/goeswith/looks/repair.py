@@ -1,6 +1,7 @@
 """A look as it stands, even if its pieces have since gone, or no longer go together."""
 
-from goeswith.catalog.slots import ACCESSORY, EXTRAS, OTHER, SLOTS, displaced, missing_slots
+from goeswith.attributes.roles import RIVALS
+from goeswith.catalog.slots import ACCESSORY, EXTRAS, OTHER, SLOTS
 from goeswith.looks.score import faults, prohibitions
 from goeswith.query.pieces import NOT_IN_CATALOG, Pieces
 from goeswith.query.results import Troubled
@@ -34,10 +35,8 @@ def sorted_out(
         range(len(look)), key=lambda at: (look.rows[at] != NOT_IN_CATALOG, is_corrected[at])
     )
     for at in order:
-        slot, taken = look.slots[at], {look.slots[each] for each in kept}
-        is_moved = (
-            is_corrected[at] and slot != ACCESSORY and not taken.isdisjoint(displaced([slot]))
-        )
+        has_rival = RIVALS[look.wear["role"][at], look.wear["role"][kept]].any()
+        is_moved = is_corrected[at] and look.slots[at] != ACCESSORY and has_rival
         joined = look.take([*kept, at])
         if is_moved or faults(joined, decided):
             trouble = _why(joined, decided)
@@ -45,7 +44,7 @@ def sorted_out(
         else:
             kept.append(at)
     worn = look.take(sorted(kept))
-    lacking = [slot for slot in missing_slots(worn.slots) if len(look.maker.encoded.rows_of[slot])]
+    lacking = [slot for slot in worn.missing_slots if len(look.maker.encoded.rows_of[slot])]
     for piece in troubled:
         own = SLOTS.index(piece["slot"])
         options = (

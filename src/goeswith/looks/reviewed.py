@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from goeswith.attributes.roles import RIVALS
 from goeswith.catalog.slots import ACCESSORY, CORE, OTHER, SLOTS, displaced
+from goeswith.looks.outfits import complete
 from goeswith.looks.pool import cents
 from goeswith.looks.score import RatedLook, prohibitions, rate
-from goeswith.looks.search import complete
 from goeswith.query.request import Request
 from goeswith.query.view import View
 from goeswith.ranking.ranker import Ranker
@@ -104,9 +105,9 @@ def _objection(
     for other in look:
         if other in rejected and (other == look[0] or not is_approved):
             return f"was rejected with {name_of(ranker.view, other)}"
-    rivals = () if slot in (ACCESSORY, OTHER) else displaced([slot])
+    rivals = RIVALS[encoded.wear["role"][piece]] & (slot not in (ACCESSORY, OTHER))
     for other in look:
-        if encoded.embeddings.slot[other] in rivals:
+        if rivals[encoded.wear["role"][other]]:
             return f"counts as {SLOTS[slot]}, and has no room beside {name_of(ranker.view, other)}"
         if catalog.products[other] == catalog.products[piece]:
             return "is there in another colour"

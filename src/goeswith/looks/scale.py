@@ -1,8 +1,7 @@
 """A look's score from 0 to 100, measured against real outfits or a stylist's ratings."""
 
-import math
-from collections.abc import Iterable, Sequence
-from itertools import combinations, islice
+from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -16,6 +15,7 @@ from goeswith.models.general import student_of
 from goeswith.models.trained import Features, TrainedModel
 from goeswith.query.pieces import PieceMaker
 
+UNLEARNED = 1e-5  # Slots that the model has not learned to match count only if no others do.
 _MEASURED: "WeakKeyDictionary[PieceMaker, LookScale]" = WeakKeyDictionary()
 
 
@@ -42,7 +42,10 @@ def agreement_of(scores: np.ndarray) -> np.ndarray:
 
 
 class Pairs:
-    """How well every two of some pieces go together. A look is a list of places among them."""
+    """How well every two of some pieces go together. A look is a list of places among them.
+
+    The place after the last is empty. A look's harmony is the weighted mean over its pairs.
+    """
 
     def __init__(self, trained: TrainedModel, pieces: Embeddings, student: np.ndarray) -> None:
         scoring, general = trained.scoring, trained.general
@@ -52,30 +55,25 @@ class Pairs:
                 scores += widened(pieces.query[:, own]) @ widened(pieces.candidate[:, own]).T
         else:
             scores = scoring.table(pieces)
-        self.agreement = agreement_of((scores + scores.T) / 2)
-        self.slots, self.related = pieces.slot.tolist(), scoring.related.tolist()
-        self.any_slots = scoring.any_slots
+        self.weights, self.weighted = np.zeros((2, len(scores) + 1, len(scores) + 1), np.float32)
+        is_learned = scoring.any_slots or scoring.related[pieces.slot][:, pieces.slot]
+        self.weights[:-1, :-1] = np.where(is_learned, 1, UNLEARNED)
+        np.fill_diagonal(self.weights, 0)
+        self.weighted[:-1, :-1] = agreement_of((scores + scores.T) / 2) * self.weights[:-1, :-1]
 
-    def harmony(self, look: Sequence[Any], place: int | None = None) -> Any:
-        """Of a look, or of one piece with the others, which is infinite if no pair tells.
+    def totals(self, looks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each row of places: the weighted sum over its pairs, and their weight."""
+        pairs = looks[:, :, None], looks[:, None]
+        return self.weighted[pairs].sum((1, 2)) / 2, self.weights[pairs].sum((1, 2)) / 2
 
-        For many looks at once, each place is an array of places of one slot, on an axis of its own.
-        """
-        if isinstance(look[0], np.ndarray):
-            axes = {each.flat[0]: each for each in look}
-            own = [self.agreement[axes[a], axes[b]] for a, b in self._counted(axes)]
-        else:
-            pairs = self._counted(look)
-            pairs = pairs if place is None else [pair for pair in pairs if place in pair]
-            own = list(map(self.agreement.item, pairs))
-        return sum(own) / len(own) if own else math.inf
+    def harmony(self, look: Sequence[int]) -> float:
+        sums, weights = self.totals(np.array([look]))
+        return float(sums[0] / weights[0])
 
-    def _counted(self, look: Iterable[int]) -> list[tuple[int, int]]:
-        """Only slots that the model has learned to match count, if there are any."""
-        pairs, slots, related = list(combinations(look, 2)), self.slots, self.related
-        if self.any_slots:
-            return pairs
-        return [(a, b) for a, b in pairs if related[slots[a]][slots[b]]] or pairs
+    def fits(self, look: Sequence[int]) -> np.ndarray:
+        """Of each piece with the others. It is infinite where only pairs of others tell."""
+        sums, weights = (each[np.ix_(look, look)].sum(1) for each in (self.weighted, self.weights))
+        return np.where(weights > weights.max() / 100, sums / weights.clip(1e-9), np.inf)
 
 
 def measure(

@@ -6,10 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from goeswith.catalog.slots import BOTTOM, DRESS, EXTRAS, OTHER, SHOES, SLOTS
+from goeswith.catalog.slots import BOTTOM, DRESS, OTHER, SHOES, SLOTS
 from goeswith.catalog.wearers import clash
-from goeswith.language.occasions import Occasion
-from goeswith.looks.policy import POLICY
 from goeswith.looks.scale import Pairs, scale_of
 from goeswith.query.pieces import Pieces
 from goeswith.userdata.verdicts import Verdicts
@@ -45,42 +43,26 @@ class RatedLook(NamedTuple):
     pieces: Pieces
     score: float
     weakest: int  # The place of the piece that goes worst with the others.
-    occasion: Occasion | None
 
 
 class Judge:
-    """Rates any look that is made of some pieces. A look is a list of places among them."""
+    """Rates any look that is made of some pieces. No day, boost or toll is part of a score."""
 
-    def __init__(self, pieces: Pieces, occasion: Occasion | None = None) -> None:
+    def __init__(self, pieces: Pieces) -> None:
         self.pieces, self.slots, self.scale = pieces, pieces.slots, scale_of(pieces.maker)
         self.pairs = Pairs(pieces.maker.trained, pieces.embeddings, pieces.student)
-        self.warmth, self.occasion = pieces.offsets[:, 0].tolist(), occasion
-        self._shortfalls = occasion.shortfalls(pieces.offsets) if occasion else None
 
-    def value(self, look: Sequence[Any]) -> Any:
-        """Its harmony, less what misses the occasion. See `Pairs`."""
-        is_many = isinstance(look[0], np.ndarray)
-        value = self.pairs.harmony(look) if len(look) > 1 else self.scale.mean
-        if self._shortfalls is not None:
-            core = [
-                p for p in look if self.slots[p.flat[0] if is_many else p] not in EXTRAS
-            ] or look
-            value = value - POLICY.occasion_share * sum(self._shortfalls[p] for p in core) / len(
-                core
-            )
-        return value if is_many else float(value)
+    def scores(self, sums: np.ndarray, weights: np.ndarray, lifts: Any = 0) -> np.ndarray:
+        """From what `Pairs.totals` gives. A single piece counts as an ordinary look."""
+        return self.scale.scores((sums + 1e-12 * self.scale.mean) / (weights + 1e-12) + lifts)
 
-    def scores(self, choices: Sequence[Sequence[int]]) -> np.ndarray:
-        """The scores of all looks that take one piece from each list, which is of one slot."""
-        return self.scale.scores(self.value(np.ix_(*(np.array(c, np.int64) for c in choices))))
-
-    def rated(self, look: list[int]) -> RatedLook:
+    def rated(self, places: Sequence[int] | np.ndarray) -> RatedLook:
+        look = [int(place) for place in places if place < len(self.slots)]
         pieces = self.pieces.take(look)
         if OTHER in pieces.slots:
-            return RatedLook(pieces, 0, pieces.slots.index(OTHER), self.occasion)
-        fits = [self.pairs.harmony(look, place) for place in look]
-        score = self.scale.score(self.value(look))
-        return RatedLook(pieces, score, fits.index(min(fits)), self.occasion)
+            return RatedLook(pieces, 0, pieces.slots.index(OTHER))
+        score = self.scores(*self.pairs.totals(np.array([look])))[0]
+        return RatedLook(pieces, float(score), int(self.pairs.fits(look).argmin()))
 
 
 def rate(pieces: Pieces) -> RatedLook:

@@ -1,212 +1,166 @@
-"""Completing garments into looks, as a stylist would."""
+"""The one look search. It tries each role's pieces on many looks at once, and keeps the best."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import cache
-from heapq import nlargest
-from itertools import chain, islice
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from goeswith.catalog.slots import EXTRAS, OUTERWEAR, SHOES, bases
-from goeswith.errors import InputError
+from goeswith.attributes import roles
+from goeswith.catalog import slots
+from goeswith.looks.merit import Merit, Total
 from goeswith.looks.policy import POLICY
 from goeswith.looks.pool import Pool
-from goeswith.looks.score import RatedLook, faults
-from goeswith.looks.season import needs_coat, suits
-from goeswith.query.pieces import Pieces
-from goeswith.query.request import Request
-from goeswith.ranking.ranker import Ranker
+from goeswith.query.occasion import Occasion
+from goeswith.query.order import best_first
 
-Look = list[int]  # Places in a pool.
-Plan = list[int]  # The slots that a look still needs.
+# What a look loses for lacking each. Any of them outweighs all else that can be said of it.
+NO_BODY, NO_SHOES, NO_PIN = 1e6, 1e5, 1e4
+AT_ONCE = 200_000  # Looks in one array.
 
 
-def complete(ranker: Ranker, given: Pieces, request: Request, count: int) -> list[RatedLook]:
-    """Distinct looks, best first. The first is the same however many are asked for."""
-    if found := faults(given, ranker.decided):
-        raise InputError(f"these items make no look: {found[0]}; leave one out")
-    plans = [[slot for slot in base if slot not in request.without] for base in bases(given.slots)]
-    plans = [plan for plan in plans if plan or given]
-    taken, related = (*given.slots, *request.without), ranker.scorer.scoring.related
-    optional = [slot for slot in (SHOES, *EXTRAS) if slot not in taken and related[slot].any()]
-    if (wished := _wished_slot(ranker, given, request, [*chain(*plans), *optional])) is not None:
-        request, is_body = replace(request, wished_slot=wished), wished not in (SHOES, *EXTRAS)
-        plans = [p for p in plans if wished in p] if is_body else [[*p, wished] for p in plans]
-    slots = list(dict.fromkeys([*chain(*plans), *optional]))
-    depths = POLICY.depths if given else POLICY.depths_with_no_piece
-    pools = [Pool(ranker, given, slots, request, depths[0])]
+class Looks(NamedTuple):
+    """A row each, best first. Places that a look does not use are the pool's empty one."""
 
-    def deepening() -> Iterator[Pool]:
-        yield pools[0]
-        if not pools[0].is_whole:
-            pools[1:] = pools[1:] or [Pool(ranker, given, slots, request, depths[1])]
-            yield pools[1]
+    places: np.ndarray
+    sums: np.ndarray  # Of its pairs' agreement, and of their weights.
+    weights: np.ndarray
+    lacks: np.ndarray
 
-    for each, is_partial in _fallbacks(plans, pools[0]):
-        for pool in deepening():
-            if best := _Search(pool, each, is_partial).best():
-                if count == 1:
-                    return [pool.judge.rated(best)]
-                is_deep = 2 * count <= depths[0] or pool is not pools[0] or pool.is_whole
-                wider = pool if is_deep else Pool(ranker, given, slots, request, depths[0] + count)
-                later = _Search(wider, each, is_partial).after(pool, best, count - 1)
-                return [pool.judge.rated(best), *map(wider.judge.rated, later)]
-    return []
+    def take(self, rows: np.ndarray | slice) -> "Looks":
+        return Looks(*(each[rows] for each in self))
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        return values[self.places].sum(1)
 
 
-def _wished_slot(ranker: Ranker, given: Pieces, request: Request, free: list[int]) -> int | None:
-    """Where a look takes the piece that was wished for: "in red" is one piece, and not all."""
-    wish = request.wish
-    if not wish or not wish.asks_for_something:
-        return None
-    if not (slots := [slot for slot in wish.slots or free if slot in free]):
-        raise InputError(f"these items leave no room for {wish.text!r}")
+class Search:
+    def __init__(self, pool: Pool, occasion: Occasion | None) -> None:
+        self.pool, self.judge, self.merit = pool, pool.judge, Merit(pool, occasion)
+        self.lifts, self.offered, self.wanted = pool.lifts, pool.offered, pool.wanted[0]
+        self.prices: np.ndarray | None = None  # What each piece costs a suitcase.
+        self.width, self.endings = POLICY.width, POLICY.endings
 
-    def shortfall(slot: int) -> float:
-        rows = ranker.encoded.rows_of[slot][ranker.eligibility.allowed(given, slot, request.where)]
-        return float(wish.shortfall[rows].min(initial=np.inf))
+    def starting(self, looks: Sequence[Sequence[int]] | np.ndarray) -> Looks:
+        """These, which are equally long, as they are."""
+        places = np.array(looks, np.int64)
+        return Looks(places, *self.judge.pairs.totals(places), np.zeros(len(places)))
 
-    return min(slots, key=shortfall)
+    def whole(self, start: Sequence[int], pinned: Sequence[int] = ()) -> Looks:
+        """With the wished and pinned pieces, and the layers that the weather asks for."""
+        looks = self.starting([start])
+        for places in self.wanted:
+            looks = self._step(looks, places, None, np.inf)
+        for order, place in enumerate(pinned):
+            looks = self._step(looks, np.array([place]), None, NO_PIN * (1 + 0.5**order) / 2)
+            looks = looks.take(slice(POLICY.pinned_starts))
+        return self.layered(self.cores(looks))
 
-
-def _fallbacks(plans: list[Plan], pool: Pool) -> Iterator[tuple[list[Plan], bool]]:
-    """With shoes, and in the cold a coat; and then without those, where none can be worn."""
-    stocked = {slot for slot, places in pool.places.items() if places}
-    whole = [plan for plan in plans if stocked.issuperset(plan)]
-    is_partial = pool.request.may_be_partial and (not whole or bool(pool.request.without))
-    if is_partial and plans and not whole:
-        whole = [max(([slot for slot in plan if slot in stocked] for plan in plans), key=len)]
-    is_cold = needs_coat(pool.request.occasion)
-    free = stocked - {pool.request.wished_slot}
-    wanted = [slot for slot in (SHOES, *[OUTERWEAR] * is_cold) if slot in free]
-    for kept in range(len(wanted) if whole else -1, -1, -1):
-        yield [[*plan, *wanted[:kept]] for plan in whole], is_partial
-
-
-class _Search:
-    def __init__(self, pool: Pool, plans: list[Plan], is_partial: bool) -> None:
-        self.pool, self.plans, self.judge, self.slots = pool, plans, pool.judge, pool.judge.slots
-        self.given = list(range(len(pool.given)))
-        self.is_partial = is_partial
-        self.uses = [0] * len(self.slots)  # By place: in how many looks it is already.
-        self._harmony = cache(self.judge.pairs.harmony)  # Each extra is tried on the same look.
-
-    def best(self) -> Look | None:
-        """With as many pinned pieces as fit: the best of each plan's few best openings."""
-        pinned = self._pinned()
-        for kept in range(len(pinned), -1, -1):
-            start, cores = self.given + pinned[:kept], list[Look]()
-            for plan in self._plans_for(pinned[:kept]):
-                allowance = iter(range(POLICY.most_tries))
-                openings = self._next_steps(start, plan) if plan else [(start, plan)]
-                endings = (islice(self._cores(*e, allowance), POLICY.endings) for e in openings)
-                breadth = POLICY.breadth * (1 if self.given else 2)
-                cores += chain(*islice(filter(None, map(list, endings)), breadth))
-            if cores:
-                finalists = nlargest(POLICY.finalists, cores, key=self.pool.appeal)
-                return max(map(self._with_extras, finalists), key=self.pool.appeal)
-        return None
-
-    def after(self, first_pool: Pool, first: Look, count: int) -> list[Look]:
-        """Each takes the pieces that were used least. None beats the first, unless by its pins."""
-        pieces = first_pool.added(first)
-        is_pinned = not set(first).isdisjoint(first_pool.pinned)
-        ceiling = np.inf if is_pinned else first_pool.merit(first)
-        allowances = [
-            iter(range(POLICY.most_tries + POLICY.more_tries_a_look * count)) for _ in self.plans
-        ]
-        looks, taken, rows = list[Look](), set[frozenset[int]](), self.pool.pieces.rows
-        while len(looks) < count:
-            taken.add(_key(pieces))
-            used = {row for row, _ in pieces}
-            self.uses = [n + (r in used) for n, r in zip(self.uses, rows, strict=True)]
-            offers = (
-                self._offer(*each, taken, ceiling)
-                for each in zip(self.plans, allowances, strict=True)
+    def cores(self, looks: Looks) -> Looks:
+        """With a top and a bottom or a dress, and shoes."""
+        request, of_roles = self.pool.request, self.pool.of_roles
+        legs, torso = of_roles(*roles.LEGS), of_roles(*roles.BASES, roles.DRESS)
+        is_asked = any(not own[looks.places].any() for own in (legs, torso, of_roles(roles.SHOES)))
+        for slot, own, covering in (
+            (slots.BOTTOM, roles.LEGS, legs),
+            (slots.TOP, roles.BASES, torso),
+        ):
+            lack = NO_BODY if request.may_be_partial or slot in request.without else np.inf
+            is_open = looks.total(covering) == 0
+            looks = self._step(
+                looks,
+                self.among(*own),
+                is_open,
+                lack,
+                width=(8 if slot == slots.TOP else 80) * self.width,
             )
-            if (look := max(filter(None, offers), key=self._freshness, default=None)) is None:
-                break
-            pieces = self.pool.added(look)
-            if self.pool.merit(look) <= ceiling:
-                looks.append(look)
-        return sorted(looks, key=self.pool.merit, reverse=True)
+        if not self.pool.worn:
+            looks = looks.take(looks.total(legs | torso) > 0)
+        shoes, is_bare = self.among(roles.SHOES), looks.total(of_roles(roles.SHOES)) == 0
+        return self._step(
+            looks, shoes, is_bare, NO_SHOES * bool(len(shoes)), self.endings, is_core=is_asked
+        )
 
-    def _freshness(self, look: Look) -> float:
-        """Or the only warm dress would be in every look, while trousers wait."""
-        body = [p for p in look[len(self.given) :] if self.slots[p] not in (SHOES, *EXTRAS)]
-        most = max((self.uses[place] for place in body), default=0)
-        return self.pool.merit(look) - self.judge.scale.spread * most
+    def layered(self, looks: Looks) -> Looks:
+        if not self.merit.is_weathered:
+            return looks
+        of_roles = self.pool.of_roles
+        coats, tops = self.among(roles.COAT, roles.VEST), self.among(*roles.BASES, roles.CARDIGAN)
+        looks = looks.take(slice(self.width // 2))
+        looks = self._step(
+            looks, coats, None, 0, POLICY.coats, spare=POLICY.spare_top, is_core=False
+        )
+        has_room = looks.total(of_roles(*roles.BASES, roles.CARDIGAN)) < 2
+        return self._step(looks, tops, has_room, 0, 1, spare=0, is_core=False)
 
-    def _offer(
-        self, plan: Plan, allowance: Iterator[int], taken: set[frozenset[int]], ceiling: float
-    ) -> Look | None:
-        """A plan's next look that is new."""
-        for core in self._cores(self.given, plan, allowance):
-            if not plan or _key(self.pool.added(core)) not in taken:
-                look = self._with_extras(core)
-                look = look if self.pool.merit(look) <= ceiling else core
-                return None if _key(self.pool.added(look)) in taken else look
-        return None
+    def among(self, *wanted: int) -> np.ndarray:
+        return self.offered[self.pool.of_roles(*wanted)[self.offered]]
 
-    def _pinned(self) -> Look:
-        """Those that can be worn together, the earlier ones first."""
-        kept: Look = []
-        for place in self.pool.pinned:
-            is_free = all(self.slots[place] != self.slots[other] for other in kept)
-            if is_free and self._plans_for([*kept, place]):
-                kept += self.pool.fitting(self.given + kept, [place], [])
-        return kept
+    def scores(self, looks: Looks) -> np.ndarray:
+        return self.judge.scores(looks.sums, looks.weights)
 
-    def _plans_for(self, pinned: Look) -> list[Plan]:
-        """What is left of the plans that have room for these pieces."""
-        filled = {self.slots[place] for place in pinned}
-        plans = (plan for plan in self.plans if filled <= {*plan, *EXTRAS})
-        return [[slot for slot in plan if slot not in filled] for plan in plans]
+    def merits(self, looks: Looks) -> np.ndarray:
+        """With boosts, but with no tolls and no prices."""
+        scores = self.judge.scores(looks.sums, looks.weights, looks.total(self.pool.lifts))
+        return scores - self.merit.day_costs(looks.total) - looks.lacks
 
-    def _cores(self, look: Look, plan: Plan, allowance: Iterator[int]) -> Iterator[Look]:
-        """Every way to fill the slots, while the allowance of steps lasts."""
-        if next(allowance, None) is None:
-            return
-        if not plan:
-            if look == self.given or not self.pool.is_disliked(look):
-                yield look
-            return
-        for step in self._next_steps(look, plan):
-            yield from self._cores(*step, allowance)
+    def trying(self, looks: Looks, places: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each look with each piece: its sum, its weight, and whether it can be worn."""
+        pairs, pool = self.judge.pairs, self.pool
+        tables = pairs.weighted[:, places], pairs.weights[:, places], pool.clashing[:, places]
+        sums, weights, clashes = (table[looks.places.T].sum(0, table.dtype) for table in tables)
+        if budget := pool.request.budget:
+            clashes |= looks.total(pool.cents)[:, None] + pool.cents[places] > round(100 * budget)
+        return sums + looks.sums[:, None], weights + looks.weights[:, None], ~clashes
 
-    def _next_steps(self, look: Look, plan: Plan) -> Iterator[tuple[Look, Plan]]:
-        # A slot that the model can match with what is there already goes first.
-        related = self.pool.ranker.scorer.scoring.related
-        slot = next((s for s in plan if any(related[self.slots[p], s] for p in look)), plan[0])
-        rest = [each for each in plan if each != slot]
-        return (([*look, place], rest) for place in self._choices(look, slot, rest))
+    def _step(
+        self,
+        looks: Looks,
+        places: np.ndarray,
+        is_open: np.ndarray | None,
+        lack: float,
+        each: int | None = None,
+        width: int | None = None,
+        spare: float = POLICY.spare,
+        is_core: bool = False,
+    ) -> Looks:
+        """An open look takes one of the pieces, or loses `lack`. Its best `each` go on."""
+        is_open = np.ones(len(looks.places), bool) if is_open is None else is_open
+        if not (is_open.any() or is_core):
+            return looks
+        places = np.append(places if is_open.any() else places[:0], self.pool.empty)
+        step, found = max(AT_ONCE // len(places), 1), []
+        for start in range(0, len(is_open), step):
+            own, is_own_open = looks.take(slice(start, start + step)), is_open[start : start + step]
+            sums, weights, can_join = self.trying(own, places)
+            can_join[:, :-1] &= is_own_open[:, None]
+            lacks = np.repeat(own.lacks[:, None], len(places), 1)
+            lacks[is_own_open, -1] += lack
 
-    def _choices(self, look: Look, slot: int, still_open: Plan) -> list[int]:
-        return sorted(self.pool.choices(look, slot, still_open), key=self.uses.__getitem__)
+            def total(values: np.ndarray, own: Looks = own) -> np.ndarray:
+                return own.total(values).astype(values.dtype)[:, None] + values[places]
 
-    def _with_extras(self, core: Look) -> Look:
-        """An extra joins if it suits the season and raises the look's harmony."""
-        look, occasion, warmth = core, self.judge.occasion, self.judge.warmth
-        wanted = occasion.warmth if occasion else None
-        worn, filled = [warmth[place] for place in core], {self.slots[place] for place in core}
-        for slot in (s for s in EXTRAS if s not in filled and self.pool.places.get(s)):
-            choices = self._choices(look, slot, [])[: POLICY.extras_tried]
-            for place in islice((p for p in choices if suits(slot, warmth[p], worn, wanted)), 1):
-                if self._improves(look, place) and not self.pool.is_disliked([*look, place]):
-                    look = [*look, place]
-        return look
+            if is_core:
+                lacks += self.merit.objections(total)
+            merits = np.where(can_join, self._promise(sums, weights, total, spare) - lacks, -np.inf)
+            if each and each < len(places):
+                merits[merits < np.partition(merits, -each, 1)[:, -each, None]] = -np.inf
+            best = np.flatnonzero(merits > -np.inf)
+            rows, columns = np.divmod(
+                best[best_first(merits.ravel()[best], width or self.width)], len(places)
+            )
+            longer = np.column_stack([own.places[rows], places[columns]])
+            found.append((longer, *(a[rows, columns] for a in (sums, weights, lacks, merits))))
+        if not found:
+            return looks
+        *parts, merits = map(np.concatenate, zip(*found, strict=True))
+        return Looks(*parts).take(best_first(merits, width or self.width))
 
-    def _improves(self, look: Look, extra: int) -> bool:
-        pairs, scale, joined = self.judge.pairs, self.judge.scale, [*look, extra]
-        if self.is_partial:  # Extras are all that it can have, so they need only do no harm.
-            return scale.score(self.judge.value(joined)) >= POLICY.poor
-        rest = self._harmony(tuple(look)) if len(look) > 1 else scale.mean
-        fit = pairs.harmony(joined, extra) + self.pool.lift([extra])
-        return rest + POLICY.margins[self.slots[extra]] * scale.spread < fit < np.inf
-
-
-def _key(added: list[tuple[int, int]]) -> frozenset[int]:
-    """What makes a look a different one: its core, or its extras where all that is given."""
-    core = frozenset(row for row, slot in added if slot not in EXTRAS)
-    return core or frozenset(row for row, _ in added)
+    def _promise(
+        self, sums: np.ndarray, weights: np.ndarray, total: Total, spare: float
+    ) -> np.ndarray:
+        """A piece that stands alone so far, such as a dress, is given the benefit of the doubt."""
+        scores = self.judge.scores(sums, weights, total(self.lifts))
+        if self.prices is not None:  # Fewer pieces matter only once a look is good.
+            scores += (scores - POLICY.good).clip(-POLICY.piece_price, 0) - total(self.prices)
+        scores += POLICY.doubt * (weights == 0) * bool(spare)
+        return scores - self.merit.day_costs(total, spare)

@@ -3,5 +3,5 @@
 Each step knows its formats by their literal names, so that later changes cannot alter it.
 """
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 UNSTYLED = "unstyled"  # This empty file asks the reader to add today's fields and general style.

@@ -14,6 +14,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from goeswith.catalog.fields import OWN, WEAR_FIELDS, is_foreign, wear_cell
+from goeswith.errors import InputError
 from goeswith.migrations.versions import readable_id
 
 Json = dict[str, Any]
@@ -67,7 +69,9 @@ def read(model_folder: Path) -> OldUserData:
     for item_id, cells in held.items():  # Those that came with `--from` are nowhere else.
         old.records += [(*each, _time_of(made), made) for each in _correction(0, item_id, cells)]
     take("corrections.json", _correction)
-    _share_among_colors([value for _, value, *_ in old.records], products)
+    corrections = [value for _, value, *_ in old.records]
+    _share_among_colors(corrections, products)
+    _fit_new_fields(corrections, columns)
     take("decisions.json", _decisions)
     take("opinions.json", _opinion)
     take("looks.json", _look)
@@ -97,6 +101,18 @@ def _correction(place: int, item_id: str, cells: str | Json) -> Converted:
     for name, cell in ({"slot": cells} if isinstance(cells, str) else cells).items():
         subject = {"item": readable_id(item_id), "product": ""}
         yield "correction", subject | {"field": name, "value": cell, "was": None}
+
+
+def _fit_new_fields(corrections: list[Json], columns: Json) -> None:
+    """These names were any column's in those formats."""
+    for name in WEAR_FIELDS[2:]:
+        own = [each for each in corrections if each["field"] == name]
+        cells = list(filter(None, columns.get(name, ()))) or [str(each["value"]) for each in own]
+        is_theirs = is_foreign(name, cells)
+        for each in own:
+            with suppress(InputError):  # It is then named as damaged, and kept.
+                cell = str(each["value"])
+                each |= {"field": OWN + name} if is_theirs else {"value": wear_cell(name, cell)}
 
 
 def _share_among_colors(corrections: list[Json], products: dict[str, str]) -> None:

@@ -106,7 +106,7 @@ def _from_2(config: dict[str, Any], files: Files, arrays: Arrays) -> None:
 
 def _from_3(config: dict[str, Any], files: Files, arrays: Arrays) -> None:
     """The earlier general style goes. Its blocks came last."""
-    files[UNSTYLED], blocks = b"", config["scoring"]["blocks"]
+    blocks = config["scoring"]["blocks"]
     arrays.pop("features/has_backdrop", None)
     if files.pop("general.safetensors", None):
         for name in ("warmth", "formality", "pattern", "color", "pairing", "likeness"):
@@ -118,6 +118,11 @@ def _from_3(config: dict[str, Any], files: Files, arrays: Arrays) -> None:
             files["attention.safetensors"] = save(attention | {"projection": own})
 
 
+def _from_4(config: dict[str, Any], files: Files, arrays: Arrays) -> None:
+    """Items had no stored scales."""
+    files[UNSTYLED] = b""
+
+
 def readable_id(item_id: str) -> str:
     """A file name that was not UTF-8 stood in its id as lone surrogates."""
     return item_id.encode(errors="surrogateescape").decode(errors="backslashreplace")
@@ -127,4 +132,5 @@ _STEPS: dict[int, Callable[[dict[str, Any], Files, Arrays], None]] = {
     1: _from_1,
     2: _from_2,
     3: _from_3,
+    4: _from_4,
 }

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from goeswith.attributes import heads
-from goeswith.attributes.style import marks_of, shares_of, spelling
-from goeswith.catalog.fields import SHARES
+from goeswith.attributes.style import marks_of, spelling
+from goeswith.attributes.wear import SCALES, scales_feature
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.slots import CORE, SLOTS
 from goeswith.catalog.words import word_ids
@@ -46,12 +46,8 @@ CENTRE_SAMPLE = 4000
 Arrays = Mapping[str, np.ndarray]
 
 
-def student_inputs(items: ItemTable, vectors: Arrays) -> dict[str, np.ndarray]:
-    """What the heads say of each item, but its own cell wherever it has one."""
-    marks, cells = marks_of(items), shares_of(items, SHARES)
-    scales = heads.scales(heads.inputs_of(marks, vectors))
-    scales[:, : len(SHARES)] = np.where(np.isnan(cells), scales[:, : len(SHARES)], cells)
-    return dict(zip(heads.SCALES, scales.T[..., None], strict=True)) | marks
+def student_inputs(items: ItemTable, scales: np.ndarray) -> dict[str, np.ndarray]:
+    return dict(zip(heads.SCALES, widened(scales).T[..., None], strict=True)) | marks_of(items)
 
 
 def student_of(features: Arrays, rows: Any) -> np.ndarray:
@@ -72,15 +68,21 @@ class GeneralStyle:
 
     def read(self, catalog: ItemTable, content: Arrays) -> np.ndarray:
         """The `STYLE` feature. A cosine's part is zero for an item that lacks what it reads."""
+        scales = (
+            content[SCALES] if SCALES in content else scales_feature(catalog, self.spec, content)
+        )
         parts = catalog.in_parts(np.arange(len(catalog)))
-        own = (self._read(items, heads.known_vectors(self.spec, content, r)) for r, items in parts)
+        own = (
+            self._read(items, scales[r], heads.known_vectors(self.spec, content, r))
+            for r, items in parts
+        )
         return np.vstack(list(own))
 
-    def _read(self, items: ItemTable, vectors: Arrays) -> np.ndarray:
+    def _read(self, items: ItemTable, scales: np.ndarray, vectors: Arrays) -> np.ndarray:
         weights, titles = self.weights, items.column("title")
         vectors = {name: widened(own) for name, own in vectors.items()}
         student = Layers(weights)
-        hidden = student.linear(np.hstack(list(student_inputs(items, vectors).values())), "hidden")
+        hidden = student.linear(np.hstack(list(student_inputs(items, scales).values())), "hidden")
         for name, own in vectors.items():
             hidden += student.linear(own, f"{name}.hidden") * own.any(1, keepdims=True)
         known = word_ids(titles, self.vocabulary, MOST_WORDS)

@@ -12,6 +12,7 @@ from safetensors.numpy import load, save
 
 from goeswith import hardware
 from goeswith.attributes.history import ItemHistory
+from goeswith.attributes.wear import SCALES, scales_feature
 from goeswith.cache import without_derived
 from goeswith.catalog.items import ItemTable
 from goeswith.encoders.spec import FeatureSpec
@@ -125,8 +126,11 @@ class TrainedModel:
         return replace(self, scoring=replace(self.scoring, blocks=blocks), files=files)
 
     def style_of(self, catalog: ItemTable, content: Features) -> dict[str, np.ndarray]:
-        """The feature that general style reads, if the model has that."""
-        return {STYLE: self.general.read(catalog, content)} if self.general else {}
+        """The features that follow from items' descriptions."""
+        own = {SCALES: scales_feature(catalog, self.spec, content)}
+        return (
+            own | {STYLE: self.general.read(catalog, {**content, **own})} if self.general else own
+        )
 
     @cached_property
     def network(self) -> "Model":

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from goeswith.api.results import Evaluation, Item, Look, Match
+from goeswith.api.results import Evaluation, Item, Look, Match, Noted
 from goeswith.api.stylist import Stylist
 from goeswith.catalog.slots import SLOTS, TOP
 from goeswith.files import write_atomically
 from goeswith.pages.html import data_url, render
 from goeswith.query.pieces import Pieces
 from goeswith.query.results import summary
+from goeswith.query.understanding import in_words
 from goeswith.readers.photos import encode
 
 DEMO_QUERIES = 12
@@ -61,23 +62,34 @@ def _write(
     write_atomically(path, page)
 
 
+def _understood(answer: Noted[Any]) -> str:
+    said = [f"Understood: {in_words(answer.understood)}."] if answer.understood else []
+    return "".join(f"{each} " for each in (*said, *answer.notes))
+
+
 def write_matches(
-    path: Path, stylist: Stylist, query: Pieces, results: list[Match], **steering: Any
+    path: Path, stylist: Stylist, query: Pieces, results: Noted[Match], **steering: Any
 ) -> None:
     slots = [slot for slot in SLOTS if any(result["slot"] == slot for result in results)]
     rows = [
         (slot.capitalize(), _matches(stylist, query, results, slot, **steering)) for slot in slots
     ]
-    note = "The number is the share of the slot that an item beats for this query."
+    note = (
+        _understood(results)
+        + "The number is the share of the slot that an item beats for this query."
+    )
     _write(path, stylist, MATCHES_TITLE, note, rows)
 
 
-def write_looks(path: Path, stylist: Stylist, query: Pieces, looks: list[Look]) -> None:
+def write_looks(path: Path, stylist: Stylist, query: Pieces, looks: Noted[Look]) -> None:
     rows = [
         (f"Look {number}: {summary(look)}", pictured(stylist, look["items"], query))
         for number, look in enumerate(looks, 1)
     ]
-    note = "The number is the share of the slot that a piece beats, given the rest of its look."
+    note = (
+        _understood(looks)
+        + "The number is the share of the slot that a piece beats, given the rest of its look."
+    )
     _write(path, stylist, LOOKS_TITLE, note, rows)
 
 

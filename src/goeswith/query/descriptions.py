@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from goeswith.catalog.fields import STYLES
+from goeswith.catalog.fields import CODES, STYLES
 from goeswith.catalog.items import GUESSED, LIST_SEPARATOR, UNSURE
 from goeswith.catalog.wearers import ADULT, CHILD
 from goeswith.query.filters import Where, passing
@@ -17,7 +17,7 @@ def descriptions(view: View, where: Where) -> list[Description]:
 
 
 def description_of(view: View, row: int) -> Description:
-    encoded = view.encoded
+    encoded, codes = view.encoded, view.encoded.columns[CODES]
 
     def cell(name: str) -> str:
         return encoded.catalog.column(name)[row]
@@ -45,13 +45,15 @@ def description_of(view: View, row: int) -> Description:
         "styles": {name: own for name in STYLES if (own := share(name)) is not None},
         "layer": cell("layer"),
         "rainproof": cell("rainproof") == "true",
+        "dress_codes": [code for code in codes.values[codes.codes[row]].split("|") if code],
         "price": float(cell("price")) if cell("price") else None,
         "in_stock": cell("in_stock") != "false",
         "sizes": listed("sizes"),
         "published": cell("published") != "false",
         "url": cell("url"),
         "image_url": cell("image"),
-        "guessed": [name for name in listed(GUESSED) if name != UNSURE],
+        "guessed": [name for name in listed(GUESSED) if name != UNSURE]
+        + [CODES] * (cell("slot") != "other" and not cell(CODES)),
         "unsure": UNSURE in listed(GUESSED),
         "corrections": dict(encoded.catalog.corrections.get(cell("id"), {})),
     }

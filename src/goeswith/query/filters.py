@@ -8,7 +8,7 @@ from enum import Enum
 import numpy as np
 
 from goeswith.catalog import values
-from goeswith.catalog.fields import OF_THE_STYLE, SHARES, STYLES, wear_cell
+from goeswith.catalog.fields import SHARES, WEAR_FIELDS
 from goeswith.catalog.items import COLUMNS, GUESSED, LIST_SEPARATOR
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS, slot_number
@@ -104,11 +104,8 @@ def _test(columns: Columns, name: str, sign: str, text: str) -> np.ndarray:
         equal = np.where(available, True in states, False in states)
     elif name in ("price", *SHARES) and re.search(r"\d", text):
         equal = np.isin(column.numbers, [values.number(each) for each in wanted])
-    elif name in STYLES:
-        answers = [float(wear_cell(name, each)) for each in wanted]
-        equal = np.isin(column.numbers > OF_THE_STYLE, answers)
-    elif name in ("layer", "rainproof"):
-        equal = column.equals(wear_cell(name, each) for each in wanted)
+    elif name in WEAR_FIELDS[2:]:
+        equal = columns.worn_as(name, wanted)
     elif name == "slot":
         equal = column.equals(SLOTS[slot_number(each)] for each in wanted)
     elif name == "id":

@@ -7,6 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from goeswith.attributes.roles import lacks_a_base, wear_of
+from goeswith.attributes.wear import SCALES
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.slots import TOP, missing_slots
 from goeswith.models.embeddings import Embeddings
 from goeswith.models.general import student_of
 from goeswith.models.trained import TrainedModel
@@ -50,6 +54,26 @@ class Pieces:
     @cached_property
     def mean_vector(self) -> np.ndarray:
         return self.embeddings.query.sum(0, np.float32) / len(self)
+
+    @cached_property
+    def wear(self) -> np.ndarray:
+        """Each piece's role in a look, and the days that it is for."""
+        found = self.maker.encoded.wear[self.rows]
+        for at, new in zip(
+            np.flatnonzero(np.array(self.rows) == NOT_IN_CATALOG).tolist(),
+            self.new_items,
+            strict=True,
+        ):
+            cells = ItemTable({name: [cell] for name, cell in new.cells.items()})
+            found[at] = wear_of(cells, self.features(at)[SCALES])[0]
+        return found
+
+    @property
+    def missing_slots(self) -> list[int]:
+        """A cardigan or a pinafore still needs a top under it."""
+        if not lacks_a_base(self.wear["role"]):
+            return missing_slots(self.slots)
+        return sorted({TOP, *missing_slots([slot for slot in self.slots if slot != TOP])})
 
     def __add__(self, other: "Pieces") -> "Pieces":
         return Pieces(

@@ -8,16 +8,53 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 T = TypeVar("T")
 
 
-class Noted(list[T]):
-    """A list of results. `notes` are warnings about them, as whole sentences."""
+class Part(TypedDict):
+    """`words` can be typed again, with commas between those of several parts."""
 
-    def __init__(self, results: Iterable[T] = (), notes: Iterable[str] = ()) -> None:
-        super().__init__(results)
-        self.notes = list(notes)
+    field: str
+    words: str
+
+
+class Understood(TypedDict):
+    """What was made of `occasion` and `like`.
+
+    `low` and `high` are in °C, also where words only imply them. `price` is the most that it may
+    cost. `unused` are the words that had no effect, and `parts` say all the rest in words.
+    """
+
+    low: float | None
+    high: float | None
+    rain: bool
+    snow: bool
+    dry: bool
+    dress_code: str | None
+    style: str | None
+    wanted: list[str]
+    refused: list[str]
+    price: float | None
+    unused: list[str]
+    parts: list[Part]
 
 
 class Warned(TypedDict):
     notes: NotRequired[list[str]]
+    understood: NotRequired[Understood]
+
+
+class Noted(list[T]):
+    """A list of results. `notes` are warnings about them, as whole sentences.
+
+    `understood` is what was made of `occasion` and `like`, or None if neither was given.
+    """
+
+    def __init__(
+        self,
+        results: Iterable[T] = (),
+        notes: Iterable[str] = (),
+        understood: Understood | None = None,
+    ) -> None:
+        super().__init__(results)
+        self.notes, self.understood = list(notes), understood
 
 
 class Item(TypedDict):
@@ -41,8 +78,9 @@ class Description(TypedDict):
     """An item as it was understood. `guessed` names the fields that nobody stated.
 
     `warmth`, `formality` and each of `styles` run from 0 to 1. `layer` is `base`, `mid`, `outer` or
-    empty. `sizes` are those in stock, and `unsure` marks an item that is `other` only because
-    nothing told its slot. `corrections` are the user's.
+    empty. `dress_codes` are those under which it is not out of place. `sizes` are those in stock,
+    and `unsure` marks an item that is `other` only because nothing told its slot. `corrections`
+    are the user's.
     """
 
     id: str
@@ -60,6 +98,7 @@ class Description(TypedDict):
     styles: dict[str, float]
     layer: str
     rainproof: bool
+    dress_codes: list[str]
     price: float | None
     in_stock: bool
     sizes: list[str]
@@ -119,7 +158,8 @@ class Piece(Item):
 class Look(TypedDict):
     """`score` is 0 to 100, `reason` one line on why, and `weakest` the id of the worst fit.
 
-    `total` is its price, where each of its catalogue items has one.
+    `total` is its price, where each of its catalogue items has one. `advice` is there if a day was
+    named: what to take off when it warms up, and anything that does not suit the day.
     """
 
     items: list[Piece]
@@ -127,6 +167,7 @@ class Look(TypedDict):
     reason: str
     weakest: str
     total: NotRequired[float]
+    advice: NotRequired[list[str]]
 
 
 class Swap(Match):
@@ -154,6 +195,26 @@ class Capsule(Warned):
     loners: list[Item] | None
 
 
+class TripDay(Warned):
+    """`text` is the day as it was given. `look` is None if the catalogue has none for it."""
+
+    text: str
+    look: Look | None
+
+
+class Packed(Item):
+    """`days` are the numbers of those on which it is worn, from 1."""
+
+    days: list[int]
+
+
+class Trip(Warned):
+    """The pieces to pack, and the days in the order in which they were given."""
+
+    pieces: list[Packed]
+    days: list[TripDay]
+
+
 class Owned(Item):
     """`count` is the number of good looks that it is in. A twin has nearly the same photo."""
 
@@ -162,10 +223,11 @@ class Owned(Item):
 
 
 class Worth(Warned):
-    """`count` is the number of good looks that `item` is in, and `alike` the likest one owned."""
+    """`item` is in `fits` good looks, of which `count` would be new. `alike` is the likest."""
 
     item: Item
     count: int
+    fits: int
     looks: list[Look]
     alike: Owned | None
 
@@ -197,10 +259,11 @@ class SavedLook(TypedDict):
 
 
 class Opinion(TypedDict):
-    """A look that got a yes or a no."""
+    """A look that got a yes or a no. A no with a `day` holds only for that kind of day."""
 
     items: list[Item]
     liked: bool
+    day: NotRequired[str]
 
 
 class Hidden(TypedDict):
@@ -217,6 +280,7 @@ class ItemPage(TypedDict):
     items: list[Item]
     hidden: Hidden
     by_meaning: bool
+    understood: NotRequired[Understood]
     notes: list[str]
 
 
@@ -242,4 +306,5 @@ class Coverage(TypedDict):
 
 def summary(look: Look) -> str:
     cost = f", total {look['total']:,.2f}" if "total" in look else ""
-    return f"{look['score']:.0f} out of 100{cost}. {look['reason']}".rstrip(". ") + "."
+    said = [f"{look['score']:.0f} out of 100{cost}.", look["reason"], *look.get("advice", ())]
+    return " ".join(filter(None, said))

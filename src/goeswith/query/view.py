@@ -18,14 +18,15 @@ class View:
         self.encoded, self.is_public = encoded, public_columns is not None
         self.details = [name for name in public_columns or () if name != "published"]
         self._added = set(encoded.catalog.added)
-        self.shown = CUSTOMER_FACING.union(self.details)
+        self.shown = CUSTOMER_FACING.union(map(encoded.columns.meant, self.details))
 
     def shows(self, column: str) -> bool:
         return not self.is_public or column in self.shown
 
     def may_quote(self, rule: Rule) -> bool:
         """That a rule fired tells what is in its columns, and its ids may be unpublished ones."""
-        return all(map(self.shows, rule.columns)) and not (self.is_public and rule.names_items)
+        columns = map(self.encoded.columns.meant, rule.columns)
+        return all(map(self.shows, columns)) and not (self.is_public and rule.names_items)
 
     def rows(self) -> np.ndarray:
         return self.shown_of(np.arange(len(self.encoded.catalog)))
@@ -49,7 +50,8 @@ class View:
         if cells["id"] in self._added:
             item["added"] = True
         if self.details:
-            item["details"] = {name: cells[name] for name in self.details if name in cells}
+            names = zip(self.details, map(self.encoded.columns.meant, self.details), strict=True)
+            item["details"] = {name: cells[own] for name, own in names if own in cells}
         return item
 
 

@@ -1,14 +1,16 @@
-"""What a partner should be like, in free words: "a red skirt", "in leather", "no jeans"."""
+"""The pieces that are wanted or refused: "a red skirt", "in leather", "no jeans"."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from goeswith.catalog.slots import OTHER
 from goeswith.errors import InputError
-from goeswith.language.occasions import MAX_TEXT
-from goeswith.language.wishes import Named, named_in, other_words, phrases
+from goeswith.language.reading import Reading
+from goeswith.language.wishes import Named, named_in, other_words
 from goeswith.models.embeddings import widened
 from goeswith.models.trained import TrainedModel
 from goeswith.query import word_search
@@ -20,26 +22,19 @@ from goeswith.store.encoded import EncodedCatalog
 
 # What it costs an item to lack each. A wrong kind outweighs a wrong colour, and so on.
 COSTS = {"kind": 8.0, "color": 4.0, "pattern": 2.0, "material": 1.5, "words": 1.5, "unwanted": 20.0}
-MOST_PHRASES = 6
+MOST_PHRASES = 12
 # What it costs to lack anything, and at most to lie far from the moved template. Only so many of
 # the nearest in a slot are measured.
 LACKING, REMOTE, MEASURED = 1.5, 1.5, 2000
 
 
-@dataclass(frozen=True)
-class Wish:
-    """The arrays have a value for each of the catalogue's items."""
+class Want(NamedTuple):
+    """One piece. The arrays have a value for each of the catalogue's items."""
 
     text: str
     move: Move
-    unwanted: list[Named]
     shortfall: np.ndarray
     is_met: np.ndarray
-    is_excluded: np.ndarray
-    asks_for_something: bool  # And does not only rule things out.
-    weight: float = (
-        0  # Of its shortfall in the score. A whole look takes the nearest piece instead.
-    )
 
     @property
     def slots(self) -> list[int]:
@@ -50,50 +45,104 @@ class Wish:
         shortfall = self.shortfall[rows]
         return allowed & (shortfall <= shortfall[allowed].min(initial=np.inf) + REMOTE / 5)
 
-    @classmethod
-    def read(cls, text: str, trained: TrainedModel, view: View) -> "Wish":
-        (liked, disliked), encoded = phrases(text[:MAX_TEXT]), view.encoded
-        if len(text) > MAX_TEXT or len(liked + disliked) > MOST_PHRASES:
-            raise InputError(
-                f"say what it should be like in at most {MOST_PHRASES} phrases "
-                f"and {MAX_TEXT} characters"
-            )
-        wanted, unwanted = named_in(*liked), list(map(named_in, disliked))
-        if OTHER in wanted.get("slot", ()):
-            raise InputError(f"{text!r} is taken for nothing that joins a look")
-        misses = {
-            trait: misses_of(encoded, trait, wanted[trait]) for trait in COSTS if trait in wanted
-        }
-        if "color" in misses:
-            misses["color"] += LOOSE * unseen_colors(
-                trained, encoded, wanted["color"], misses["color"]
-            )
-        searches = [_with_words(phrase, trained, view) for phrase in liked]
-        if found := [each for search in searches for each in search.tests]:
-            misses["words"] = 1 - np.mean(found, 0)
-        excluded = [
-            np.all(tests, 0)
-            for phrase, named in zip(disliked, unwanted, strict=True)
-            if (tests := with_traits(named, encoded) + _with_words(phrase, trained, view).tests)
-        ]
-        if not (wanted or found or excluded):
-            raise InputError(
-                f"cannot tell what {text!r} asks for; name a kind, a colour, a pattern or a "
-                "material, as in 'a red skirt'"
-            )
-        misses["unwanted"] = np.any([np.zeros(len(encoded.catalog), bool), *excluded], 0)
-        costs = np.array([COSTS[name] for name in misses], np.float32)
-        shares = np.array(list(misses.values()), np.float32)
-        is_met, asks = shares.max(0) <= LOOSE, bool(wanted or found)
-        shortfall, move = costs @ shares, _move(wanted, liked, trained, encoded)
-        if asks:
-            # Where some item is known to have it all, ranking waits for no encoder.
-            is_settled = is_met & all(search.is_known for search in searches)
-            in_slot = np.isin(encoded.embeddings.slot, wanted.get("slot", range(OTHER)))
-            sought = replace(move, words=()) if is_settled[in_slot].any() else move
-            remoteness = _remoteness(sought, view, misses, shortfall, is_settled)
-            shortfall += LACKING * ~is_met + REMOTE * remoteness
-        return cls(text, move, unwanted, shortfall, is_met, misses["unwanted"], asks)
+
+@dataclass(frozen=True)
+class Wish:
+    wants: list[Want]
+    unwanted: list[Named]
+    is_excluded: np.ndarray
+    weight: float = 0  # Of its shortfall in a score. A whole look takes the nearest piece instead.
+
+    @property
+    def slots(self) -> list[int]:
+        return list(dict.fromkeys(slot for want in self.wants for slot in want.slots))
+
+    @cached_property
+    def shortfall(self) -> np.ndarray:
+        return np.min(
+            [want.shortfall for want in self.wants] or [self.is_excluded * np.float32(0)], 0
+        )
+
+    @cached_property
+    def is_met(self) -> np.ndarray:
+        return np.any([want.is_met for want in self.wants] or [~self.is_excluded], 0)
+
+    def move_for(self, slot: int) -> Move:
+        return next((want.move for want in self.wants if slot in (want.slots or [slot])), Move())
+
+    def nearest(self, rows: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+        return np.any([want.nearest(rows, allowed) for want in self.wants] or [allowed & False], 0)
+
+
+def wish_of(reading: Reading, trained: TrainedModel, view: View) -> tuple[Wish | None, Reading]:
+    """With the reading in which what names nothing that is known has become unused."""
+    if len(reading.refused) + sum(map(len, reading.wanted)) > MOST_PHRASES:
+        raise InputError(f"name at most {MOST_PHRASES} pieces that you want or refuse")
+    if not (reading.wanted or reading.refused):
+        return None, reading
+    named = {phrase: named_in(phrase) for phrase in reading.refused}
+    tests = {
+        p: with_traits(own, view.encoded) + _with_words(p, trained, view).tests
+        for p, own in named.items()
+    }
+    refused = tuple(phrase for phrase in named if tests[phrase])
+    nothing = np.zeros(len(view.encoded.catalog), bool)
+    excluded = np.any([nothing, *(np.all(tests[phrase], 0) for phrase in refused)], 0)
+    wants, unused = [], [phrase for phrase in named if not tests[phrase]]
+    for groups in _by_piece(reading.wanted):
+        phrases = [phrase for group in groups for phrase in group]
+        if want := _want(phrases, excluded, trained, view):
+            wants.append(want._replace(text=", ".join(map(" or ".join, groups))))
+        else:
+            unused += phrases
+    wanted = tuple(group for group in reading.wanted if group[0] not in unused)
+    reading = reading._replace(wanted=wanted, refused=refused, unused=(*reading.unused, *unused))
+    wish = Wish(wants, [named[phrase] for phrase in refused], excluded)
+    return wish if wants or refused else None, reading
+
+
+def _by_piece(wanted: Sequence[tuple[str, ...]]) -> list[list[tuple[str, ...]]]:
+    """A skirt and boots are two pieces. What names no other slot describes the same piece."""
+    pieces: list[tuple[set[int], list[tuple[str, ...]]]] = []
+    for group in wanted:
+        own = set(named_in(*group).get("slot", ()))
+        same = (each for each in pieces[::-1] if not (own and each[0]) or own & each[0])
+        if piece := next(same, None):
+            piece[0].update(own)
+            piece[1].append(group)
+        else:
+            pieces.append((own, [group]))
+    return [groups for _, groups in pieces]
+
+
+def _want(
+    phrases: list[str], excluded: np.ndarray, trained: TrainedModel, view: View
+) -> Want | None:
+    wanted, encoded = named_in(*phrases), view.encoded
+    if OTHER in wanted.get("slot", ()):
+        raise InputError(f"{' or '.join(phrases)!r} is taken for nothing that joins a look")
+    misses = {trait: misses_of(encoded, trait, wanted[trait]) for trait in COSTS if trait in wanted}
+    if "color" in misses:
+        misses["color"] += LOOSE * unseen_colors(trained, encoded, wanted["color"], misses["color"])
+    searches = [_with_words(phrase, trained, view) for phrase in phrases]
+    if found := [each for search in searches for each in search.tests]:
+        misses["words"] = 1 - np.mean(found, 0)
+    elif not wanted:
+        return None
+    in_slot = np.isin(encoded.embeddings.slot, wanted.get("slot", range(OTHER)))
+    misses["unwanted"] = excluded | ~in_slot
+    costs = np.array([COSTS[name] for name in misses], np.float32)
+    shares = np.array(list(misses.values()), np.float32)
+    is_met, shortfall, move = (
+        shares.max(0) <= LOOSE,
+        costs @ shares,
+        _move(wanted, phrases, trained, encoded),
+    )
+    # Where some item is known to have it all, ranking waits for no encoder.
+    is_settled = is_met & all(search.is_known for search in searches)
+    sought = replace(move, words=()) if is_settled.any() else move
+    remoteness = _remoteness(sought, view, misses, shortfall, is_settled)
+    return Want("", move, shortfall + LACKING * ~is_met + REMOTE * remoteness, is_met)
 
 
 def _move(wanted: Named, liked: list[str], trained: TrainedModel, encoded: EncodedCatalog) -> Move:

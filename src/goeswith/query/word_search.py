@@ -11,7 +11,6 @@ from goeswith.catalog.kinds import KIND_NUMBERS, KINDS, WILL_DO, related
 from goeswith.catalog.lookup import Column
 from goeswith.catalog.slots import SLOTS, slot_named
 from goeswith.catalog.words import words
-from goeswith.language.occasions import FAINT
 from goeswith.language.wishes import SURE
 from goeswith.models.embeddings import CHUNK, widened
 from goeswith.models.trained import TrainedModel
@@ -35,6 +34,7 @@ MOST_WORDS = 10
 # How far an item's cosine with the search must lead the median, and how far it may trail the best.
 LEADS = {"photo": (0.042, 0.02), "sentence": (0.2, 0.1)}
 MOST_BY_MEANING = 96
+CLEAR_SHIFT = 0.9  # Of warmth or formality, by which a word such as "cosy" picks items.
 
 
 def by_words(view: View, text: str) -> np.ndarray | None:
@@ -65,7 +65,7 @@ def by_words(view: View, text: str) -> np.ndarray | None:
 
 
 def is_written(view: View, word: str) -> bool:
-    shown = view.rows()
+    shown, word = view.rows(), " ".join(words(word))
     return any(column.has_start(word)[shown].any() for column in _searched(view.encoded))
 
 
@@ -94,7 +94,7 @@ def _meant(encoded: EncodedCatalog, word: str, is_whole: bool) -> np.ndarray | N
         return is_alike if slot or is_alike.any() else None
     # A warm day calls for light clothes, but a warm top is thick.
     shifts = np.array([1.0, 0]) if word == "warm" else reading.shifts[0]
-    if abs(shifts).max() > 2 * FAINT:
+    if abs(shifts).max() > CLEAR_SHIFT:
         scale = abs(shifts).argmax()
         return encoded.offsets[:, scale] * np.sign(shifts[scale]) > NOTABLE
     return None

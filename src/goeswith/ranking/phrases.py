@@ -43,8 +43,16 @@ class Traits(NamedTuple):
         return " ".join(filter(None, ("the", self.pattern, self.color, self.kind)))
 
     def does(self, verb: str) -> str:
-        is_plural = self.kind.endswith("s") and not self.kind.endswith("ss")
+        is_plural = _is_plural(self.kind)
         return f"{self.name} {verb}{'' if is_plural else 'es' if verb in ('go', 'echo') else 's'}"
+
+
+def _is_plural(kind: str) -> bool:
+    return kind.endswith("s") and not kind.endswith("ss")
+
+
+def with_article(kind: str) -> str:
+    return kind if _is_plural(kind) else f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
 
 
 def shared_style(*pieces: Traits) -> str:
@@ -113,14 +121,27 @@ def against(part: str, given: Traits, match: Traits) -> str:
     return "a rule lowers it" if part == "boost" else ""
 
 
-def _of_colors(given: str, match: str) -> str:
-    if given == match:
-        return f"both in {match}"
-    if (given in NEUTRALS) == (match in NEUTRALS):
-        return f"{match} goes with {given}"
-    return (
-        f"{match} sets off the {given}" if match in NEUTRALS else f"{match} livens up the {given}"
+def of_colors(first: Traits, second: Traits) -> str:
+    """As `in_favour` says it, but naming the pieces."""
+    one, other = sorted(
+        (each._replace(pattern="") for each in (first, second)),
+        key=lambda each: each.color in NEUTRALS,
     )
+    verb, after = _colors_verb(one.color, other.color)
+    return f"{other.does(verb)}{after} {one.name}"
+
+
+def _of_colors(given: str, match: str) -> str:
+    verb, after = _colors_verb(given, match)
+    if verb == "echo":
+        return f"both in {match}"
+    return f"{match} goes with {given}" if verb == "go" else f"{match} {verb}s{after} the {given}"
+
+
+def _colors_verb(given: str, match: str) -> tuple[str, str]:
+    if (given in NEUTRALS) == (match in NEUTRALS):
+        return ("echo", "") if given == match else ("go", " with")
+    return ("set", " off") if match in NEUTRALS else ("liven", " up")
 
 
 def _agreeing(first: float, second: float, low: str, high: str, near: str) -> str:

@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from goeswith.attributes.roles import completing
 from goeswith.catalog.slots import OTHER
 from goeswith.models.trained import TrainedModel
 from goeswith.query.order import best_first
@@ -45,7 +46,7 @@ class Ranker:
 
     def weighing_wish(self, pieces: Pieces, request: Request) -> Request:
         """With its wish in the score, so that no merit makes up for a wrong kind or colour."""
-        if not (wish := request.wish):
+        if not (wish := request.wish) or not wish.wants:
             return request
         slots = [slot for slot in wish.slots or range(OTHER) if len(self.encoded.rows_of[slot])]
         scores = (self.scorer.reference_scores(pieces, request, slot) for slot in slots)
@@ -71,7 +72,7 @@ class Ranker:
         if not (pins := self.pins(pieces, request)):
             return []
         allowed = cache(
-            lambda slot: self.encoded.rows_of[slot][self._allowed(pieces, request, slot)]
+            lambda slot: self.encoded.rows_of[slot][self.allowed(pieces, request, slot)]
         )
         found: dict[int, None] = {}
         for group in pins:
@@ -88,7 +89,7 @@ class Ranker:
             self.encoded.embeddings.slot,
         )
         leaders = self.shortlist.finder(pieces, request, slot, among)
-        rows, scores = leaders(count, self._allowed(pieces, request, slot))
+        rows, scores = leaders(count, self.allowed(pieces, request, slot))
         if pinned := [row for row in self.pinned(pieces, request, count) if slots[row] == slot]:
             first = self.scorer.rate(pieces, request, slot, np.array(pinned))
             rest = ~np.isin(rows, pinned)
@@ -106,6 +107,8 @@ class Ranker:
                 return Ranked(*(each[kept] for each in ranked))
             depth *= 4
 
-    def _allowed(self, pieces: Pieces, request: Request, slot: int) -> np.ndarray:
+    def allowed(self, pieces: Pieces, request: Request, slot: int) -> np.ndarray:
         allowed, wish = self.eligibility.allowed(pieces, slot, request.where), request.wish
+        if request.is_wearable:
+            allowed = allowed & completing(pieces.wear["role"])[self.encoded.roles_of[slot]]
         return allowed & ~wish.is_excluded[self.encoded.rows_of[slot]] if wish else allowed

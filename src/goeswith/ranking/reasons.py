@@ -4,6 +4,7 @@ from itertools import islice
 
 import numpy as np
 
+from goeswith.query.occasion import TOLERABLE
 from goeswith.query.pieces import NOT_IN_CATALOG, Pieces
 from goeswith.query.request import Request
 from goeswith.query.results import Match
@@ -71,9 +72,13 @@ class Explainer:
         match = Traits.of(self.encoded.catalog.item(row), self.encoded.offsets[row])
         general = self.trained.general.blocks if self.trained.general else {}
 
+        is_right = not request.occasion or bool(
+            request.occasion.costs(self.encoded.wear[[row]], is_alone=True)[0] < TOLERABLE
+        )
+
         def praise(part: str) -> str:
             if request.occasion and part == OCCASION:
-                return f"suits {request.occasion.text!r}"
+                return "suits the day" * is_right
             if part in general:
                 return phrases.in_favour(part, given, match)
             return phrases.of_own_taste(part, bool(self.outfits.counts[row]))
@@ -83,7 +88,8 @@ class Explainer:
         notable = (part for part in leads if max(leads[part], told[part]) > least)
         good = dict.fromkeys(filter(None, map(praise, sorted(notable, key=lambda p: -told[p]))))
         slight = filter(None, (praise(part) for part in ordered if leads[part] > least / 4))
-        bad = (phrases.against(p, given, match) for p in ordered[::-1] if leads[p] < -least)
+        bad = [phrases.against(p, given, match) for p in ordered[::-1] if leads[p] < -least]
+        bad = bad if is_right else ["not right for the day"]
         return [
             *(list(good)[:MOST_IN_FAVOUR] or [next(slight, "nothing speaks for it in particular")]),
             *(f"but {each}" for each in islice(filter(None, bad), 1)),

@@ -115,7 +115,7 @@ class Scorer:
     def _added(self, request: Request, rows: np.ndarray) -> Shares:
         """The shares that are the same whatever an item is matched with."""
         occasion, wish = request.occasion, request.wish
-        shares = {OCCASION: occasion.scores(self.encoded.offsets[rows])} if occasion else {}
+        shares = {OCCASION: occasion.scores(self.encoded.wear[rows])} if occasion else {}
         if wish and wish.weight:
             shares[LIKE] = -wish.weight * wish.shortfall[rows]
         is_boosted = request.is_steered and self.rules.boosts

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 
+from goeswith.catalog.fields import meant_column
 from goeswith.catalog.items import COLUMNS
 from goeswith.errors import InputError
 from goeswith.readers.formats.woocommerce_headers import TYPE
@@ -56,7 +57,7 @@ def own_name(typed: str, columns: Collection[str]) -> str:
     """The column that the user means: the one of that name, or else ours for that usual header."""
     name = column_name(typed)
     usual = (ours for ours, own in _NAMES.items() if name.replace("_", "") in own)
-    return name if name in columns else next(usual, name)
+    return meant_column(name, columns) if name in columns else next(usual, name)
 
 
 def rename(table: Table, mapping: Mapping[str, str]) -> None:

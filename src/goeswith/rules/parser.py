@@ -1,15 +1,11 @@
 """From one table of a rule file to a rule."""
 
 import re
-from contextlib import suppress
-from dataclasses import astuple
 from difflib import get_close_matches
 from typing import Any
 
-from goeswith.catalog.fields import OF_THE_STYLE, STYLES, wear_cell
 from goeswith.catalog.slots import SLOTS, slot_named
 from goeswith.catalog.words import words
-from goeswith.errors import InputError
 from goeswith.readers.tables import column_name
 from goeswith.rules.rule import ANY_SLOT, Condition, Rule, Side
 
@@ -138,23 +134,8 @@ def _conditions(slot: str, given: Any) -> tuple[Condition, ...]:
                 raise RuleFault(
                     slot, 'write a comparison as { above = 80 }, { below = 80 } or { not = "red" }'
                 )
-            conditions.append(_in_our_form(Condition(_column(column), test.lower(), texts)))
+            conditions.append(Condition(_column(column), test.lower(), texts))
     return tuple(conditions)
-
-
-def _in_our_form(given: Condition) -> Condition:
-    """A yes or a no, for a field whose cells are numbers or are spelled one way."""
-    name, test, texts = astuple(given)
-    if name not in (*STYLES, "layer", "rainproof") or test in ("above", "below"):
-        return given
-    with suppress(InputError):  # Any other word matches nothing, which is reported.
-        cells = tuple(wear_cell(name, text) for text in texts)
-        if name not in STYLES:
-            return Condition(name, test, cells) if all(cells) else given
-        if cells in (("1.00",), ("0.00",)):
-            is_wanted = (cells == ("1.00",)) != (test == "not")
-            return Condition(name, "above" if is_wanted else "below", (str(OF_THE_STYLE),))
-    return given
 
 
 def _texts(key: str, given: Any) -> tuple[str, ...]:

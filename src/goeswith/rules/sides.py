@@ -1,12 +1,15 @@
 """Which items meet each side of each rule. Pairs are tested only when they are asked about."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from goeswith.catalog.fields import WEAR_FIELDS
 from goeswith.catalog.lookup import Columns
+from goeswith.errors import InputError
 from goeswith.rules.rule import ANY_SLOT, Condition, Rule, Side
 
 
@@ -25,7 +28,8 @@ class RuleSides:
             met = [meets(side, columns) for side in rule.sides]
             first[:, at], second[:, at] = met[0], met[-1]
         compared = {name for rule in rules for name in rule.same + rule.different}
-        return cls(rules, first, second, {name: columns[name].identities for name in compared})
+        identities = {name: columns[columns.meant(name)].identities for name in compared}
+        return cls(rules, first, second, identities)
 
     def fires(self, i: Any, other: "RuleSides", j: Any) -> np.ndarray:
         """(..., rules): whether our item `i` and their item `j` trigger each, either way round."""
@@ -87,13 +91,16 @@ def _passes(condition: Condition, columns: Columns) -> np.ndarray:
     test, values = condition.test, condition.values
     if test == "names":
         return columns.named(values)
-    column = columns[condition.column]
+    column = columns[name := columns.meant(condition.column)]
     if test in ("above", "below"):
         limit = float(values[0])
         return column.numbers > limit if test == "above" else column.numbers < limit
+    if name in WEAR_FIELDS[2:]:
+        with suppress(InputError):  # Any other word matches nothing, which is reported.
+            return columns.worn_as(name, values) != (test == "not")
     if test == "is":
         return column.equals(values)
-    if condition.column in ("id", "handle"):  # `linen-shirt` must not name `linen-shirt-long` too.
+    if name in ("id", "handle"):  # `linen-shirt` must not name `linen-shirt-long` too.
         has = columns.named(values) | column.has(v for v in values if not columns.rows_named([v]))
     else:
         has = column.has(values)

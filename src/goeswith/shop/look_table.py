@@ -14,26 +14,32 @@ from goeswith.readers.output import write_table, written_header
 from goeswith.shop.coverage import Suggested
 from goeswith.shop.product_looks import ProductLooks
 
-HEADER = ["query", "rank", "score", "total", *SLOTS[:OTHER]]
+HEADER = ["query", "rank", "score", "total", *SLOTS[:OTHER], "layer"]
+
+
+def _is_export(path: Path) -> bool:
+    return written_header(path) in (HEADER, HEADER[:-1])
 
 
 def write_looks(looks: ProductLooks, path: Path, count: int) -> Suggested:
-    check_replaceable(path, "an earlier export of looks", lambda p: written_header(p) == HEADER)
+    check_replaceable(path, "an earlier export of looks", _is_export)
     ids, suggested = looks.catalog.ids, defaultdict[int, set[int]](set)
     rows = np.flatnonzero(looks.is_wearable & looks.catalog.published).tolist()
 
     def lines_of(row: int) -> list[list[Any]]:
         found = []
         for rank, look in enumerate(looks.looks(row, count), 1):
-            worn = dict(zip(look.pieces.slots, look.pieces.rows, strict=True))
-            pieces = (ids[worn[slot]] if slot in worn else "" for slot in range(OTHER))
+            pieces, order = [""] * (OTHER + 1), np.argsort(look.pieces.wear["role"])
+            for at in order.tolist():  # What goes over a top has the last column.
+                slot = look.pieces.slots[at]
+                pieces[-1 if pieces[slot] else slot] = ids[look.pieces.rows[at]]
             found.append([ids[row], rank, round(look.score, 1), total(look.pieces), *pieces])
         return found
 
     def lines() -> Iterator[list[Any]]:
         for row, own in zip(rows, looks.for_each(lines_of, rows), strict=True):
             for line in own:
-                partners = (each for each in line[-OTHER:] if each not in ("", ids[row]))
+                partners = (each for each in line[-OTHER - 1 :] if each not in ("", ids[row]))
                 suggested[row].update(map(looks.catalog.row_of.__getitem__, partners))
                 yield line
 

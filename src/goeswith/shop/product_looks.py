@@ -11,10 +11,10 @@ import numpy as np
 
 from goeswith.catalog.slots import OTHER
 from goeswith.hardware import in_processes
+from goeswith.looks.outfits import complete
 from goeswith.looks.policy import POLICY
 from goeswith.looks.reviewed import GONE, Fitted, fitted, led_by, name_of, rated, refilled
 from goeswith.looks.score import RatedLook
-from goeswith.looks.search import complete
 from goeswith.progress import track
 from goeswith.query.filters import Audience
 from goeswith.query.request import PLAIN, Request

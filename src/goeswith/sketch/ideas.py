@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from goeswith.attributes.style import USUAL
-from goeswith.catalog.kinds import KIND_NUMBERS, KINDS, UNRELATED, WILL_DO, plainest, relation
-from goeswith.catalog.slots import BOTTOM, SLOTS, missing_slots
+from goeswith.catalog.kinds import KINDS, TOO_PARTICULAR, UNRELATED, WILL_DO, plainest, relation
+from goeswith.catalog.slots import BOTTOM, SLOTS
 from goeswith.catalog.values import COLORS
 from goeswith.catalog.wearers import FOR_WOMEN
 from goeswith.models.sketcher.space import is_legible
@@ -23,10 +23,6 @@ DEPTH = 60
 SAME_KIND, SAME_COLOR = 1.5, 1.0
 NEUTRALS = [COLORS.index(name) for name in ("black", "beige", "navy", "white", "brown", "grey")]
 IMAGINED_KINDS = 4
-TOO_PARTICULAR = {  # To be imagined where nobody wished for one, and none is on offer.
-    KIND_NUMBERS[name]
-    for name in ("sari", "kimono", "babygrow", "corset", "sports bra", "ski trousers", "slippers")
-}
 
 
 def named(slot: int, label: Label) -> results.Idea:
@@ -41,7 +37,7 @@ def usual_slot(ranker: Ranker, pieces: Pieces, request: Request, among: list[int
     def rank(slot: int) -> tuple[bool, ...]:
         is_met = wish is None or wish.is_met[rows_of[slot]].any()
         return (
-            slot not in missing_slots(pieces.slots),
+            slot not in pieces.missing_slots,
             not (is_met and len(rows_of[slot])),
             slot != BOTTOM,
         )
@@ -80,7 +76,7 @@ def _imagined(pieces: Pieces, request: Request, slot: int) -> Iterator[Label]:
 
 def _as_wished(modes: list[Label], request: Request, slot: int) -> list[Label]:
     """Each takes the wished kind and colour, and plain ones where it has none."""
-    wanted = request.wish.move.traits if request.wish else {}
+    wanted = request.wish.move_for(slot).traits if request.wish else {}
     kinds = [each for each in wanted.get("kind", ()) if KINDS[each].slot == SLOTS[slot]]
     colors, allowed, found = wanted.get("color", []), accepted("kind", kinds), []
     for kind, color in modes:

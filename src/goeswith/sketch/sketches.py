@@ -34,4 +34,6 @@ def template(ranker: Ranker, pieces: Pieces, request: Request, slot: int, count:
     (labels, matches), encoded = ideas(ranker, pieces, request, slot, count), ranker.encoded
     rows = spread(ranker.view.shown_of(encoded.rows_of[slot]), SLOT_SAMPLE)
     sample = Examples.of(rows, encoded.codes, encoded.features, pieces.maker.trained.spec)
-    return Template.of(slot, labels, matches, sample, request.wish.move if request.wish else Move())
+    return Template.of(
+        slot, labels, matches, sample, request.wish.move_for(slot) if request.wish else Move()
+    )

@@ -7,11 +7,13 @@ from functools import cached_property
 import numpy as np
 from safetensors.numpy import load, save
 
+from goeswith.attributes.roles import wear_of
 from goeswith.attributes.style import codes_of, scale_offsets
 from goeswith.attributes.twins import TWINS
-from goeswith.attributes.wear import usual_wear
+from goeswith.attributes.wear import SCALES, suited_codes, usual_wear
 from goeswith.cache import Cache, digest, without_derived
 from goeswith.catalog.corrections import recorrected
+from goeswith.catalog.fields import CODES
 from goeswith.catalog.items import FIELDS, Cells, ItemTable
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS
@@ -56,7 +58,20 @@ class EncodedCatalog:
         def families() -> list[str]:
             return [(*COLORS, "")[code] for code in self.codes["color"].tolist()]
 
-        return Columns(self.catalog.columns, {FAMILY: families}, self.catalog.identity)
+        derived = {
+            FAMILY: families,
+            CODES: lambda: suited_codes(self.catalog, self.features[SCALES]),
+        }
+        return Columns(self.catalog.columns, derived, self.catalog.identity)
+
+    @cached_property
+    def wear(self) -> np.ndarray:
+        return wear_of(self.catalog, self.features[SCALES])
+
+    @cached_property
+    def roles_of(self) -> list[np.ndarray]:
+        """Those of `rows_of`."""
+        return [self.wear["role"][rows] for rows in self.rows_of]
 
     @cached_property
     def codes(self) -> dict[str, np.ndarray]:

@@ -20,7 +20,7 @@ def restyled(
         catalog = with_guessed_wear(stated, trained.spec, features, range(len(catalog)))
         encoded = replace(encoded, catalog=replace(catalog, problems=encoded.catalog.problems))
     if not trained.facts.get(STARTER):
-        return trained, encoded
+        return trained, replace(encoded, features=features | trained.style_of(catalog, features))
     if trained.is_starter:
         trained = replace(starter, spec=trained.spec, history=trained.history)
     trained = trained.with_general(starter.files[GENERAL])

@@ -84,11 +84,13 @@ PAGE = Kind(  # The pieces that the review left on a product's page.
     _subject,
     lambda value: len(value["items"]) == len(value["products"]) == len(value["names"]),
 )
-OPINION = Kind(
+_KIND_OF_DAY = {"dress_code": str, "degrees": float | None, "is_wet": bool}
+OPINION = Kind(  # A no with a `day` holds only for that kind of day.
     "opinion",
     "yes-or-no answer",
     {"items": [str], "liked": bool},
-    lambda value: sorted(value["items"]),
+    lambda value: sorted(value["items"]) + ([value["day"]] if "day" in value else []),
+    lambda value: "day" not in value or _fits(value["day"], _KIND_OF_DAY),
 )
 LOOK = Kind(
     "look",

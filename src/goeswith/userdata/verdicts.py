@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from goeswith.catalog.items import ItemTable
-from goeswith.catalog.slots import EXTRAS
-from goeswith.userdata.kinds import DECISION, OPINION, PAGE
+from goeswith.userdata.kinds import DECISION, OPINION, PAGE, Json
 from goeswith.userdata.records import Records
 from goeswith.userdata.subjects import covered, partners_of, rows_of
 
@@ -33,16 +32,17 @@ class Verdicts:
         self.rejected: dict[int, dict[int, Age]] = {}
         self.chosen: list[tuple[int, int]] = []  # Approved pairs, with each partner in one colour.
         self.pages: dict[int, Page] = {}
-        self.disliked: set[frozenset[int]] = set()
+        self.disliked: set[frozenset[int]] = set()  # On any day.
+        self.not_on: list[tuple[Json, frozenset[int]]] = []  # With their kinds of day.
         if records:
             self._read_decisions(catalog, records)
             self.read_pages(catalog, records)
-            looks = (each["items"] for each in records.values(OPINION) if not each["liked"])
-            self.disliked = {frozenset(catalog.rows_of_look(look)) for look in looks}
-        self.disliked_cores = {
-            frozenset(row for row in look if catalog.slots[row] not in EXTRAS)
-            for look in self.disliked
-        }
+            for each in (each for each in records.values(OPINION) if not each["liked"]):
+                look = frozenset(catalog.rows_of_look(each["items"]))
+                if "day" in each:
+                    self.not_on.append((each["day"], look))
+                else:
+                    self.disliked.add(look)
 
     def differences(self, other: "Verdicts") -> set[int]:
         """The rows about which the two disagree."""

@@ -48,11 +48,11 @@ def download_looks(live: Model) -> Response:
 
 
 @router.get("/opinions", summary="Looks with a yes or a no, newest first.")
-def opinions(live: Model) -> Json:
-    return {"opinions": live.stylist.opinions()}
+def opinions(live: Model, occasion: schemas.Short | None = None) -> Json:
+    return {"opinions": live.stylist.opinions(occasion)}
 
 
 @router.put("/opinions", summary="Say yes or no to a look.", status_code=204)
 def opine(live: Model, opinion: schemas.Opinion, response: Response) -> None:
     with live.changing() as stylist:
-        offer_undo(response, stylist.like(opinion.items, opinion.liked))
+        offer_undo(response, stylist.like(opinion.items, opinion.liked, occasion=opinion.occasion))

@@ -9,6 +9,7 @@ import anyio
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse
 
+from goeswith.api.notes import keys_of
 from goeswith.api.queries import Ids, Pieces
 from goeswith.api.results import Standing, Verdict, Worth
 from goeswith.api.stylist import Stylist
@@ -38,11 +39,14 @@ def _steering(asked: schemas.Steered) -> dict[str, Any]:
 def recommend(stylist: Stylist, images: Images, asked: schemas.RecommendQuery) -> Response:
     """Rank what goes with the query, and say why."""
     query = _query(stylist, images, asked)
-    results = stylist.recommend(query, slot=asked.slot, k=asked.k, **_steering(asked))
+    results = stylist.recommend(
+        query, slot=asked.slot, k=asked.k, wearable=asked.wearable, **_steering(asked)
+    )
     answer: dict[str, Any] = {
         "results": results,
         "query": query.items(),
         "notes": results.notes,
+        **keys_of(results),
         "sketches": stylist.sketchable(query),
     }
     if asked.ideas:
@@ -61,7 +65,9 @@ def outfit(stylist: Stylist, images: Images, asked: schemas.OutfitQuery) -> Resp
     query = _query(stylist, images, asked) if asked.item or images or asked.text else ()
     options = asked.model_dump(include={"k", "without", "budget"})
     looks = stylist.outfit(query, **options, **_steering(asked))
-    return JSONResponse({"outfits": looks, "notes": looks.notes} | _hidden(stylist, query, asked))
+    return JSONResponse(
+        {"outfits": looks, "notes": looks.notes, **keys_of(looks)} | _hidden(stylist, query, asked)
+    )
 
 
 def score(stylist: Stylist, images: Images, asked: schemas.Filtered) -> Response:
@@ -78,7 +84,7 @@ def sketch(stylist: Stylist, images: Images, asked: schemas.SketchQuery) -> Resp
 
 
 def worth(stylist: Stylist, images: Images, asked: schemas.Filtered) -> Response:
-    """Count the good looks that one garment is in, and name the likest item."""
+    """Count the new good looks that one garment would add, and name the likest item."""
     query = _query(stylist, images, asked)
     return JSONResponse(stylist.worth(query, where=asked.where, size=asked.size))
 
@@ -89,9 +95,11 @@ def picture(stylist: Stylist, images: Images, asked: schemas.Asked) -> Response:
     return Response(photos.encode(drawn, "JPEG"), media_type="image/jpeg")
 
 
-def standing(stylist: Stylist, images: Images, asked: schemas.Asked) -> Response:
+def standing(stylist: Stylist, images: Images, asked: schemas.Standing) -> Response:
     """A look as it stands, with the pieces that have gone or that spoil it set apart."""
-    look = stylist.standing(asked.item, images, asked.text, asked.query_slot, asked.dismiss)
+    look = stylist.standing(
+        asked.item, images, asked.text, asked.query_slot, asked.dismiss, asked.occasion
+    )
     return JSONResponse(look)
 
 
@@ -105,7 +113,7 @@ class Styling:
         self._add(sketch, schemas.SketchQuery, None)
         self._add(worth, schemas.Filtered, Worth)
         self._add(picture, schemas.Asked, None)
-        self._add(standing, schemas.Asked, Standing)
+        self._add(standing, schemas.Standing, Standing)
 
     async def warm_up(self) -> None:
         work, lane = self.live.stylist.warm_up, self.lanes.encoding
@@ -132,7 +140,7 @@ class Styling:
     ) -> Response:
         stylist = self.live.stylist
         work = partial(answer, stylist, asked=asked)
-        is_worded = isinstance(asked, schemas.Steered) and (asked.occasion or asked.like)
+        is_worded = getattr(asked, "occasion", None) or getattr(asked, "like", None)
         if upload or asked.text or is_worded or answer in (sketch, worth):
             return await self.lanes.slowly(work, upload)
         if answer is recommend and stylist.is_quick:

@@ -5,7 +5,7 @@ from typing import Annotated, NotRequired
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from goeswith.api.results import Hidden, Idea, Item, Look, Match, SeenPiece
+from goeswith.api.results import Hidden, Idea, Item, Look, Match, SeenPiece, Understood
 from goeswith.api.stylist.user_looks import LONGEST_NAME
 
 Short = Annotated[str, Field(max_length=1000)]
@@ -30,6 +30,14 @@ class Filtered(Asked):
     size: Shorts = Field([], description="Only what is in stock in a size: M, 38 or shoes=39.")
 
 
+class Standing(Asked):
+    occasion: Short | None = Field(None, description="The day to give advice for, in words.")
+
+
+class Words(Request):
+    occasion: Short = Field(min_length=1, description="What it is for, or the weather.")
+
+
 class Steered(Filtered):
     occasion: Short | None = Field(None, description="What it is for, or the weather, in words.")
     like: Short | None = Field(None, description="What the partner should be like, in words.")
@@ -42,11 +50,12 @@ class Wishing(Steered):
 class RecommendQuery(Wishing):
     slot: Short | None = Field(None, description="Default: each slot that the query lacks.")
     k: int | None = Field(None, ge=1, le=200, description="Results a slot: 10, or 3 with no slot.")
+    wearable: bool = Field(False, description="Only what can be worn with the query as it is.")
     ideas: int = Field(0, ge=0, le=6, description="Also name so many ideas for each slot.")
 
 
 class OutfitQuery(Wishing):
-    k: int = Field(3, ge=1, le=20, description="How many looks.")
+    k: int = Field(3, ge=1, le=50, description="How many looks.")
     without: Shorts = Field([], description="Slots to leave out.")
     budget: Short | None = Field(None, description="The most that a whole look may cost.")
 
@@ -69,6 +78,14 @@ class CapsuleQuery(Request):
     occasion: Short | None = Field(None, description="The trip or the season, in words.")
     where: Shorts = Field([], description="Filters such as color=black or price<80.")
     k: int = Field(12, ge=0, le=50, description="How many of its looks to list.")
+
+
+class PackQuery(Request):
+    day: Annotated[
+        list[Short], Field(min_length=1, max_length=31, description="Each day, in words.")
+    ]
+    item: Shorts = Field([], description="Those that must come.")
+    where: Shorts = Field([], description="Filters such as color=black or price<80.")
 
 
 class Page(Request):
@@ -126,6 +143,7 @@ class Copied(NewLook):
 class Opinion(Request):
     items: Annotated[Shorts, Field(min_length=2)]
     liked: bool | None
+    occasion: Short | None = Field(None, description="A no then holds only for this kind of day.")
 
 
 class Added(TypedDict):
@@ -150,6 +168,7 @@ class Recommendations(TypedDict):
     query: list[Item]
     sketches: list[str]
     notes: list[str]
+    understood: NotRequired[Understood]
     ideas: NotRequired[dict[str, list[Idea]]]
     hidden: NotRequired[dict[str, Hidden]]
 
@@ -157,4 +176,5 @@ class Recommendations(TypedDict):
 class Looks(TypedDict):
     notes: list[str]
     outfits: list[Look]
+    understood: NotRequired[Understood]
     hidden: NotRequired[dict[str, Hidden]]

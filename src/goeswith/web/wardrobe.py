@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from goeswith.api import additions
-from goeswith.api.results import Capsule
+from goeswith.api.results import Capsule, Trip, Understood
 from goeswith.readers import photos
 from goeswith.web import schemas
 from goeswith.web.lanes import PHOTO_BODY
@@ -21,6 +21,20 @@ async def capsule(
 ) -> Capsule:
     stylist, options = live.stylist, asked.model_dump(include={"k", "where", "occasion"})
     return await lanes.slowly(lambda _: stylist.capsule(asked.pieces, asked.item, **options))
+
+
+@router.get("/understood", tags=["styling"], summary="What is made of some words about a day.")
+async def understood(
+    live: Model, lanes: Turns, asked: Annotated[schemas.Words, Query()]
+) -> Understood | None:
+    stylist = live.stylist
+    return await lanes.slowly(lambda _: stylist.understood(asked.occasion))
+
+
+@router.get("/pack", tags=["styling"], summary="The fewest pieces that dress each day of a trip.")
+async def pack(live: Model, lanes: Turns, asked: Annotated[schemas.PackQuery, Query()]) -> Trip:
+    stylist = live.stylist
+    return await lanes.slowly(lambda _: stylist.pack(asked.day, asked.item, where=asked.where))
 
 
 @router.post(

@@ -80,9 +80,9 @@ class Stylist(OpenModel):
         self._forget()
 
     query, recommend, pieces = matches.query, matches.recommend, matches.pieces
-    hidden = matches.hidden
+    hidden, understood = matches.hidden, matches.understood
     outfit, judge, picture, standing = looks.outfit, looks.judge, looks.picture, looks.standing
-    capsule, worth = wardrobe.capsule, wardrobe.worth
+    capsule, pack, worth = wardrobe.capsule, wardrobe.pack, wardrobe.worth
     ideas, sketch, sketchable = sketches.ideas, sketches.sketch, sketches.sketchable
     items, item, description = catalogue.items, catalogue.item, catalogue.description
     has, thumbnail = catalogue.has, catalogue.thumbnail

@@ -12,10 +12,11 @@ from goeswith.api.stylist.changes import changing, label_of, rows_named
 from goeswith.catalog.corrections import as_cells, stated_cell
 from goeswith.catalog.items import PRODUCT_FIELDS
 from goeswith.errors import InputError, NotFoundError
-from goeswith.query import word_search
 from goeswith.query.descriptions import description_of, descriptions
 from goeswith.query.filters import passing
 from goeswith.query.hidden import hidden
+from goeswith.query.search import quickly, thoroughly
+from goeswith.query.understanding import understood
 from goeswith.readers.headers import own_name
 from goeswith.userdata import corrections
 
@@ -58,16 +59,19 @@ def thumbnail(self: "Stylist", reference: str) -> bytes:
 def search(
     self: "Stylist", words: str, slot: str | None, where: Texts, page: slice
 ) -> ItemPage | None:
-    # None if no item has the words.
-    rows = word_search.by_words(self.ranker.view, words)
+    # None if that takes an encoder.
+    rows = quickly(self.ranker.view, words)
     return None if rows is None else _page(self, rows, slot, where, page)
 
 
 def search_by_meaning(
     self: "Stylist", words: str, slot: str | None, where: Texts, page: slice
 ) -> ItemPage:
-    rows = word_search.by_meaning(self.trained, self.ranker.view, words)
-    return {**_page(self, rows, slot, where, page), "by_meaning": True}
+    rows, reading, by_meaning = thoroughly(self.trained, self.ranker.view, words)
+    found: ItemPage = {**_page(self, rows, slot, where, page), "by_meaning": by_meaning}
+    if reading:
+        found["understood"] = understood(reading)
+    return found
 
 
 def _page(

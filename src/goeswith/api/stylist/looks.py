@@ -1,21 +1,25 @@
 """Asking about whole looks."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from goeswith.api.arguments import as_texts, as_whole_number
 from goeswith.api.notes import Notes
 from goeswith.api.queries import Ids, Photos, Texts, pieces_of, request_of
 from goeswith.api.results import Look, Noted, Standing, Verdict
-from goeswith.catalog.slots import SHOES, SLOTS, displaced
+from goeswith.catalog.slots import SHOES, displaced
 from goeswith.errors import InputError
-from goeswith.looks import repair
+from goeswith.looks import advice, repair
+from goeswith.looks.outfits import complete
 from goeswith.looks.policy import POLICY
 from goeswith.looks.pool import total
 from goeswith.looks.remark import remark
 from goeswith.looks.reviewed import approved_look, led_by
 from goeswith.looks.score import RatedLook, faults, rate
-from goeswith.looks.search import complete
-from goeswith.query.request import Request
+from goeswith.query.request import PLAIN, Request
 from goeswith.query.results import Piece, Swap
 from goeswith.ranking.ranker import Ranker
 
@@ -51,7 +55,7 @@ def outfit(
         where: Filters, such as `"price<80"`. All must hold.
         without: Slots to leave out.
         occasion: What it is for, or the weather, in free words.
-        like: One piece that each look should have, as in "a red skirt", or "no jeans".
+        like: Pieces that each look should have, as in "a red skirt", or "no jeans".
         size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
         budget: The most that a whole look may cost, given items included.
     """
@@ -59,10 +63,12 @@ def outfit(
     request = request_of(
         ranker, where, size, occasion, like, without=without, budget=budget, is_steered=True
     )
+    if occasion and not like and request.reading and request.reading.price and not request.budget:
+        request = replace(request, budget=request.reading.price)  # It is about the whole look.
     given, notes = pieces_of(ranker.maker, items, images, texts), Notes(ranker, request)
     given = given.making_way_for(displaced(request.wish.slots if request.wish else []))
     if not notes.are_garments(given):
-        return Noted([], notes.said)
+        return notes.beside([])
     looks = complete(ranker, given, request, count)
     is_plain = len(given) == 1 and not (request.occasion or request.wish or request.without)
     if is_plain and (approved := approved_look(ranker, given.rows[0], request)):
@@ -75,11 +81,13 @@ def outfit(
         notes.nothing_left(
             wished or (), f"No wearable look{within} is left after stock, filters and rules."
         )
-    elif looks[0].score < POLICY.poor:
+    elif lacking := advice.lacks(ranker, looks[0].pieces, request):
+        notes.add(*lacking)
+    elif looks[0].score < POLICY.poor and not request.occasion:
         notes.add("Nothing here goes well with this; these looks are the nearest.")
-    found = [as_look(ranker, look) for look in looks]
+    found = [as_look(ranker, look, request) for look in looks]
     notes.check_wish([piece for look in found for piece in look["items"]])
-    return Noted(found, notes.said)
+    return notes.beside(found)
 
 
 def judge(
@@ -106,7 +114,7 @@ def judge(
         raise InputError("an outfit to judge needs two items or more, or a full-length photo")
     look = rate(given)
     rest, slot = given.without(look.weakest), given.slots[look.weakest]
-    best = ranker.top(rest, request, slot, 1)
+    best = ranker.top(rest, replace(request, is_wearable=True), slot, 1)
     swap: Swap | None = None
     if len(best.rows):
         after = round(rate(rest + ranker.maker.of_rows(best.rows.tolist())).score, 1)
@@ -130,7 +138,13 @@ def picture(self: "Stylist", items: Ids = (), *, images: Photos = (), texts: Tex
 
 
 def standing(
-    self: "Stylist", items: Texts, images: Photos, texts: Texts, slot: str | None, dismiss: Texts
+    self: "Stylist",
+    items: Texts,
+    images: Photos,
+    texts: Texts,
+    slot: str | None,
+    dismiss: Texts,
+    occasion: str | None = None,
 ) -> Standing:
     # A look as it stands, with the pieces that have gone or that spoil it set apart.
     ranker, view, ids = self.ranker, self.ranker.view, as_texts("items", items)
@@ -138,17 +152,25 @@ def standing(
     gone = repair.gone(view, self.user.saved, [each for each in ids if each not in usable])
     given = pieces_of(ranker.maker, usable, images, texts, slot, dismiss)
     worn, troubled = repair.sorted_out(given, ranker.decided, gone)
-    return {"look": as_look(ranker, rate(worn)) if worn else None, "troubled": troubled}
+    request = PLAIN
+    with suppress(InputError):  # The look is shown even if its day is not understood.
+        request = request_of(ranker, (), (), occasion)
+    return {"look": as_look(ranker, rate(worn), request) if worn else None, "troubled": troubled}
 
 
-def as_look(ranker: Ranker, look: RatedLook) -> Look:
-    ranks = ranker.scorer.percentiles_within(look.pieces, Request(occasion=look.occasion))
+def as_look(ranker: Ranker, look: RatedLook, request: Request = PLAIN) -> Look:
+    ranks = ranker.scorer.percentiles_within(look.pieces, PLAIN)
     rated = zip(look.pieces.items(), ranks, strict=True)
     pieces: list[Piece] = [{**item, "percentile": round(rank, 2)} for item, rank in rated]
     weakest = pieces[look.weakest]["id"]
-    pieces.sort(key=lambda piece: SLOTS.index(piece["slot"]))
+    order = np.lexsort(
+        [look.pieces.wear["role"], look.pieces.embeddings.slot]
+    )  # A shirt before its jumper.
+    pieces = [pieces[at] for at in order]
     score = round(look.score, 1)
     result: Look = {"items": pieces, "score": score, "reason": remark(look), "weakest": weakest}
     if (price := total(look.pieces)) is not None:
         result["total"] = price
+    if (said := advice.advice(look.pieces, request.occasion)) or request.occasion:
+        result["advice"] = said
     return result

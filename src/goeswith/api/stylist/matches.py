@@ -1,5 +1,6 @@
 """Asking for a garment's partners, and for what is like it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,9 +15,11 @@ from goeswith.api.queries import (
     pieces_of,
     request_of,
 )
-from goeswith.api.results import Hidden, Match, Noted, SeenPiece
-from goeswith.catalog.slots import OTHER, SLOTS, missing_slots
+from goeswith.api.results import Hidden, Match, Noted, SeenPiece, Understood
+from goeswith.attributes.roles import lacks_a_base
+from goeswith.catalog.slots import OTHER, SLOTS, TOP
 from goeswith.errors import InputError
+from goeswith.query import understanding
 from goeswith.query.hidden import hidden as hidden_among
 from goeswith.query.pieces import Pieces
 from goeswith.ranking.likeness import most_alike
@@ -64,6 +67,7 @@ def recommend(
     occasion: str | None = None,
     like: str | None = None,
     size: Texts = (),
+    wearable: bool = False,
 ) -> Noted[Match]:
     """Rank what goes with one or more garments, best first, and say why.
 
@@ -77,14 +81,18 @@ def recommend(
         occasion: What it is for, or the weather, in free words.
         like: What the partner should be like, as in "a red skirt" or "no jeans".
         size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
+        wearable: Only what can be worn with the query as it is, such as a jumper over its shirt.
     """
     ranker = self.ranker
     request = request_of(ranker, where, size, occasion, like, is_steered=True)
     given, request, slots = partners_wanted(ranker, self.query(items, images, texts), request, slot)
+    request = replace(
+        request, is_wearable=wearable or (TOP in slots and lacks_a_base(given.wear["role"]))
+    )
     usual = PER_SLOT if slot or (request.wish and request.wish.slots) else PER_MISSING_SLOT
     count, notes = usual if k is None else as_whole_number("k", k, 1), Notes(ranker, request)
     if not notes.are_garments(given):
-        return Noted([], notes.said)
+        return notes.beside([])
     pinned = {row: at for at, row in enumerate(ranker.pinned(given, request, count))}
     results: list[tuple[tuple[int, float], Match]] = []
     for each in slots:
@@ -96,7 +104,7 @@ def recommend(
     if not matches:
         notes.nothing_left(slots, "Nothing is left to recommend after stock, filters and rules.")
     notes.check_wish(matches)
-    return Noted(matches, notes.said)
+    return notes.beside(matches)
 
 
 def pieces(
@@ -132,8 +140,21 @@ def pieces(
     return [seen(at) for at, slot in enumerate(found.slots) if slot != OTHER]
 
 
+def understood(
+    self: "Stylist", occasion: str | None = None, like: str | None = None
+) -> Understood | None:
+    """Show what is made of some words, with no other answer.
+
+    Args:
+        occasion: What it is for, or the weather, in free words.
+        like: What a partner should be like.
+    """
+    reading = request_of(self.ranker, (), (), occasion, like).reading
+    return None if reading is None else understanding.understood(reading)
+
+
 def hidden(self: "Stylist", items: Ids, where: Texts, size: Texts) -> dict[str, Hidden]:
     # What filters and stock keep out of each slot that these pieces lack.
     count, rows_of = hidden_among(self.ranker.view, as_filters(where, size)), self.encoded.rows_of
-    slots = missing_slots(pieces_of(self.ranker.maker, items).slots)
+    slots = pieces_of(self.ranker.maker, items).missing_slots
     return {SLOTS[slot]: count(rows_of[slot]) for slot in slots}

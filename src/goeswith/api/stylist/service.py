@@ -9,6 +9,7 @@ from goeswith import layout
 from goeswith.catalog.slots import SLOTS
 from goeswith.errors import InputError
 from goeswith.files import stamp
+from goeswith.language.reading import read
 from goeswith.looks.policy import POLICY
 from goeswith.query import word_search
 from goeswith.store import versions
@@ -60,7 +61,8 @@ def warm_up(self: "Stylist") -> None:
         self.query(images=Image.new("RGB", (32, 32)), slot="top")
     if spec.text_encoder:
         self.query(texts="shirt")
-    self.search_by_meaning("shirt", None, (), slice(0))
+    read("a warm day", False, spec.has_default_text_encoder)
+    word_search.by_meaning(self.trained, self.ranker.view, "shirt")
     if self.trained.scoring.drawn_slots:
         self.trained.network.eval()
 

@@ -7,6 +7,8 @@ from goeswith.api.queries import Texts
 from goeswith.api.results import Change, Opinion, SavedChange, SavedLook
 from goeswith.api.stylist.changes import changing, label_of
 from goeswith.errors import InputError
+from goeswith.language.day import Day
+from goeswith.language.reading import read
 from goeswith.looks import repair
 from goeswith.userdata import saved_looks as stored
 from goeswith.userdata.kinds import OPINION
@@ -95,35 +97,60 @@ def delete_look(self: "Stylist", look: str) -> Change:
     return change
 
 
-def like(self: "Stylist", items: Texts, liked: bool | None = True) -> Change:
+def like(
+    self: "Stylist", items: Texts, liked: bool | None = True, *, occasion: str | None = None
+) -> Change:
     """Say yes or no to a look. A no is not offered again, and training learns from both.
 
     Args:
         items: The ids of its pieces.
         liked: True for yes and False for no. None takes that back.
+        occasion: The day that it was offered for. A no then holds only for that kind of day, and
+            teaches nothing.
     """
-    rows, catalog = _look(self, items), self.encoded.catalog
+    rows, catalog, day = _look(self, items), self.encoded.catalog, _day(occasion)
     said = "Took back a yes or no" if liked is None else "Said yes" if liked else "Said no"
     with changing(self, f"{said} to a look with {label_of(self, rows[:1])}") as (records, change):
-        earlier = [e for e in records.values(OPINION) if stored.has_these(e, catalog, rows)]
-        if [each["liked"] for each in earlier] == [liked]:
+        own = (each for each in records.values(OPINION) if stored.has_these(each, catalog, rows))
+        earlier = [e for e in own if not (day and "day" in e) or day.is_of(e["day"])]
+        if day and liked is False:  # A yes for other days stays.
+            earlier = [each for each in earlier if not each["liked"]]
+        if [(each["liked"], "day" in each and not day) for each in earlier] == [(liked, False)]:
             return change
         for each in earlier:
             records.delete(OPINION, each)
         if liked is not None:
             stored.check_room(records, OPINION, "looks have a yes or a no")
-            records.put(OPINION, {"items": [catalog.keys[r] for r in rows], "liked": bool(liked)})
+            opinion = {"items": [catalog.keys[row] for row in rows], "liked": bool(liked)}
+            records.put(OPINION, opinion | ({"day": day.kind} if day and not liked else {}))
     return change
 
 
-def opinions(self: "Stylist") -> list[Opinion]:
-    """The looks that got a yes or a no, newest first."""
-    item, catalog = self.ranker.view.item, self.encoded.catalog
-    return [
-        {"items": list(map(item, catalog.rows_of_look(each["items"]))), "liked": each["liked"]}
-        for each in reversed(self.user.values(OPINION))
-        if all(map(catalog.heirs, each["items"]))
-    ]
+def opinions(self: "Stylist", occasion: str | None = None) -> list[Opinion]:
+    """The looks that got a yes or a no, newest first.
+
+    Args:
+        occasion: Only those that hold for this day. An empty one gives those for any day.
+    """
+    item, catalog, day = self.ranker.view.item, self.encoded.catalog, _day(occasion)
+    found = list[Opinion]()
+    for each in reversed(self.user.values(OPINION)):
+        holds = occasion is None or "day" not in each or (day and day.is_of(each["day"]))
+        if holds and all(map(catalog.heirs, each["items"])):
+            found.append(
+                {
+                    "items": list(map(item, catalog.rows_of_look(each["items"]))),
+                    "liked": each["liked"],
+                }
+            )
+            if "day" in each:
+                found[-1]["day"] = ", ".join(Day.of_kind(each["day"]).words)
+    return found
+
+
+def _day(occasion: str | None) -> Day:
+    """A style makes no kind of day."""
+    return read(as_text("occasion", occasion), False).day._replace(style="") if occasion else Day()
 
 
 def _look(self: "Stylist", items: Texts) -> list[int]:

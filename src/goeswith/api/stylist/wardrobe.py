@@ -2,23 +2,26 @@
 
 from typing import TYPE_CHECKING
 
-from goeswith.api.arguments import as_whole_number
+import numpy as np
+
+from goeswith.api.arguments import as_texts, as_whole_number
 from goeswith.api.notes import Notes
 from goeswith.api.queries import Ids, Photos, Texts, pieces_of, request_of
-from goeswith.api.results import Capsule, Worth
+from goeswith.api.results import Capsule, Packed, Trip, TripDay, Worth
 from goeswith.api.stylist.looks import MAX_LOOKS, as_look
 from goeswith.errors import InputError
-from goeswith.looks.capsule import capsule as pack
-from goeswith.looks.grids import loners
+from goeswith.looks import advice, trip
+from goeswith.looks.capsule import capsule as capsule_of
+from goeswith.looks.capsule import loners
 from goeswith.looks.policy import POLICY
-from goeswith.looks.worth import good_looks, is_twin
+from goeswith.looks.worth import are_twins, gain
 from goeswith.query.request import Request
 from goeswith.ranking.likeness import most_alike
 
 if TYPE_CHECKING:
     from goeswith.api.stylist import Stylist
 
-MAX_PIECES, WORTH_LOOKS = 50, 3
+MAX_PIECES, MAX_DAYS, WORTH_LOOKS = 50, 31, 3
 
 
 def capsule(
@@ -44,17 +47,61 @@ def capsule(
     ranker, request = self.ranker, request_of(self.ranker, where, size, occasion)
     count = as_whole_number("pieces", pieces, 2, MAX_PIECES)
     shown = as_whole_number("k", k, 0, MAX_LOOKS)
-    packed = pack(ranker, pieces_of(ranker.maker, items), request, count, shown)
+    packed = capsule_of(ranker, pieces_of(ranker.maker, items), request, count, shown)
     alone, notes = loners(ranker, Request(request.where)), Notes(ranker, request)
+    notes.add(*advice.lacks(ranker, packed.looks[0].pieces, request) if packed.looks else ())
     if packed.pieces and not packed.good_looks:
         notes.add(f"No look of these scores {POLICY.good} or more; these pieces come nearest.")
     return {
         "pieces": packed.pieces.items(),
         "count": packed.good_looks,
-        "looks": [as_look(ranker, look) for look in packed.looks],
+        "looks": [as_look(ranker, look, request) for look in packed.looks],
         "loners": None if alone is None else list(map(ranker.view.item, alone)),
         **notes.as_key(),
     }
+
+
+def pack(
+    self: "Stylist", days: Texts, items: Ids = (), *, where: Texts = (), size: Texts = ()
+) -> Trip:
+    """Choose the fewest pieces that dress each day of a trip well, with a look for each day.
+
+    Args:
+        days: Up to 31 days, each in free words, as in `["travel, 12°C", "office, rain"]`.
+        items: Catalogue ids of those that must come.
+        where: Filters, such as `"price<80"`. All must hold.
+        size: Only what is in stock in one of these sizes.
+    """
+    ranker, texts = self.ranker, [text.strip() for text in as_texts("days", days)]
+    if not 0 < len(texts) <= MAX_DAYS or not all(texts):
+        raise InputError(f"say what each of 1 to {MAX_DAYS} days is for, as in 'office, 12°C'")
+    requests = [request_of(ranker, where, size, text) for text in texts]
+    musts, notes = pieces_of(ranker.maker, items), Notes(ranker, Request(requests[0].where))
+    pieces, looks = trip.pack(ranker, musts, requests)
+    found = list[TripDay]()
+    for number, (text, request, look) in enumerate(zip(texts, requests, looks, strict=True), 1):
+        own, shown = (
+            Notes(ranker, request, f"Day {number}: "),
+            look and as_look(ranker, look, request),
+        )
+        own.add(
+            *advice.lacks(ranker, look.pieces, request) if look else ["No wearable look is left."]
+        )
+        own.check_wish(shown["items"] if shown else [])
+        found.append({"text": text, "look": shown, **own.as_key()})
+    worn = [{item["id"] for item in day["look"]["items"]} if day["look"] else () for day in found]
+    packed: list[Packed] = [
+        {**item, "days": [number for number, own in enumerate(worn, 1) if item["id"] in own]}
+        for item in pieces.items()
+    ]
+    notes.add(
+        *(
+            f"{p['title']!r} must come, but suits none of these days."
+            for p in packed
+            if not p["days"]
+        )
+    )
+    return {"pieces": packed, "days": found, **notes.as_key()}
 
 
 def worth(
@@ -66,7 +113,7 @@ def worth(
     where: Texts = (),
     size: Texts = (),
 ) -> Worth:
-    """Tell how many good looks one garment would add, and the likest item in the catalogue.
+    """Tell how many new good looks one garment would add, and the likest item in the catalogue.
 
     Args:
         items: Catalogue ids, or what `query` returned.
@@ -78,12 +125,16 @@ def worth(
     ranker, request = self.ranker, request_of(self.ranker, where, size)
     if len(piece := self.query(items, images, texts)) > 1:
         raise InputError("ask about one garment at a time; --query-slot picks one of a photo's")
-    result: Worth = {"item": piece.item(0), "count": 0, "looks": [], "alike": None}
+    result: Worth = {"item": piece.item(0), "count": 0, "fits": 0, "looks": [], "alike": None}
     if (notes := Notes(ranker, request)).are_garments(piece):
-        result["count"], looks = good_looks(ranker, piece, request, WORTH_LOOKS)
+        result["fits"], result["count"], looks = gain(ranker, piece, request, WORTH_LOOKS)
         result["looks"] = [as_look(ranker, look) for look in looks]
         for row in most_alike(ranker.eligibility, piece, 1, request.where):
-            count, _ = good_looks(ranker, ranker.maker.of_rows([row]), request, 0)
+            count = gain(ranker, ranker.maker.of_rows([row]), request, 0).fits
             item = ranker.view.item(row)
-            result["alike"] = {**item, "count": count, "is_twin": is_twin(piece, row)}
+            result["alike"] = {
+                **item,
+                "count": count,
+                "is_twin": bool(are_twins(piece, np.array([row]))[0]),
+            }
     return {**result, **notes.as_key()}

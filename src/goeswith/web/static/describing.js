@@ -2,6 +2,7 @@
 import { call, catalogChanged, state } from "./api.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { el } from "./dom.js";
+import { DRESS_CODES } from "./occasions.js";
 import { reporting, select, SLOTS, titleOf } from "./parts.js";
 import { redraw } from "./router.js";
 import { change } from "./undo.js";
@@ -33,6 +34,11 @@ export async function withdraw(id, field, notice = ({ notes }) => ["Withdrawn.",
 export const describeButton = (item) =>
   el("button", { key: "describe", onclick: reporting(() => openDialog(titleOf(item), () => fieldsOf(item.id), "narrow")) }, "Correct description");
 
+function valuesOf(form) {
+  const data = new FormData(form);
+  return { ...Object.fromEntries(data), dress_codes: data.getAll("dress_codes").join("|") || "none" };
+}
+
 async function fieldsOf(id) {
   const item = await call("description", { id });
   const kinds = [["", "Not known"], ...state.catalog.kinds.map((kind) => [kind, kind])];
@@ -40,7 +46,7 @@ async function fieldsOf(id) {
     el("span", null, label, item.guessed.includes(name) && el("span", { class: "quiet" }, " (a guess)")), input);
   const alert = el("p", { class: "mark", role: "alert" });
   const save = reporting(async () => {
-    const edited = Object.entries(Object.fromEntries(new FormData(form))).filter(([name, value]) => value !== before[name]);
+    const edited = Object.entries(valuesOf(form)).filter(([name, value]) => value !== before[name]);
     // With nothing changed, the user has confirmed it.
     const fields = edited.length > 0 ? Object.fromEntries(edited) : { slot: item.slot };
     await correct(id, fields, edited.length > 0 ? "Corrected." : "Confirmed.")
@@ -56,9 +62,11 @@ async function fieldsOf(id) {
       el("span", { class: "ends quiet" }, el("span", null, low), el("span", null, high)))),
     Object.entries(STYLES).map(([name, label]) => field(label, name,
       el("input", { name, type: "range", min: 0, max: 1, step: 0.01, value: item.styles[name] }))),
+    el("fieldset", { class: "field codes" }, el("legend", null, "Not out of place for", item.guessed.includes("dress_codes") && el("span", { class: "quiet" }, " (a guess)")),
+      DRESS_CODES.map((code) => el("label", null, el("input", { type: "checkbox", name: "dress_codes", value: code, checked: item.dress_codes.includes(code) }), code))),
     el("div", { class: "buttons" }, el("button", { class: "solid" }, "Save")));
-  const before = Object.fromEntries(new FormData(form));
-  const labelOf = (name) => TEXTS[name] ?? STYLES[name] ?? { ...LISTS, ...SCALES, kind: ["Kind"] }[name]?.[0] ?? name;
+  const before = valuesOf(form);
+  const labelOf = (name) => TEXTS[name] ?? STYLES[name] ?? { ...LISTS, ...SCALES, kind: ["Kind"], dress_codes: ["Dress codes"] }[name]?.[0] ?? name;
   const made = Object.entries(item.corrections).map(([name, value]) => el("p", null, `${labelOf(name)}: ${value || "none"}`,
     el("button", { class: "plain", "aria-label": `Withdraw ${labelOf(name)}`,
       onclick: reporting(() => withdraw(id, name).then(closeDialog, (error) => (alert.textContent = error.message))) }, "Withdraw")));

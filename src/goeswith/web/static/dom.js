@@ -53,7 +53,7 @@ export function patch(node, wanted, overrule) {
     if (kept === next) next = next.nextSibling;
     else node.insertBefore(kept ?? child, next);
   }
-  if (node.matches("input:not([type=file]), select") && !isTyped) {
+  if (node.matches("input:not([type=file]), select, textarea") && !isTyped) {
     if (node.value !== value) node.value = value;
     node.checked = checked;
   }

@@ -1,5 +1,5 @@
 // A look as one picture, with its score, its download, and yes and no.
-import { ask, call, state } from "./api.js";
+import { ask, call, refused, state } from "./api.js";
 import { el } from "./dom.js";
 import { drawn, idsOf, reporting, titleOf } from "./parts.js";
 import { go, href, redraw, route } from "./router.js";
@@ -30,10 +30,11 @@ export function downloadButton(items, outside) {
   return el("button", { key: "download", onclick: download }, "Download");
 }
 
-// Those that got a yes or a no, by their keys.
-export async function opinions() {
-  const found = state.catalog.read_only ? [] : (await call("opinions")).opinions;
-  return new Map(found.map((opinion) => [keyOf(opinion.items), opinion]));
+// Those that got a yes or a no, by their keys, as they hold for a day. The latest counts.
+export async function opinions(occasion = "") {
+  const { opinions: found = [] } = state.catalog.read_only ? {} : await call("opinions", { occasion }).catch(refused);
+  const holding = found.filter(({ day }) => occasion || !day).reverse();
+  return Object.assign(new Map(holding.map((opinion) => [keyOf(opinion.items), opinion])), { occasion });
 }
 
 export function opinionButtons(items, known, onNo = redraw) {
@@ -41,15 +42,18 @@ export function opinionButtons(items, known, onNo = redraw) {
   const button = (label, liked) => el("button", { key: label, "aria-pressed": String(held === liked), onclick: reporting(async () => {
     const [address, { path }] = [location.hash, route()];
     const onUndone = () => (route().path === path && location.hash !== address ? go(address) : redraw());
-    const notice = held === liked ? "Taken back." : liked ? "Noted." : "That look will not be offered again.";
-    await change("PUT", "opinions", { body: { items: idsOf(items), liked: held === liked ? null : liked }, notice, onUndone });
+    const notice = held === liked ? "Taken back." : liked ? "Noted." : `That look will not be offered again${known.occasion ? " for this kind of day" : ""}.`;
+    await change("PUT", "opinions", { body: { items: idsOf(items), liked: held === liked ? null : liked, occasion: known.occasion }, notice, onUndone });
     await (liked || held === liked ? redraw : onNo)();
   }) }, label);
   return !state.catalog.read_only && items.length > 1 && [button("Yes", true), button("No", false)];
 }
 
+export const adviceOn = (look) => look.advice?.length > 0 && el("p", { class: "advice" }, look.advice.join(" "));
+
 export const lookCard = (look, known, outside, occasion) => el("article", { class: "look-card", "aria-label": "Look" },
   el("a", { href: lookAddress(look.items, outside, { for: occasion }) }, lookPicture(look.items, outside)),
   look.reason && el("p", { class: "reason" }, look.reason),
+  adviceOn(look),
   look.score !== undefined && el("p", { class: "quiet" }, scoreOf(look)),
   el("div", { class: "buttons" }, !outside?.id && opinionButtons(look.items, known), downloadButton(look.items, outside)));

@@ -11,11 +11,12 @@ import { browse } from "./views/browse.js";
 import { capsule } from "./views/capsule.js";
 import { look } from "./views/look.js";
 import { matches } from "./views/matches.js";
+import { pack } from "./views/pack.js";
 import { review } from "./views/review.js";
 import { saved } from "./views/saved.js";
 import { today } from "./views/today.js";
 
-const VIEWS = new Map(Object.entries({ "": browse, match: matches, look, looks: saved, review, today, capsule, add }));
+const VIEWS = new Map(Object.entries({ "": browse, match: matches, look, looks: saved, review, today, pack, capsule, add }));
 const view = byId("view");
 const places = new Map(); // Where the user was, for each entry of the history.
 /** @type {{ entry: number | null, path: string | null }} */

@@ -1,33 +1,74 @@
-// Saying what looks are for: by a tap, or in words.
+// Saying what looks are for: by a tap, or in words. What was understood is shown as chips.
+import { call, refused } from "./api.js";
 import { el } from "./dom.js";
+import { select } from "./parts.js";
 import { note, route, step } from "./router.js";
 
-// What each button says, and the words that the server is given.
+// What each button says, with its field and the words that the server is given.
 const TAPS = {
-  weather: { Freezing: "-5°C", Chilly: "10°C", Mild: "18°C", Heatwave: "32°C" },
-  plan: { Work: "smart office", Weekend: "casual weekend", Evening: "elegant evening dinner", Sport: "gym workout" },
+  Freezing: ["degrees", "-5°C"], Chilly: ["degrees", "10°C"], Mild: ["degrees", "18°C"], Heatwave: ["degrees", "32°C"],
+  Work: ["dress_code", "office"], Weekend: ["dress_code", "casual"], Evening: ["dress_code", "party"], Sport: ["dress_code", "sport"],
+  Home: ["dress_code", "home"], Outdoors: ["dress_code", "outdoors"], Rain: ["sky", "rain"], Snow: ["sky", "snow"],
+};
+export const DRESS_CODES = ["home", "sport", "outdoors", "beach", "casual", "office", "party", "wedding", "formal", "funeral"];
+const STYLES = ["sporty", "street", "classic", "romantic", "boho", "glam"];
+const CHOICES = {
+  dress_code: ["Dress code", DRESS_CODES],
+  sky: ["Sky", ["dry", "rain", "snow"]],
+  style: ["Style", [...STYLES, "quiet", "bold", ...STYLES.map((style) => `not ${style}`)]],
 };
 
-const ABOUT_WEATHER = /\d|degree|cold|hot|warm|cool|mild|freez|frost|snow|rain|chill|heat|sun(?!d)|winter|summer/i;
+export const occasionOf = (params) => params.get("for")?.trim() ?? "";
+const joined = (parts) => parts.map(({ words }) => words).filter(Boolean).join(", ");
 
-export const occasionOf = (params) =>
-  [...Object.entries(TAPS).map(([name, taps]) => taps[params.get(name)]), params.get("for")?.trim()].filter(Boolean).join(", ");
+// `onChange` is given the words for all of the chips. With none, they can only be read.
+export function chips(understood, onChange) {
+  const chip = (part, at) => {
+    const change = (words) => onChange(joined(understood.parts.map((each) => (each === part ? { words } : each))));
+    const [label, choices] = CHOICES[part.field] ?? [];
+    const degrees = (name, title) => el("input", { name, type: "number", step: "any", min: -60, max: 58, required: true, value: String(understood[name]), "aria-label": title,
+      onchange: ({ target: { form } }) => {
+        const [low, high] = [form.low.valueAsNumber, form.high.valueAsNumber].map((each) => Math.round(10 * each) / 10);
+        if (form.reportValidity()) change(`${Math.min(low, high)} to ${Math.max(low, high)}°C`);
+      } });
+    const content = !onChange ? part.words
+      : choices ? select({ "aria-label": label, onchange: ({ target }) => change(target.value) }, choices.map((each) => [each, each]), part.words)
+        : part.field === "degrees" ? el("form", { onsubmit: (event) => event.preventDefault() }, degrees("low", "Lowest temperature"), "to", degrees("high", "Highest temperature"), "°C")
+          : part.words;
+    return el("span", { class: "chip", key: `${part.field} ${choices ? "" : at}` }, content,
+      onChange && el("button", { "aria-label": `Remove ${part.words}`, onclick: () => change("") }, "×"));
+  };
+  return understood && el("div", { class: "chips", role: "group", "aria-label": "Understood" },
+    el("span", { class: "quiet" }, "Understood:"), understood.parts.map(chip),
+    understood.unused.map((words) => el("s", { class: "chip quiet", title: "These words had no effect" }, words)));
+}
 
-// Words count once they are submitted; until then they are a draft. The latest word on the weather wins.
-export function occasionForm(params, placeholder, ...more) {
-  const submitted = (now) => ({ for: now.get("draft") ?? now.get("for"), draft: null });
+let tapping = Promise.resolve();
+
+// A tap changes its own part of what has been said, even of words that were not yet submitted.
+async function tapped(field, words) {
+  const { params } = route();
+  const occasion = params.get("draft")?.trim() || occasionOf(params);
+  const { parts = [] } = occasion ? await call("understood", { occasion }).catch(refused) : {};
+  const isTakenBack = parts.some((part) => part.words === words);
+  step({ for: joined([...parts.filter((part) => part.field !== field), { words: !isTakenBack && words }]), draft: null, typed: null });
+}
+
+// Words count once they are submitted, and then take the place of every earlier tap.
+export function occasionForm(understood, placeholder, ...more) {
   const submit = (event) => {
     event.preventDefault();
     const words = event.target.words.value;
-    step({ for: words, draft: null, ...(ABOUT_WEATHER.test(words) && { weather: null }) });
+    step({ for: words, typed: words, draft: null });
   };
-  const tap = (name, label) => el("button", { "aria-pressed": String(params.get(name) === label),
-    onclick: () => step((now) => ({ ...submitted(now), [name]: now.get(name) !== label && label })) }, label);
+  const tap = (label, field, words) => el("button", { "aria-pressed": String(Boolean(understood?.parts.some((part) => part.words === words))),
+    onclick: () => (tapping = tapping.then(() => tapped(field, words)).catch(() => step({}))) }, label);
   const now = route().params;
   return el("div", { class: "occasions" },
-    el("div", { class: "buttons taps" }, Object.entries(TAPS).map(([name, taps]) => Object.keys(taps).map((label) => tap(name, label)))),
+    el("div", { class: "buttons taps" }, Object.entries(TAPS).map(([label, [field, words]]) => tap(label, field, words))),
     el("form", { onsubmit: submit },
       el("input", { name: "words", class: "wide", maxlength: 200, placeholder, "aria-label": "Occasion or weather",
-        value: now.get("draft") ?? now.get("for"), oninput: ({ target }) => note({ draft: target.value || " " }) }),
-      el("button", null, "Show")), more);
+        value: now.get("draft") ?? now.get("typed"), oninput: ({ target }) => note({ draft: target.value || " " }) }),
+      el("button", null, "Show")),
+    chips(understood, (words) => step({ for: words, typed: null })), more);
 }

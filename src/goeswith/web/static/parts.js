@@ -98,10 +98,13 @@ export const select = (attributes, options, chosen) =>
 export const pieceButton = (label, item, attributes) =>
   el("button", { key: label, "aria-label": `${label} ${titleOf(item)}`, ...attributes }, label);
 
-// The slots that a look of these items still has room for.
+// The slots that a look of these items still has room for. A top or a dress may take a second layer.
 export function addable(items, slots) {
-  const has = (...wanted) => items.some(({ slot }) => wanted.includes(slot));
-  const clashes = { top: ["dress"], bottom: ["dress"], dress: ["top", "bottom"] };
+  const count = (...wanted) => items.filter(({ slot }) => wanted.includes(slot)).length;
+  const clashes = { bottom: ["dress"], dress: ["top", "bottom"] };
   return Object.keys(slots).filter((slot) =>
-    slot === "accessory" || (slot !== "other" && !has(slot, ...(clashes[slot] ?? []))));
+    slot === "accessory" || (slot === "top" ? count("top", "dress") < 2 : slot !== "other" && !count(slot, ...(clashes[slot] ?? []))));
 }
+
+export const addLabel = (items, slot) =>
+  (slot === "top" && items.some((item) => ["top", "dress"].includes(item.slot)) ? "Add a layer" : `Add ${slot}`);

@@ -1,6 +1,7 @@
 import { call, refused, state } from "../api.js";
 import { el } from "../dom.js";
 import { filterBar, hiddenNote, where } from "../filters.js";
+import { chips } from "../occasions.js";
 import { counted, itemCard, message, SLOTS, warnings } from "../parts.js";
 import { href, redraw, stepping, typed } from "../router.js";
 
@@ -13,7 +14,7 @@ export async function browse(params) {
   const { slots, read_only, has_retired, is_wardrobe } = state.catalog;
   const isRetired = has_retired && params.has("retired");
   const asked = { q, slot, where: [...where(params), isRetired && "published=no"], offset: (page - 1) * PAGE, limit: PAGE };
-  const { total = 0, items = [], hidden, by_meaning, notes, refusal } = await call("items", asked).catch(refused);
+  const { total = 0, items = [], hidden, by_meaning, understood, notes, refusal } = await call("items", asked).catch(refused);
   const search = (event) => {
     event.preventDefault();
     redraw();
@@ -36,7 +37,7 @@ export async function browse(params) {
       filterBar(params, has_retired && el("label", { key: "retired" },
         el("input", { type: "checkbox", checked: isRetired, onchange: ({ target }) => typed({ retired: target.checked && 1, page: null }) }),
         is_wardrobe ? "Retired" : "Unpublished"))),
-    warnings(refusal, notes),
+    warnings(refusal, notes), chips(understood),
     el("p", { class: "quiet" }, counted(total, "item"), by_meaning && total > 0 && ", the closest in meaning",
       q && [" · ", el("a", { href: href("match", { text: q }) }, `What goes with “${q}”?`)]),
     hidden && !isRetired && hiddenNote(hidden),

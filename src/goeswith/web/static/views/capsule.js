@@ -11,15 +11,15 @@ const [FEWEST, USUAL, MOST] = [2, 10, 50];
 export async function capsule(params) {
   const musts = params.getAll("item");
   const size = Math.min(Math.max(parseInt(params.get("pieces")) || USUAL, FEWEST), MOST);
-  const [{ pieces, count, looks, loners, notes, refusal }, known] = await Promise.all([
-    call("capsule", { pieces: size, item: musts, occasion: occasionOf(params) }).catch(refused), opinions()]);
+  const [{ pieces, count, looks, loners, notes, understood, refusal }, known] = await Promise.all([
+    call("capsule", { pieces: size, item: musts, occasion: occasionOf(params) }).catch(refused), opinions(occasionOf(params))]);
   const keeping = (id, must) => step((now) => ({ item: [...now.getAll("item").filter((each) => each !== id), must && id] }));
   const piece = (item) => el("div", { class: "card piece", key: item.id }, itemLink(item, null, picture(item), caption(item)),
     el("div", { class: "buttons" },
       pieceButton("Must come", item, { "aria-pressed": String(musts.includes(item.id)), onclick: () => keeping(item.id, !musts.includes(item.id)) })));
   return el("div", null, el("h1", null, "Capsule"),
-    el("p", { class: "quiet" }, "The few pieces that give the most good looks, for a trip or a season."),
-    occasionForm(params, "Or say it: “a beach holiday”", el("div", { class: "filters" },
+    el("p", { class: "quiet" }, "The few pieces that give the most good looks, for a season or a kind of day."),
+    occasionForm(understood, "Or say it: “a beach holiday”", el("div", { class: "filters" },
       el("label", null, "Pieces", el("input", { id: "pieces", type: "number", min: FEWEST, max: MOST, value: params.get("pieces") ?? USUAL,
         oninput: ({ target }) => typed({ pieces: target.value }) })),
       el("button", { onclick: reporting(() => pickAny("What must come?", ({ id }) => keeping(id, true))) }, "Choose a piece that must come"),
@@ -29,7 +29,7 @@ export async function capsule(params) {
       el("section", { key: "pieces", "aria-label": "Pieces" },
         el("div", { class: "heading" }, el("h2", null, `${counted(pieces.length, "piece")}, ${counted(count, "good look")}`)),
         el("div", { class: "grid small" }, pieces.map(piece))),
-      looks.length > 0 && el("section", { key: "looks", "aria-label": "Looks" }, el("h2", null, count > looks.length ? "The best of them" : "The looks"),
+      looks.length > 0 && el("section", { key: "looks", "aria-label": "Looks" }, el("h2", null, count > looks.length ? "The best of them" : count > 0 ? "The looks" : "The nearest looks"),
         el("p", { class: "quiet" }, SCORE_EXPLAINED),
         el("div", { class: "looks many" }, looks.map((look) => lookCard(look, known, null, occasionOf(params))))),
       loners && el("section", { key: "loners", "aria-label": "Pieces that go with nothing" }, el("h2", null, "Pieces that go with nothing"),

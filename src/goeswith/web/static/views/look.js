@@ -2,8 +2,8 @@
 import { ask, refused, state } from "../api.js";
 import { el } from "../dom.js";
 import { filterBar, where } from "../filters.js";
-import { downloadButton, keyOf, lookPicture, opinionButtons, opinions, SCORE_EXPLAINED, scoreOf } from "../looks.js";
-import { addable, caption, idsOf, itemLink, notify, picture, pieceButton, reporting, warning, warnings } from "../parts.js";
+import { adviceOn, downloadButton, keyOf, lookPicture, opinionButtons, opinions, SCORE_EXPLAINED, scoreOf } from "../looks.js";
+import { addable, addLabel, caption, idsOf, itemLink, notify, picture, pieceButton, reporting, warning, warnings } from "../parts.js";
 import { outsider } from "../photos.js";
 import { ALTERNATIVES, pickMatch } from "../picker.js";
 import { go, note, redraw, route, step } from "../router.js";
@@ -38,7 +38,7 @@ export async function look(params) {
     ({ params } = route());
   }
   const [{ look, troubled }, known] = await Promise.all([
-    ask("standing", { ...outside.values, item: params.getAll("item") }, outside.photo), opinions()]);
+    ask("standing", { ...outside.values, item: params.getAll("item"), occasion: params.get("for") }, outside.photo), opinions(params.get("for") ?? "")]);
   const items = (look?.items ?? []).map(outside.shown);
   const own = idsOf([...items, ...troubled]).filter((id) => !outside.has(id));
   const isRenamed = own.some((id) => !params.getAll("item").includes(id));
@@ -61,7 +61,7 @@ export async function look(params) {
   function choose(slot, leaving) {
     const others = except(idsOf(items), leaving).filter((id) => !outside.has(id));
     const asked = () => (others.length > 0 || outside.id
-      ? ask("recommend", { ...outside.values, item: others, slot, k: ALTERNATIVES + 1, where: where(route().params), occasion: params.get("for") }, outside.photo)
+      ? ask("recommend", { ...outside.values, item: others, slot, k: ALTERNATIVES + 1, wearable: true, where: where(route().params), occasion: params.get("for") }, outside.photo)
       : ask("items", { slot, where: where(route().params) }).then((page) => ({ ...page, results: page.items })));
     return pickMatch(slot, asked, ({ id }) => id !== leaving && !others.includes(id), ({ id }) => step((now) => ({
       item: leaving ? now.getAll("item").map((each) => (each === leaving ? id : each)) : [...now.getAll("item"), id],
@@ -97,7 +97,7 @@ export async function look(params) {
       el("h1", null, params.has("saved") ? "Your saved look" : "Your look"),
       el("p", { class: "quiet" }, items.length > 1 ? [scoreOf(look), isPoor && " · These do not go well together."] : "Add a piece.",
         params.has("for") && ` · For ${params.get("for")}`),
-      items.length > 1 && look.reason && el("p", { class: "reason" }, look.reason),
+      items.length > 1 && look.reason && el("p", { class: "reason" }, look.reason), look && adviceOn(look),
       troubled.length > 0 ? warning("A piece can no longer stay. Replace or remove the one that is marked.")
         : warnings(isOffered ? offer.notes : whyNone),
       items.length > 0 && lookPicture(items, outside),
@@ -107,7 +107,7 @@ export async function look(params) {
       el("div", { class: "grid look" }, troubled.map(outside.shown).map(spoiler), items.map(piece)),
       el("div", { class: "toolbar" },
         el("div", { class: "buttons" }, addable(items, state.catalog.slots).map((slot) =>
-          el("button", { key: slot, onclick: reporting(() => choose(slot)) }, `Add ${slot}`))),
+          el("button", { key: slot, onclick: reporting(() => choose(slot)) }, addLabel(items, slot)))),
         filterBar(params)),
       !state.catalog.read_only && saveForm(params, troubled.length > 0, outside),
       el("p", { class: "quiet" }, `${SCORE_EXPLAINED} “Another idea” keeps what is pinned.`)));

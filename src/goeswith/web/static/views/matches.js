@@ -3,6 +3,7 @@ import { correct, describeButton, withdraw } from "../describing.js";
 import { el } from "../dom.js";
 import { filterBar, hiddenNote, where } from "../filters.js";
 import { lookCard } from "../looks.js";
+import { chips } from "../occasions.js";
 import { caption, counted, itemLink, message, percentile, picture, reasons, reporting, select, SLOTS, titleOf, warnings } from "../parts.js";
 import { outsider } from "../photos.js";
 import { go, href, step, stepping } from "../router.js";
@@ -42,13 +43,13 @@ export async function matches(params) {
     el("a", { class: "action", href: lookWith(item.id), "aria-label": `Build a look with ${titleOf(item)}` }, "Wear together"));
 
   const section = (slot) => {
-    const { results = answer.results, notes = [], refusal } = steered[liked.indexOf(slot)] ?? {};
+    const { results = answer.results, notes = [], understood, refusal } = steered[liked.indexOf(slot)] ?? {};
     const [found, ideas] = [results.filter((item) => item.slot === slot), answer.ideas[slot]];
     const note = (!only || slot === only) && garment.slot !== "other" && hiddenNote(answer.hidden[slot] ?? {});
     return (found.length > 0 || ideas || note) && el("section", { key: slot, "aria-label": SLOTS[slot] },
       el("div", { class: "heading" }, el("h2", null, SLOTS[slot]),
         (only || found.length > 0) && el("a", { id: `more-${slot}`, ...stepping({ slot: only ? null : slot }, "new") }, only ? "All slots" : "See more")),
-      note, warnings(notes.filter((each) => !said.includes(each))),
+      note, chips(understood), warnings(notes.filter((each) => !said.includes(each))),
       el("div", { class: "grid four" },
         ideas && sketchCard({ slot, ideas, like: likeOf(params, slot), refusal }, filtered, outside), found.map(match)));
   };
@@ -69,10 +70,11 @@ export async function matches(params) {
       sections));
 }
 
-function worthPanel({ count, looks, alike }, outside) {
+function worthPanel({ count, fits, looks, alike }, outside) {
   return el("section", { class: "worth", "aria-label": "Worth buying?" }, el("h2", null, "Worth buying?"),
-    alike?.is_twin && el("p", { class: "mark" }, "You have this already, or its twin, so its looks would hardly be new."),
+    alike?.is_twin && el("p", { class: "mark" }, "You have this already, or its twin."),
     el("p", null, count > 0 ? `It would add ${counted(count, "good look")}.` : "It would add no good look.",
+      fits > count && ` It goes with ${counted(fits - count, "look")} that you can make already.`,
       alike ? ` The likest thing here is in ${counted(alike.count, "good look")}.` : " There is nothing like it here."),
     el("div", { class: "looks" }, looks.map((look) => lookCard(look, null, outside)),
       alike && itemLink(alike, { class: "card" }, picture(alike), el("span", { class: "quiet" }, "The likest thing here"), caption(alike))));

@@ -3,7 +3,7 @@ import { call, state } from "../api.js";
 import { describeButton } from "../describing.js";
 import { el } from "../dom.js";
 import { scoreOf } from "../looks.js";
-import { addable, caption, colorOf, idsOf, message, picture, pieceButton, reporting, SLOTS, titleOf, warning } from "../parts.js";
+import { addable, addLabel, caption, colorOf, idsOf, message, picture, pieceButton, reporting, SLOTS, titleOf, warning } from "../parts.js";
 import { ALTERNATIVES, pickMatch } from "../picker.js";
 import { go, href, note, redraw, route, step, stepping } from "../router.js";
 import { change, undo } from "../undo.js";
@@ -51,8 +51,8 @@ function productSheet({ item, colors, doubts, conflicts, approved, score, partne
   async function choose(slot, leaving) {
     const { gender, age } = await call("description", { id: item.id });
     const sameLine = [`age${age === "child" ? "=" : "!="}child`, gender && `gender!=${gender === "men" ? "women" : "men"}`];
-    const others = idsOf(partners.filter((each) => each.slot !== slot && each.slot !== "other"));
-    const asked = () => call("recommend", { item: [item.id, ...others], slot, k: 2 * ALTERNATIVES });
+    const others = idsOf(partners.filter((each) => !leaving.includes(each.id) && each.slot !== "other"));
+    const asked = () => call("recommend", { item: [item.id, ...others], slot, wearable: true, k: 2 * ALTERNATIVES });
     const isOffered = ({ id, added }) => !added && !idsOf([...partners, ...colors]).includes(id);
     return pickMatch(slot, asked, isOffered, (chosen) => decide({ approve: [chosen.id], reject: leaving }).then(redraw), sameLine);
   }
@@ -87,7 +87,7 @@ function productSheet({ item, colors, doubts, conflicts, approved, score, partne
         el("div", { class: "buttons" }, describeButton(item))),
       [...partners].sort((a, b) => ORDER.indexOf(a.slot) - ORDER.indexOf(b.slot)).map(partner)),
     item.slot !== "other" && el("div", { class: "buttons more" },
-      addable([item, ...partners], state.catalog.slots).map((slot) => el("button", { onclick: reporting(() => choose(slot, [])) }, `Add ${slot}`))),
+      addable([item, ...partners], state.catalog.slots).map((slot) => el("button", { onclick: reporting(() => choose(slot, [])) }, addLabel([item, ...partners], slot)))),
     last && el("p", { class: "quiet more last" }, `Last change: ${last.label}. `,
       el("button", { class: "plain", onclick: reporting(() => undo(last.id)) }, "Undo that")),
     rejected.length > 0 && el("section", { "aria-label": "Rejected" }, el("h2", null, "Rejected"),

@@ -1,0 +1,132 @@
+"""What to know about wearing a look on a day, and what the wardrobe lacks for that day."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from goeswith.attributes import heads, roles
+from goeswith.attributes.wear import scales_of
+from goeswith.catalog.fields import DRESS_CODES
+from goeswith.catalog.items import ItemTable
+from goeswith.catalog.kinds import KINDS, TOO_PARTICULAR
+from goeswith.catalog.slots import SLOTS
+from goeswith.catalog.wearers import FOR_WOMEN
+from goeswith.language.day import RAIN
+from goeswith.query.occasion import Occasion
+from goeswith.query.pieces import Pieces
+from goeswith.query.request import Request
+from goeswith.ranking.phrases import Traits, with_article
+from goeswith.ranking.ranker import Ranker
+
+NOTICEABLE = 5  # Degrees.
+PLAINLY_ODD = 0.12  # Of a suitability. A guess that is nearer to passing is not worth a warning.
+PLACES = {
+    "home": "at home", "sport": "for sport", "outdoors": "for the outdoors",
+    "beach": "on the beach", "casual": "on a casual day", "office": "at the office",
+    "party": "for an evening out", "wedding": "at a wedding", "formal": "at a formal event",
+    "funeral": "at a funeral",
+}  # fmt: skip
+_PLURALS = {"top": "tops", "bottom": "bottoms", "dress": "dresses", "bag": "bags"}
+_PLURALS |= {"accessory": "accessories"}
+
+
+class _Findings(NamedTuple):
+    out_of_place: list[int]
+    too_light: float
+    too_warm: float
+    is_exposed: bool
+    comes_off: list[int]  # The outermost first.
+
+
+def advice(look: Pieces, occasion: Occasion | None) -> list[str]:
+    def traits(at: int) -> Traits:
+        return Traits.of(look.cells(at), look.offsets[at])
+
+    role, said = look.wear["role"], []
+    if len(look) > 1 and roles.lacks_a_base(role):
+        layer = traits(int(np.isin(role, (roles.CARDIGAN, roles.PINAFORE)).argmax()))
+        said.append(f"{layer.does('need')} a top underneath")
+    if occasion:
+        found, place = _findings(look, occasion), PLACES.get(occasion.day.dress_code)
+        said += [f"{traits(at).does('look')} out of place {place}" for at in found.out_of_place]
+        said += ["this is too light for the weather"] * (found.too_light > NOTICEABLE)
+        said += ["this is too warm for the weather"] * (found.too_warm > NOTICEABLE)
+        said += ["take an umbrella"] * found.is_exposed
+        if names := " and ".join(traits(at).name for at in found.comes_off):
+            said.append(f"take off {names} when it warms up")
+    return [f"{each[0].upper()}{each[1:]}." for each in said]
+
+
+def lacks(ranker: Ranker, look: Pieces, request: Request) -> list[str]:
+    """Why even the best look falls short."""
+    if not (occasion := request.occasion):
+        return []
+    found, encoded, code, said = (
+        _findings(look, occasion),
+        ranker.encoded,
+        occasion.day.dress_code,
+        [],
+    )
+    on_offer = ranker.eligibility.on_offer(request.where)
+
+    def has(slot: int, is_right: np.ndarray) -> bool:
+        return bool((on_offer & is_right)[encoded.rows_of[slot]].any())
+
+    suits, is_womens = (
+        occasion.suitability(encoded.wear) >= PLAINLY_ODD,
+        (encoded.lines & ~FOR_WOMEN) == 0,
+    )
+    may_be_womens = bool((look.lines & FOR_WOMEN).all() and is_womens.any())
+    slots = [s for s in sorted({look.slots[at] for at in found.out_of_place}) if not has(s, suits)]
+    if slots:
+        names = " or ".join(_PLURALS.get(SLOTS[slot], SLOTS[slot]) for slot in slots)
+        kinds = "; ".join(_fitting_kinds(slot, code, may_be_womens) for slot in slots)
+        said.append(
+            f"No {names} here would do {PLACES[code]}, so this is the nearest. Missing: {kinds}."
+        )
+    outerwear, wear = SLOTS.index("outerwear"), encoded.wear
+    if (
+        found.too_light > NOTICEABLE
+        and occasion.felt
+        and not has(outerwear, wear["least"] < max(occasion.felt[0], 0))
+    ):
+        coat = "a winter coat" if occasion.felt[0] < 8 else "a jacket"
+        said.append(f"Nothing here is warm enough, so this is the nearest. Missing: {coat}.")
+    if found.is_exposed and not has(outerwear, wear["rain"] > 0.5):
+        said.append("Nothing here keeps off rain. Missing: a rain jacket.")
+    return said
+
+
+def _findings(look: Pieces, occasion: Occasion) -> _Findings:
+    wear, role = look.wear, look.wear["role"]
+    odd = np.flatnonzero(
+        (occasion.suitability(wear) < PLAINLY_ODD) & ~occasion.is_taken_off(role)
+    ).tolist()
+    is_exposed = occasion.is_wet and occasion.day.sky == RAIN
+    is_exposed &= not (np.isin(role, (roles.COAT, roles.VEST)) & (wear["rain"] > 0.5)).any()
+    order = [roles.COAT, roles.VEST, roles.CARDIGAN, *[roles.JUMPER] * (roles.SHIRT in role)]
+    layers = [at for own in order for at in np.flatnonzero(role == own).tolist()]
+    worn, off = float(wear["adds"].sum()), list[int]()
+    too_light, too_warm = occasion.gaps(worn, worn - wear["adds"][layers].sum())
+    if occasion.felt and occasion.felt[1] - occasion.felt[0] > NOTICEABLE:
+        for at in (at for at in layers if not (occasion.is_wet and role[at] == roles.COAT)):
+            if occasion.gaps(0, worn - wear["adds"][off].sum())[1] > 0:
+                off.append(at)
+    return _Findings(odd, float(too_light), float(too_warm), bool(is_exposed), off)
+
+
+@cache
+def _fitting_kinds(slot: int, code: str, may_be_womens: bool) -> str:
+    """The two that suit a dress code best."""
+    own = (k for at, k in enumerate(KINDS) if k.slot == SLOTS[slot] and at not in TOO_PARTICULAR)
+    names = [kind.name for kind in own if may_be_womens or not kind.gender] or [SLOTS[slot]]
+    cells = {
+        "id": names,
+        "kind": names,
+        "slot": [SLOTS[slot]] * len(names),
+        "color": ["black"] * len(names),
+    }
+    column = len(heads.SCALES) - len(DRESS_CODES) + DRESS_CODES.index(code)
+    best = (names[at] for at in np.argsort(-scales_of(ItemTable(cells), {})[:, column])[:2])
+    return " or ".join(map(with_article, best)) + " in black" * (code == "funeral")

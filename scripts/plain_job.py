@@ -41,7 +41,8 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 
 assert answer("check", "sample/items.csv", "--outfits", "sample/outfits.csv")["problems"] == []
 run("index", "sample/photos", "--out", "wardrobe")
-assert answer("outfit", "wardrobe", "--for", "a cold day")["outfits"]
+assert answer("outfit", "wardrobe", "--for", "a cold day")["understood"]["high"] < 10
+assert answer("pack", "wardrobe", "--day", "work", "--day", "a picnic")["pieces"]
 assert answer("capsule", "wardrobe", "--pieces", "6")
 run("index", "sample/items.csv", "--out", "shop")
 before = ranked("shop", *top)

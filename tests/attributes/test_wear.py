@@ -93,6 +93,11 @@ def test_stated_cells_stay_and_an_odd_one_is_reported_and_guessed(offline):
     assert (items[2]["layer"], "layer" in items[2]["guessed"]) == ("base", True)
 
 
+@pytest.mark.parametrize("cell", ["0.3", ",3", "3E-01", "０.３"])
+def test_a_share_is_read_as_spreadsheets_write_it(cell):
+    assert Catalog.read([{"id": "a", "title": "shirt", "warmth": cell}]).item(0)["warmth"] == "0.30"
+
+
 def test_a_column_that_only_shares_a_styles_name_stays_the_users_and_private(offline):
     rows = [{"id": title, "title": title, "street": "12 Elm Row"} for title in TITLES[:2]]
     stylist = index(rows, source=offline)

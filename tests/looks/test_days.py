@@ -179,7 +179,7 @@ def test_exports_the_widget_the_review_and_pictures_keep_both_tops(offline, tmp_
 def test_a_no_belongs_to_its_kind_of_day(offline, tmp_path):
     stylist = of_titles(CLOTHES, offline, tmp_path)
     look = first(stylist, "casual, 18°C")
-    stylist.like(list(look), False, occasion="weekend, 17°C")
+    stylist.like(list(look), False, occasion="errands, 17°C")
     assert first(stylist, "casual, 18°C") != look
     assert first(Stylist.load(tmp_path), "18°C") == first(of_titles(CLOTHES, offline), "18°C")
     assert [each["day"] for each in stylist.opinions()] == ["casual, 17°C"]

@@ -117,7 +117,7 @@ def test_a_wish_finds_what_the_index_would_not_list(offline, monkeypatch):
         ("recommend", {"like": "qzxv"}, "cannot tell what 'qzxv' asks for"),
         ("recommend", {"like": "a skirt", "slot": "shoes"}, "is of the slot bottom"),
         ("recommend", {"like": "red " * 100}, "at most"),
-        ("sketch", {"like": "a mug"}, "nothing that joins a look"),
+        ("sketch", {"like": "socks"}, "nothing that joins a look"),
         ("outfit", {"like": "a dress"}, "no room for 'a dress'"),
     ],
 )

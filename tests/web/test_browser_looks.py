@@ -205,6 +205,7 @@ def test_what_was_understood_can_be_changed_and_words_replace_taps(page):
 
 def test_other_ideas_never_go_dead(page):
     page.get_by_role("link", name="Today").click()
+    expect(page.get_by_role("article")).to_have_count(3)
     for _ in range(18):
         before = pictures(page)
         button(page, "Other ideas").click()

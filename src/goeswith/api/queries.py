@@ -139,7 +139,7 @@ def _with_words(request: Request, maker: PieceMaker, texts: dict[str, str]) -> R
         reading = reading._replace(
             price=None, unused=(*reading.unused, f"under {reading.price:.10g}")
         )
-    if not reading:
+    if not (reading or ("occasion" in texts and reading.asks_in_vain)):
         raise InputError(_REFUSALS[name := next(iter(texts))].format(texts[name]))
     where = (*request.where, f"price<={reading.price:.2f}") if reading.price else request.where
     occasion = _occasion(maker, reading.day) if reading.day else None

@@ -1,5 +1,7 @@
 """What each piece does in a look, and the weather that it is for. The curves are model-chosen."""
 
+from functools import cache
+
 import numpy as np
 
 from goeswith.attributes import heads
@@ -26,7 +28,7 @@ _CURVES: dict[int, dict[float, tuple[float, int, int]]] = {
         0.65: (8, -4, 19), 0.75: (9.5, -8, 16), 0.9: (12, -12, 12),
     },
     slots.BOTTOM: {
-        0.14: (0, 21, 40), 0.3: (1.5, 16, 36), 0.43: (2.5, 8, 30), 0.55: (4, -2, 27),
+        0.14: (0, 21, 40), 0.3: (1.5, 16, 36), 0.43: (2.5, 8, 30), 0.55: (4, -2, 26),
         0.65: (5, -6, 22), 0.92: (8, -15, 3),
     },
     slots.DRESS: {0.14: (2, 21, 40), 0.3: (4, 16, 36), 0.42: (6, 9, 28), 0.74: (12, -4, 15)},
@@ -35,7 +37,7 @@ _CURVES: dict[int, dict[float, tuple[float, int, int]]] = {
         0.86: (13, -3, 11), 0.94: (16, -10, 7),
     },
     slots.SHOES: {
-        0.1: (0, 21, 40), 0.2: (0.4, 18, 40), 0.38: (1, 9, 34), 0.48: (1.5, 2, 30),
+        0.1: (0, 21, 40), 0.2: (0.4, 18, 40), 0.38: (1, 9, 30), 0.48: (1.5, 2, 26),
         0.76: (3, -4, 18), 0.95: (4.5, -15, 4),
     },
     slots.BAG: {0.1: (0, 20, 40), 0.35: (0, -15, 40)},
@@ -55,18 +57,23 @@ WEAR = np.dtype(
 )
 
 
+@cache
+def marked(wanted: tuple[int, ...]) -> np.ndarray:
+    """For each role, whether it is one of these."""
+    return np.isin(np.arange(OTHER + 1), wanted)
+
+
 def lacks_a_base(worn: np.ndarray) -> bool:
     """Whether these roles leave a cardigan or a pinafore with nothing under it."""
     own = set(worn.tolist())
     return bool(own & {CARDIGAN, PINAFORE}) and own.isdisjoint((*BASES, DRESS))
 
 
-def completing(worn: np.ndarray) -> np.ndarray:
-    """For each role: whether it can join these as they are. There is room for any accessory."""
+def completing(worn: np.ndarray) -> frozenset[int]:
+    """The roles that can join these as they are. There is room for any accessory."""
     found = ~RIVALS[worn].any(0)
-    found[[CARDIGAN, PINAFORE]] &= bool(np.isin(worn, (*BASES, DRESS)).any())
-    found[ACCESSORY] = True
-    return found
+    found[[CARDIGAN, PINAFORE]] &= marked((*BASES, DRESS))[worn].any()
+    return frozenset([*np.flatnonzero(found).tolist(), ACCESSORY])
 
 
 def wear_of(items: ItemTable, scales: np.ndarray) -> np.ndarray:

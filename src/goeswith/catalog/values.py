@@ -1,6 +1,7 @@
 """Prices and yes-or-no cells, as people write them."""
 
 import re
+from contextlib import suppress
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -111,6 +112,7 @@ def number(cell: str, mark: str | None = None) -> float:
 
 
 def share(cell: str) -> float:
-    if not re.fullmatch(r"(0?[.,]\d+|0|1([.,]0*)?)", cell):
-        raise InputError(f"{cell!r} is not a number from 0 to 1; write it like 0.7")
-    return float(cell.replace(",", "."))
+    with suppress(ValueError):
+        if 0 <= (found := float(cell.replace(",", "."))) <= 1 and "_" not in cell:
+            return abs(found)
+    raise InputError(f"{cell!r} is not a number from 0 to 1; write it like 0.7")

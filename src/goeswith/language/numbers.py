@@ -37,7 +37,7 @@ _VALUES |= {f"{w[:-1]}ies": n for w, n in _VALUES.items() if w.endswith("ty")}
 _PART = rf"(?P<part>{'|'.join(sorted(_VALUES, key=len, reverse=True))})"
 _DASH = r"[-\u2212\u2013\u2014]"
 _MINUS = rf"(?<![\w°]|[\d°] (?={_DASH} )){_DASH} ?(?<!\w {_DASH} )|(?<![\d°a-z]){_DASH}"
-_MINUS += r"|(?:\b(?:minus|negative|moins|menos|meno|min|минус|eksi)|영하|零下|マイナス|氷点下) ?"
+_MINUS += r"|(?:\b(?:minus|negative|moins|menos|meno|min(?= \S+ graden)|минус|eksi)|영하|零下|マイナス|氷点下) ?"
 _BELOW = r"below(?: zero| 0| freezing|(?! ?\d))|unter null|minus(?:grade\w*|(?! ?\w))|bajo cero|"
 _BELOW += r"sotto (?:lo )?zero|(?:sous|en dessous de) zéro|abaixo de zero|negativos?|onder nul|"
 _BELOW += r"мороза|ниже нуля|mrozu|poniżej zera"

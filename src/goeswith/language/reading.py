@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import regex
 
+from goeswith.catalog.kinds import KIND_NUMBERS
+from goeswith.catalog.values import COLORS
 from goeswith.errors import InputError
 from goeswith.language import numbers, tagger
 from goeswith.language.day import DRY, RAIN, SNOW, Day
@@ -27,6 +29,9 @@ IN_SNOW = -1
 _ASKS_LITTLE = ("casual", DRY)
 _ASKS = dict.fromkeys(_ASKS_LITTLE, -2) | dict.fromkeys(("home", "outdoors", "beach", RAIN), -1)
 _CLAUSE = regex.compile(r"(?:[^,;、。]|(?<=\d),(?=\d))+")
+_IDEA = regex.compile(
+    r"(?:an? )?(?:\L<colors> )?\L<kinds>", colors=COLORS, kinds=list(KIND_NUMBERS)
+)
 _SAYS_SOMETHING = regex.compile(r"[\p{L}\p{N}]").search
 
 
@@ -36,6 +41,7 @@ class Reading(NamedTuple):
     refused: tuple[str, ...] = ()
     price: float | None = None  # The most that it may cost.
     unused: tuple[str, ...] = ()
+    asks_in_vain: bool = False  # Some of the unused words ask for something, such as comfort.
 
     def __bool__(self) -> bool:
         return bool(self.day or self.wanted or self.refused or self.price)
@@ -49,7 +55,13 @@ class Reading(NamedTuple):
         lost = [word for word in other.day.words if word not in day.words]
         price = min(filter(None, (self.price, other.price)), default=None)
         lists = self.wanted + other.wanted, self.refused + other.refused
-        return Reading(day, *lists, price, (*self.unused, *other.unused, *lost))
+        return Reading(
+            day,
+            *lists,
+            price,
+            (*self.unused, *other.unused, *lost),
+            self.asks_in_vain or other.asks_in_vain,
+        )
 
 
 class _Part(NamedTuple):
@@ -73,12 +85,17 @@ class _Phrase:
         self.said, self.unused = list[_Part](), list[_Part]()  # Of the day, and left over.
         self.used = np.zeros(len(text), bool)
         self.clauses = [each.span() for each in _CLAUSE.finditer(text)]
-        exact = {span: own for span in self.clauses if (own := _exact(self.words(*span)))}
+        exact = {span: own for span in self.clauses if (own := _exact(self.words(*span), is_wish))}
         self.beliefs = {h: np.eye(len(own))[[0] * len(self.spans)] for h, own in HEADS.items()}
+        if len(self.clauses) > 1:  # After "no jeans," a garment's name need not be a wish.
+            exact = {span: own for span, own in exact.items() if own["role"] == tagger.DAY}
         if len(exact) < len(self.clauses):
-            encoder = _encoder() if may_encode else None
-            meanings = encoder.of_words([text], [self.spans])[0] if encoder else None
-            self.beliefs = tagger.beliefs(tagger.tokens(text, self.spans), meanings, is_wish)
+            words = tagger.tokens(text, self.spans)
+            self.beliefs = tagger.beliefs(words, None, is_wish)
+            # Common phrases need neither the encoder's time nor its download.
+            if may_encode and not tagger.is_sure(words, self.beliefs) and (encoder := _encoder()):
+                [meanings] = encoder.of_words([text], [self.spans])
+                self.beliefs = tagger.beliefs(words, meanings, is_wish)
         for (start, end), labels in exact.items():
             inside = [start <= first < end for first, _ in self.spans]
             for head, names in HEADS.items():
@@ -104,7 +121,7 @@ class _Phrase:
                 self.unused.append(part)
             joins = part.label == tagger.OR
         price = min(prices, default=None)
-        return Reading(day, tuple(wanted), tuple(refused), price, self._unused())
+        return Reading(day, tuple(wanted), tuple(refused), price, self._unused(), bool(self.unused))
 
     def _runs(self, head: str, is_in: np.ndarray) -> Iterator[_Part]:
         """Each stretch of these words, with its likeliest label and that label's share.
@@ -180,8 +197,10 @@ class _Phrase:
         return tuple(filter(_SAYS_SOMETHING, (self.words(*span) for span in sorted(spans))))
 
 
-def _exact(clause: str) -> dict[str, str]:
-    """The labels of a clause that is one of `Day.words`. It needs no network."""
+def _exact(clause: str, is_wish: bool) -> dict[str, str]:
+    """The labels of a clause in our own words: one of `Day.words`, or an idea's name."""
+    if is_wish and _IDEA.fullmatch(clause):
+        return {"role": tagger.WANTED}
     named = {head: clause for head in ("sky", "dress_code", "style") if clause in HEADS[head][1:]}
     named |= {"warmth": tagger.DEGREES} if numbers.is_only_degrees(clause) else {}
     return named and named | {"role": tagger.DAY}

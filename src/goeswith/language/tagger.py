@@ -22,6 +22,7 @@ from goeswith.language.day import DAY_STYLES, SKIES
 WEIGHTS = Path(__file__).with_name("tagger.safetensors")
 DAY, WANTED, REFUSED, OR, PRICE, UNUSABLE = "day", "+", "-", "/", "price", "?"
 DEGREES, IMPLIED = "deg", "~"
+SURE = 0.95
 LEVELS = {"freezing": -5, "cold": 4, "cool": 11, "mild": 18, "warm": 24, "hot": 31}
 # The first label of each is for a word that says nothing of it.
 HEADS = {
@@ -76,6 +77,12 @@ def beliefs(words: list[str], meanings: np.ndarray | None, is_wish: bool) -> Bel
         hidden = hidden + np.hstack([forward, back[::-1]])
     logits = np.split(layers.linear(hidden, "heads"), ENDS[:-1], 1)
     return dict(zip(HEADS, map(softmax, logits), strict=True))
+
+
+def is_sure(words: list[str], found: Beliefs) -> bool:
+    """Whether it has learned each of these words, and has no doubt about any."""
+    is_known = all(_network()[0].numbers_of(word)[0] for word in words)
+    return is_known and all(own.max(1).min() > SURE for own in found.values())
 
 
 def _recurrent(layers: Layers, inputs: np.ndarray, name: str, way: int = 0) -> np.ndarray:

@@ -35,10 +35,11 @@ def with_extras(search: Search, core: Looks, uses: np.ndarray) -> Looks:
         else:
             rest = look.sums[0] / look.weights[0] if look.weights[0] else scale.mean
             can_join &= (fits > rest + margin * scale.spread) & (added >= 1)
-        can_join &= merit.costs[places] < TOLERABLE
+        if not (can_join := can_join & (merit.costs[places] < TOLERABLE)).any():
+            continue
         if not merit.is_weathered:
             can_join &= in_season(search, core, places)[0]
-        order = np.argsort(scale.spread * uses[places] - fits, kind="stable")
+        order = np.argsort(scale.spread * uses[places] + search.tolls[places] - fits, kind="stable")
         rows = [pool.pieces.rows[place] for place in look.places[0] if place != pool.empty]
         for at in order[can_join[order]].tolist():
             if frozenset([*rows, pool.pieces.rows[places[at]]]) not in merit.disliked:

@@ -8,7 +8,7 @@ from goeswith.looks.extras import with_extras
 from goeswith.looks.policy import POLICY
 from goeswith.looks.pool import Pool
 from goeswith.looks.score import RatedLook, faults
-from goeswith.looks.search import NO_PIN, NO_SHOES, Looks, Search
+from goeswith.looks.search import NO_PIN, NO_SHOES, NONE_ON_OFFER, Looks, Search
 from goeswith.looks.variety import tolls
 from goeswith.query.pieces import Pieces
 from goeswith.query.request import Request
@@ -23,18 +23,14 @@ def complete(ranker: Ranker, given: Pieces, request: Request, count: int) -> lis
     def searched(depth: int, is_pinned: bool = True) -> tuple[Search, Looks]:
         pool = Pool(ranker, given, [request], depth)
         search = Search(pool, request.occasion)
-        if given and request.is_varied:  # A toll weighs as much as one of a look's three pairs.
-            search.lifts = pool.lifts - pool.padded(tolls(ranker.maker)[pool.pieces.rows]) / 3
-            search.lifts[pool.worn] = 0
+        if given and request.is_varied:
+            search.tolls[len(given) : -1] = tolls(ranker.maker)[pool.pieces.rows[len(given) :]]
         return search, search.whole(pool.worn, pool.pinned if is_pinned else ())
 
     depth = POLICY.depth if given else POLICY.depth_with_no_piece
     search, looks = searched(depth)
-    if (
-        not search.pool.is_whole
-        and looks.lacks[:1].min(initial=np.inf) >= NO_SHOES
-        and not request.without
-    ):
+    is_stuck = not len(looks.places) or looks.lacks[0] % NONE_ON_OFFER >= NO_SHOES
+    if is_stuck and not search.pool.is_whole:
         search, looks = searched(depth := POLICY.deepest)  # Rules leave no look among the best.
     if not len(looks.places):
         return []

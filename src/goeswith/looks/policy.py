@@ -22,7 +22,7 @@ class Policy(NamedTuple):
     least_held_out: int = 30  # Fewer say too little, so the starter's scale stands.
 
     # Variety among the first looks of different pieces. A toll is no part of a look's score.
-    toll: float = 0.19  # More of it would give many more passable looks, and little more variety.
+    toll: float = 0.21  # More of it would give many more passable looks, and little more variety.
     near_tie: float = 0.15  # Partners whose agreement differs by less share their uses.
     toll_rounds: int = 8
     most_tolled: int = 200  # Items in a slot. Among more, each piece finds partners of its own.

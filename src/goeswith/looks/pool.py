@@ -1,6 +1,7 @@
 """The pieces that looks are put together from: those given, and each role's best for them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -49,7 +50,9 @@ class Pool:
         """
         self.ranker, self.given, self.request, self.is_whole = ranker, given, requests[0], True
         self.worn = list(range(len(given) * are_worn))
-        self._has_room = ~roles.RIVALS[given.wear["role"][self.worn]].any(0)
+        has_rival = roles.RIVALS[given.wear["role"][self.worn]].any(0)
+        self._room = frozenset(np.flatnonzero(~has_rival).tolist())
+        self._of_roles: dict[tuple[int, ...], np.ndarray] = {}
         pinned = list(filter(self._may_lead, ranker.pinned(given, self.request, depth)))
         wanted = [
             [self._wanted(r, want, depth) for want in r.wish.wants] if r.wish else []
@@ -64,35 +67,33 @@ class Pool:
         ]
         self.pieces = pieces = given + ranker.maker.of_rows(rows)
         self.judge, self.empty = Judge(pieces), len(pieces)
-        self.roles = self.padded(pieces.wear["role"], roles.OTHER)
+        self.roles = self.padded(pieces.wear["role"].astype(int), roles.OTHER)
         self.offered = np.arange(len(self.worn), len(given) + len(set(found)))
         self.clashing = np.zeros((len(self.roles),) * 2, bool)
         own = self.roles[:-1]
-        self.clashing[:-1, :-1] = ranker.eligibility.clashes(pieces) | roles.RIVALS[own][:, own]
-        # What is given and has no price is owned already.
-        prices = (
-            cents(ranker.encoded, pieces.rows) if self.request.budget else np.zeros(len(pieces))
-        )
-        self.cents = self.padded(
-            np.where(
-                np.isnan(prices), np.where(np.arange(len(pieces)) < len(given), 0, 1e18), prices
-            )
-        )
+        self.clashing[:-1, :-1] = ranker.eligibility.clashes(pieces) | roles.RIVALS[:, own][own]
         self.lifts = np.zeros(len(self.roles), np.float32)
         if ranker.rules.boosts and self.request.is_steered:
             self.lifts[len(given) : -1] = (
                 POLICY.boost_step * self.judge.scale.spread * ranker.rules.steps[rows]
             )
 
+    @cached_property
+    def cents(self) -> np.ndarray:
+        """What is given and has no price is owned already."""
+        prices = cents(self.ranker.encoded, self.pieces.rows)
+        prices[: len(self.given)] = np.nan_to_num(prices[: len(self.given)])
+        return self.padded(np.nan_to_num(prices, nan=np.inf))
+
     @staticmethod
     def padded(values: np.ndarray, empty: int = 0) -> np.ndarray:
-        return np.append(values, np.array(empty, values.dtype))
+        return np.concatenate([values, np.array([empty], values.dtype)])
 
     def of_roles(self, *wanted: int) -> np.ndarray:
         """Whether each place has one of these."""
-        table = np.zeros(roles.OTHER + 1, bool)
-        table[list(wanted)] = True
-        return table[self.roles]
+        if wanted not in self._of_roles:
+            self._of_roles[wanted] = roles.marked(wanted)[self.roles]
+        return self._of_roles[wanted]
 
     def passing(self, request: Request) -> np.ndarray:
         """The offered places that one day's words do not rule out."""
@@ -104,7 +105,8 @@ class Pool:
 
     def _is_open(self, slot: int) -> bool:
         """A model that has learned nothing of shoes does not guess at them."""
-        is_known = slot <= slots.DRESS or self.ranker.scorer.scoring.related[slot].any()
+        scoring = self.ranker.scorer.scoring
+        is_known = slot <= slots.DRESS or scoring.any_slots or scoring.related[slot].any()
         return bool(is_known) and slot not in (slots.OTHER, *self.request.without)
 
     def _may_lead(self, row: int) -> bool:
@@ -114,16 +116,11 @@ class Pool:
         return self._is_open(slot) and not is_wished
 
     def _listed(self, request: Request, depth: int) -> list[int]:
-        is_layered = bool(request.occasion and request.occasion.felt)
-        has_base = not self._has_room[list(roles.BASES)].all()  # It needs no other.
-        found = []
-        for slot, own, share in (*_LISTS[has_base:], *_FOR_LAYERING * is_layered):
-            if self._is_open(slot) and self._has_room[list(own)].any():
-                is_listed = np.zeros(roles.OTHER + 1, bool)
-                is_listed[list(own)] = True
-                allowed = (
-                    self._allowed(request, slot) & is_listed[self.ranker.encoded.roles_of[slot]]
-                )
+        is_layered, found = bool(request.occasion and request.occasion.felt), []
+        has_base = not self._room.issuperset(roles.BASES)
+        for slot, listed, share in (*_LISTS[has_base:], *_FOR_LAYERING * is_layered):
+            if (own := self._room.intersection(listed)) and self._is_open(slot):
+                allowed = self._allowed(request, slot, own)
                 self.is_whole &= bool(np.count_nonzero(allowed) <= depth * share)
                 found += self._best(request, slot, allowed, int(depth * share))
         return found
@@ -136,7 +133,7 @@ class Pool:
             {},
         )
         for slot in filter(self._is_open, want.slots or range(slots.OTHER)):
-            allowed = self._allowed(request, slot)
+            allowed = self._allowed(request, slot, self._room)
             if slot in slots.displaced(taken):  # Only what it names may join as another layer.
                 allowed &= want.is_met[rows_of[slot]] & bool(want.slots)
             if allowed.any() or slot not in slots.displaced(taken):
@@ -148,9 +145,9 @@ class Pool:
         )
         return self._best(request, slot, want.nearest(rows_of[slot], options[slot]), depth)
 
-    def _allowed(self, request: Request, slot: int) -> np.ndarray:
+    def _allowed(self, request: Request, slot: int, own: frozenset[int]) -> np.ndarray:
         encoded, allowed = self.ranker.encoded, self.ranker.allowed(self.given, request, slot)
-        allowed &= self._has_room[encoded.roles_of[slot]]
+        allowed &= encoded.with_roles(slot, own)
         if request.budget is not None:
             allowed &= cents(encoded, encoded.rows_of[slot]) <= self._money_left()
         return allowed

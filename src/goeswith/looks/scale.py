@@ -72,7 +72,9 @@ class Pairs:
 
     def fits(self, look: Sequence[int]) -> np.ndarray:
         """Of each piece with the others. It is infinite where only pairs of others tell."""
-        sums, weights = (each[np.ix_(look, look)].sum(1) for each in (self.weighted, self.weights))
+        sums, weights = (
+            each.take(look, 0).take(look, 1).sum(1) for each in (self.weighted, self.weights)
+        )
         return np.where(weights > weights.max() / 100, sums / weights.clip(1e-9), np.inf)
 
 

@@ -15,6 +15,7 @@ from goeswith.query.order import best_first
 
 # What a look loses for lacking each. Any of them outweighs all else that can be said of it.
 NO_BODY, NO_SHOES, NO_PIN = 1e6, 1e5, 1e4
+NONE_ON_OFFER = 1e7  # For a part of the body that no deeper search would cover.
 AT_ONCE = 200_000  # Looks in one array.
 
 
@@ -30,13 +31,14 @@ class Looks(NamedTuple):
         return Looks(*(each[rows] for each in self))
 
     def total(self, values: np.ndarray) -> np.ndarray:
-        return values[self.places].sum(1)
+        return np.add.reduce(values.take(self.places), 1)
 
 
 class Search:
     def __init__(self, pool: Pool, occasion: Occasion | None) -> None:
         self.pool, self.judge, self.merit = pool, pool.judge, Merit(pool, occasion)
-        self.lifts, self.offered, self.wanted = pool.lifts, pool.offered, pool.wanted[0]
+        self.offered, self.wanted = pool.offered, pool.wanted[0]
+        self.tolls = np.zeros_like(pool.lifts)
         self.prices: np.ndarray | None = None  # What each piece costs a suitcase.
         self.width, self.endings = POLICY.width, POLICY.endings
 
@@ -60,19 +62,12 @@ class Search:
         request, of_roles = self.pool.request, self.pool.of_roles
         legs, torso = of_roles(*roles.LEGS), of_roles(*roles.BASES, roles.DRESS)
         is_asked = any(not own[looks.places].any() for own in (legs, torso, of_roles(roles.SHOES)))
-        for slot, own, covering in (
-            (slots.BOTTOM, roles.LEGS, legs),
-            (slots.TOP, roles.BASES, torso),
-        ):
-            lack = NO_BODY if request.may_be_partial or slot in request.without else np.inf
-            is_open = looks.total(covering) == 0
-            looks = self._step(
-                looks,
-                self.among(*own),
-                is_open,
-                lack,
-                width=(8 if slot == slots.TOP else 80) * self.width,
-            )
+        steps = (slots.BOTTOM, roles.LEGS, legs, 80), (slots.TOP, roles.BASES, torso, 8)
+        for slot, own, covering, widening in steps:  # Half a look says little, so more go on.
+            places, is_open = self.among(*own), looks.total(covering) == 0
+            lack = NO_BODY if len(places) and slot not in request.without else NONE_ON_OFFER
+            lack = lack if request.may_be_partial or slot in request.without else np.inf
+            looks = self._step(looks, places, is_open, lack, width=widening * self.width)
         if not self.pool.worn:
             looks = looks.take(looks.total(legs | torso) > 0)
         shoes, is_bare = self.among(roles.SHOES), looks.total(of_roles(roles.SHOES)) == 0
@@ -106,8 +101,10 @@ class Search:
     def trying(self, looks: Looks, places: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each look with each piece: its sum, its weight, and whether it can be worn."""
         pairs, pool = self.judge.pairs, self.pool
-        tables = pairs.weighted[:, places], pairs.weights[:, places], pool.clashing[:, places]
-        sums, weights, clashes = (table[looks.places.T].sum(0, table.dtype) for table in tables)
+        sums, weights, clashes = (
+            np.add.reduce(table.take(places, 1).take(looks.places.T, 0), dtype=table.dtype)
+            for table in (pairs.weighted, pairs.weights, pool.clashing)
+        )
         if budget := pool.request.budget:
             clashes |= looks.total(pool.cents)[:, None] + pool.cents[places] > round(100 * budget)
         return sums + looks.sums[:, None], weights + looks.weights[:, None], ~clashes
@@ -150,16 +147,20 @@ class Search:
             )
             longer = np.column_stack([own.places[rows], places[columns]])
             found.append((longer, *(a[rows, columns] for a in (sums, weights, lacks, merits))))
-        if not found:
-            return looks
+        if len(found) < 2:
+            return Looks(*found[0][:-1]) if found else looks
         *parts, merits = map(np.concatenate, zip(*found, strict=True))
         return Looks(*parts).take(best_first(merits, width or self.width))
 
     def _promise(
         self, sums: np.ndarray, weights: np.ndarray, total: Total, spare: float
     ) -> np.ndarray:
-        """A piece that stands alone so far, such as a dress, is given the benefit of the doubt."""
-        scores = self.judge.scores(sums, weights, total(self.lifts))
+        """A piece that stands alone so far, such as a dress, is given the benefit of the doubt.
+
+        A toll weighs as much as one of a look's three pairs.
+        """
+        lifts = self.pool.lifts - self.tolls / 3
+        scores = self.judge.scores(sums, weights, total(lifts) if lifts.any() else 0)
         if self.prices is not None:  # Fewer pieces matter only once a look is good.
             scores += (scores - POLICY.good).clip(-POLICY.piece_price, 0) - total(self.prices)
         scores += POLICY.doubt * (weights == 0) * bool(spare)

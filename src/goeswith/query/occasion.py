@@ -17,6 +17,7 @@ from goeswith.language.day import BOLD, NOT, QUIET, RAIN, SNOW, Day
 CODE_COSTS = {2e-4: 260, 0.02: 150, 0.1: 95, SUITS - 0.05: 50, SUITS + 0.1: 20, 0.6: 7, 1: 0}
 TAKEN_OFF = 0.2  # Of that, for what is only worn on the way.
 STYLE_COST, SOAKED, OPEN_IN_THE_WET, DAMP_FEET = 30, 130, 120, 10
+PLAINLY_WRONG = 90  # Nothing that costs more is found by a search for a day.
 TOLERABLE = 20  # An extra that costs more is not added, and a match is not said to suit.
 NAKED = 31  # The degrees at which one needs nothing on. Each piece takes some off that.
 COLD_SLACK, WARM_SLACK, COLDEST, HOTTEST = 1, 2, -7, 28
@@ -86,7 +87,7 @@ class Occasion:
             list(CODE_COSTS.values()),
         )
         costs += STYLE_COST * self._off_style(wear)
-        costs *= np.where(self.is_taken_off(role), TAKEN_OFF, 1)
+        costs = np.where(self.is_taken_off(role), TAKEN_OFF * costs.clip(max=100), costs)
         if self.felt:
             (low, high), is_layer = self.felt, is_coat | (role == roles.CARDIGAN)
             hour = 0.6 * low + 0.4 * high

@@ -58,7 +58,9 @@ class Pieces:
     @cached_property
     def wear(self) -> np.ndarray:
         """Each piece's role in a look, and the days that it is for."""
-        found = self.maker.encoded.wear[self.rows]
+        found = self.maker.encoded.wear.take(self.rows)
+        if not self.new_items:
+            return found
         for at, new in zip(
             np.flatnonzero(np.array(self.rows) == NOT_IN_CATALOG).tolist(),
             self.new_items,

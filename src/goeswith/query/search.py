@@ -6,7 +6,7 @@ from goeswith.language.reading import MAX_TEXT, Reading, read
 from goeswith.language.wishes import named_in, telling_words
 from goeswith.models.trained import TrainedModel
 from goeswith.query import word_search
-from goeswith.query.occasion import TOLERABLE, Occasion
+from goeswith.query.occasion import PLAINLY_WRONG, TOLERABLE, Occasion
 from goeswith.query.order import best_first
 from goeswith.query.view import View
 
@@ -37,7 +37,7 @@ def thoroughly(
         rows = rows[~(encoded.columns["price"].numbers[rows] > reading.price)]
     if reading.day:
         costs = Occasion(reading.day).costs(encoded.wear[rows], is_alone=True)
-        suit = np.flatnonzero(costs < min(costs.min(initial=np.inf), TOLERABLE) + TOLERABLE)
+        suit = np.flatnonzero(costs < min(costs.min(initial=np.inf) + 2 * TOLERABLE, PLAINLY_WRONG))
         rows = rows[suit[best_first(-costs[suit], len(suit))]]
     return rows, reading, any(by_meaning for _, by_meaning in found)
 

@@ -28,4 +28,4 @@ def understood(reading: Reading) -> Understood:
 
 
 def in_words(found: Understood) -> str:
-    return ", ".join(part["words"] for part in found["parts"])
+    return ", ".join(part["words"] for part in found["parts"]) or "nothing that can be used"

@@ -110,5 +110,5 @@ class Ranker:
     def allowed(self, pieces: Pieces, request: Request, slot: int) -> np.ndarray:
         allowed, wish = self.eligibility.allowed(pieces, slot, request.where), request.wish
         if request.is_wearable:
-            allowed = allowed & completing(pieces.wear["role"])[self.encoded.roles_of[slot]]
+            allowed = allowed & self.encoded.with_roles(slot, completing(pieces.wear["role"]))
         return allowed & ~wish.is_excluded[self.encoded.rows_of[slot]] if wish else allowed

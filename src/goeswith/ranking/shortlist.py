@@ -23,7 +23,7 @@ SCORED_AT_ONCE = 256  # Small enough to stay in the processor's cache.
 # Larger slots use shortened vectors: for one query at a time, and for a block of them.
 WHOLE_UP_TO, WHOLE_IN_BLOCKS = 500, 4000
 WIDTH, SAMPLE = 64, 4000
-SPARE = 3  # So many times the wanted items are scored exactly.
+SPARE = 2  # So many times the wanted items are scored exactly.
 Leaders = tuple[np.ndarray, np.ndarray]  # Rows or places, and their exact scores, best first.
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, fields
 from pathlib import Path
 
 import numpy as np
@@ -42,8 +42,9 @@ def as_files(trained: TrainedModel, encoded: EncodedCatalog) -> dict[str, bytes 
     problems, history = io.StringIO(), trained.history
     write_csv(problems, ("file", "row", "id", "problem"), map(astuple, encoded.catalog.problems))
     outfits = {name: getattr(history, name) for name in ("looks", "splits", "styled_keys", "given")}
+    identity = encoded.catalog.identity
     items = {name: getattr(encoded.catalog, name) for name in _OF_ITEMS} | {
-        "identity": vars(encoded.catalog.identity),
+        "identity": {each.name: getattr(identity, each.name) for each in fields(identity)},
         "listings": encoded.catalog.listings and vars(encoded.catalog.listings),
     }
     texts = {

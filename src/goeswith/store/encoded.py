@@ -1,8 +1,8 @@
 """A catalogue as one model sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from safetensors.numpy import load, save
@@ -69,9 +69,10 @@ class EncodedCatalog:
         return wear_of(self.catalog, self.features[SCALES])
 
     @cached_property
-    def roles_of(self) -> list[np.ndarray]:
-        """Those of `rows_of`."""
-        return [self.wear["role"][rows] for rows in self.rows_of]
+    def with_roles(self) -> Callable[[int, frozenset[int]], np.ndarray]:
+        """Which of a slot's `rows_of` have one of some roles."""
+        own, rows_of = self.wear["role"], self.rows_of
+        return cache(lambda slot, wanted: np.isin(own[rows_of[slot]], list(wanted)))
 
     @cached_property
     def codes(self) -> dict[str, np.ndarray]:
@@ -157,7 +158,7 @@ def _encoded_once(trained: TrainedModel, features: Features, among: Features) ->
         return trained.encode(features, among)
     inputs = b"".join(features[name].tobytes() for name in sorted(features))
     model = trained.files[WEIGHTS] + trained.files.get(LESSON, b"")
-    cache, key = Cache("corrected items"), digest(model + inputs)
-    if (stored := cache.get(key)) is None:
-        cache.put(key, stored := save(trained.encode(features).arrays()))
+    known, key = Cache("corrected items"), digest(model + inputs)
+    if (stored := known.get(key)) is None:
+        known.put(key, stored := save(trained.encode(features).arrays()))
     return Embeddings(**load(stored))

@@ -61,7 +61,7 @@ def warm_up(self: "Stylist") -> None:
         self.query(images=Image.new("RGB", (32, 32)), slot="top")
     if spec.text_encoder:
         self.query(texts="shirt")
-    read("a warm day", False, spec.has_default_text_encoder)
+    read("a warm day", False)
     word_search.by_meaning(self.trained, self.ranker.view, "shirt")
     if self.trained.scoring.drawn_slots:
         self.trained.network.eval()

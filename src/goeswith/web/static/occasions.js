@@ -1,7 +1,7 @@
 // Saying what looks are for: by a tap, or in words. What was understood is shown as chips.
 import { call, refused } from "./api.js";
 import { el } from "./dom.js";
-import { select } from "./parts.js";
+import { reporting, select } from "./parts.js";
 import { note, route, step } from "./router.js";
 
 // What each button says, with its field and the words that the server is given.
@@ -43,26 +43,30 @@ export function chips(understood, onChange) {
     understood.unused.map((words) => el("s", { class: "chip quiet", title: "These words had no effect" }, words)));
 }
 
-let tapping = Promise.resolve();
+let known = { occasion: "", parts: [] }; // So that a tap seldom has to wait for the server.
 
 // A tap changes its own part of what has been said, even of words that were not yet submitted.
 async function tapped(field, words) {
-  const { params } = route();
-  const occasion = params.get("draft")?.trim() || occasionOf(params);
-  const { parts = [] } = occasion ? await call("understood", { occasion }).catch(refused) : {};
-  const isTakenBack = parts.some((part) => part.words === words);
-  step({ for: joined([...parts.filter((part) => part.field !== field), { words: !isTakenBack && words }]), draft: null, typed: null });
+  const said = () => route().params.get("draft")?.trim() || occasionOf(route().params);
+  const occasion = said();
+  const { parts = [] } = !occasion ? {} : occasion === known.occasion ? known : await call("understood", { occasion }).catch(refused);
+  if (occasion !== said()) return; // The user has moved on meanwhile.
+  const kept = parts.filter((part) => part.field !== field);
+  const changed = parts.some((part) => part.words === words) ? kept : [...kept, { field, words }];
+  known = { occasion: joined(changed), parts: changed };
+  step({ for: known.occasion, draft: null, typed: null });
 }
 
 // Words count once they are submitted, and then take the place of every earlier tap.
-export function occasionForm(understood, placeholder, ...more) {
+export function occasionForm(occasion, understood, placeholder, ...more) {
+  if (occasion === occasionOf(route().params)) known = { occasion, parts: understood?.parts ?? [] };
   const submit = (event) => {
     event.preventDefault();
     const words = event.target.words.value;
     step({ for: words, typed: words, draft: null });
   };
   const tap = (label, field, words) => el("button", { "aria-pressed": String(Boolean(understood?.parts.some((part) => part.words === words))),
-    onclick: () => (tapping = tapping.then(() => tapped(field, words)).catch(() => step({}))) }, label);
+    onclick: reporting(() => tapped(field, words)) }, label);
   const now = route().params;
   return el("div", { class: "occasions" },
     el("div", { class: "buttons taps" }, Object.entries(TAPS).map(([label, [field, words]]) => tap(label, field, words))),

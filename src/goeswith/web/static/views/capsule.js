@@ -19,7 +19,7 @@ export async function capsule(params) {
       pieceButton("Must come", item, { "aria-pressed": String(musts.includes(item.id)), onclick: () => keeping(item.id, !musts.includes(item.id)) })));
   return el("div", null, el("h1", null, "Capsule"),
     el("p", { class: "quiet" }, "The few pieces that give the most good looks, for a season or a kind of day."),
-    occasionForm(understood, "Or say it: “a beach holiday”", el("div", { class: "filters" },
+    occasionForm(occasionOf(params), understood, "Or say it: “a beach holiday”", el("div", { class: "filters" },
       el("label", null, "Pieces", el("input", { id: "pieces", type: "number", min: FEWEST, max: MOST, value: params.get("pieces") ?? USUAL,
         oninput: ({ target }) => typed({ pieces: target.value }) })),
       el("button", { onclick: reporting(() => pickAny("What must come?", ({ id }) => keeping(id, true))) }, "Choose a piece that must come"),

@@ -30,8 +30,9 @@ export async function pack(params) {
       { "aria-pressed": String(musts.includes(item.id)), onclick: () => step(toggled("item", item.id, !musts.includes(item.id))) })));
   const day = ({ text, look, understood, notes: said }, at) => el("div", { key: at, role: "group", "aria-label": `Day ${at + 1}` },
     el("h3", null, `Day ${at + 1}: ${text}`),
+    look && lookCard(look, known[at], null, text),
     chips(understood, (words) => step({ day: days.map((each, place) => (place === at ? words || "casual" : each)), draft: null })),
-    look && lookCard(look, known[at], null, text), warnings(said));
+    warnings(said));
   return el("div", null, el("h1", null, "Pack"),
     el("p", { class: "quiet" }, "The fewest pieces that dress each day of a trip well. Write one day on each line."),
     el("form", { class: "trip", onsubmit: submit },

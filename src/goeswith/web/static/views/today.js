@@ -39,7 +39,7 @@ export async function today(params) {
     redraw();
   });
   return el("div", null, el("h1", null, "What to wear today"),
-    occasionForm(hand.understood, "Or say it: “a June wedding”"),
+    occasionForm(occasion, hand.understood, "Or say it: “a June wedding”"),
     (params.has("color") || params.has("price")) && el("p", { class: "quiet" }, "The colour and price filters do not apply here."),
     hand.refusal || hand.looks.length > 0 ? warnings(hand.refusal, hand.notes)
       : message("No look for that", el("p", null, [...hand.notes, "A look needs a top and a bottom, or a dress."].join(" "))),

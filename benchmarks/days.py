@@ -55,7 +55,7 @@ def can_meet(items: list, code: str) -> bool:
 
 
 def draw_sheets(other: Path) -> None:
-    wardrobes, found = list(looks.wardrobes(data, "test", 6, 0)), []
+    wardrobes, found = list(looks.wardrobes(data, "test", 6, 1)), []
     blocks = (Path(__file__).with_name("phrases") / "days.txt").read_text("utf-8").split("\n\n")
     weeks = [block.splitlines() for block in blocks] + [[]] * 3
     days = [text + weather for text in OCCASIONS.values() for weather in WEATHERS] + list(RAINS)

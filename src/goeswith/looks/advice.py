@@ -1,13 +1,13 @@
 """What to know about wearing a look on a day, and what the wardrobe lacks for that day."""
 
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from goeswith.attributes import heads, roles
 from goeswith.attributes.wear import scales_of
-from goeswith.catalog.fields import DRESS_CODES
+from goeswith.catalog.fields import DRESS_CODES, FORMALITY
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.kinds import KINDS, TOO_PARTICULAR
 from goeswith.catalog.slots import SLOTS
@@ -80,8 +80,9 @@ def lacks(ranker: Ranker, look: Pieces, request: Request) -> list[str]:
     may_be_womens = bool((look.lines & FOR_WOMEN).all() and is_womens.any())
     slots = [s for s in sorted({look.slots[at] for at in found.out_of_place}) if not has(s, suits)]
     if slots:
+        worn = frozenset(look.cells(at).get("kind", "") for at in range(len(look)))
         names = " or ".join(_PLURALS.get(SLOTS[slot], SLOTS[slot]) for slot in slots)
-        kinds = "; ".join(_fitting_kinds(slot, code, may_be_womens) for slot in slots)
+        kinds = "; ".join(_fitting_kinds(slot, code, may_be_womens, worn) for slot in slots)
         said.append(
             f"No {names} here would do {PLACES[code]}, so this is the nearest. Missing: {kinds}."
         )
@@ -116,9 +117,9 @@ def _findings(look: Pieces, occasion: Occasion) -> _Findings:
     return _Findings(odd, float(too_light), float(too_warm), bool(is_exposed), off)
 
 
-@cache
-def _fitting_kinds(slot: int, code: str, may_be_womens: bool) -> str:
-    """The two that suit a dress code best."""
+@lru_cache(256)
+def _fitting_kinds(slot: int, code: str, may_be_womens: bool, worn: frozenset[str]) -> str:
+    """The two that suit a dress code best. One that is worn already needs to be a better one."""
     own = (k for at, k in enumerate(KINDS) if k.slot == SLOTS[slot] and at not in TOO_PARTICULAR)
     names = [kind.name for kind in own if may_be_womens or not kind.gender] or [SLOTS[slot]]
     cells = {
@@ -128,5 +129,8 @@ def _fitting_kinds(slot: int, code: str, may_be_womens: bool) -> str:
         "color": ["black"] * len(names),
     }
     column = len(heads.SCALES) - len(DRESS_CODES) + DRESS_CODES.index(code)
+    better = "dressier" if FORMALITY[code] > 0 else "different"
     best = (names[at] for at in np.argsort(-scales_of(ItemTable(cells), {})[:, column])[:2])
-    return " or ".join(map(with_article, best)) + " in black" * (code == "funeral")
+    return " or ".join(
+        with_article(f"{better} {kind}" if kind in worn else kind) for kind in best
+    ) + " in black" * (code == "funeral")

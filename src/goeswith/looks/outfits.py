@@ -23,6 +23,7 @@ def complete(ranker: Ranker, given: Pieces, request: Request, count: int) -> lis
     def searched(depth: int, is_pinned: bool = True) -> tuple[Search, Looks]:
         pool = Pool(ranker, given, [request], depth)
         search = Search(pool, request.occasion)
+        search.width *= 8 if depth >= POLICY.deepest else 1
         if given and request.is_varied:
             search.tolls[len(given) : -1] = tolls(ranker.maker)[pool.pieces.rows[len(given) :]]
         return search, search.whole(pool.worn, pool.pinned if is_pinned else ())

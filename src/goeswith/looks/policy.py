@@ -45,7 +45,7 @@ class Policy(NamedTuple):
 
     # The search.
     depth: int = 16  # Pieces of each role.
-    depth_with_no_piece: int = 60  # With none given, no score orders them.
+    depth_with_no_piece: int = 48  # With none given, no score orders them.
     deepest: int = 200  # Where rules leave no look among those.
     width: int = 400  # Looks that go on after each step.
     endings: int = 4  # Shoes for each look, since its best may be those of every look.

@@ -62,7 +62,7 @@ class Search:
         request, of_roles = self.pool.request, self.pool.of_roles
         legs, torso = of_roles(*roles.LEGS), of_roles(*roles.BASES, roles.DRESS)
         is_asked = any(not own[looks.places].any() for own in (legs, torso, of_roles(roles.SHOES)))
-        steps = (slots.BOTTOM, roles.LEGS, legs, 80), (slots.TOP, roles.BASES, torso, 8)
+        steps = (slots.BOTTOM, roles.LEGS, legs, 80), (slots.TOP, roles.BASES, torso, 3)
         for slot, own, covering, widening in steps:  # Half a look says little, so more go on.
             places, is_open = self.among(*own), looks.total(covering) == 0
             lack = NO_BODY if len(places) and slot not in request.without else NONE_ON_OFFER

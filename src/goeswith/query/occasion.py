@@ -15,7 +15,9 @@ from goeswith.language.day import BOLD, NOT, QUIET, RAIN, SNOW, Day
 
 # By a piece's suitability, from out of place, through passable, to just right.
 CODE_COSTS = {2e-4: 260, 0.02: 150, 0.1: 95, SUITS - 0.05: 50, SUITS + 0.1: 20, 0.6: 7, 1: 0}
-TAKEN_OFF = 0.2  # Of that, for what is only worn on the way.
+# Of that, for what is only worn on the way.
+TAKEN_OFF = dict.fromkeys(("party", "wedding", "formal", "funeral"), 0.4) | {"home": 0.06}
+OTHERWISE_TAKEN_OFF = 0.2
 STYLE_COST, SOAKED, OPEN_IN_THE_WET, DAMP_FEET = 30, 130, 120, 10
 PLAINLY_WRONG = 90  # Nothing that costs more is found by a search for a day.
 TOLERABLE = 20  # An extra that costs more is not added, and a match is not said to suit.
@@ -23,7 +25,8 @@ NAKED = 31  # The degrees at which one needs nothing on. Each piece takes some o
 COLD_SLACK, WARM_SLACK, COLDEST, HOTTEST = 1, 2, -7, 28
 COAT_WANTED = (-5, 11), (13, 0)  # The lowest temperature, and the degrees that a coat should add.
 UNDER_LAYERS = 0.2  # Of the cost of a top that would be too light alone.
-INDOORS, EXERTION = 20, 6
+INDOORS, EXERTION, SWIMMING = 20, 6, 20  # Degrees.
+MOSTLY_INDOORS = dict.fromkeys(("party", "wedding", "formal"), 0.35)  # Of a light piece's cost.
 USUAL_WEATHER = {RAIN: 15, SNOW: -1, "beach": 27}  # Where no temperature is named.
 
 
@@ -51,7 +54,7 @@ class Occasion:
         if low is None or high is None:
             return None
         if day.dress_code == "home":
-            low = high = INDOORS + ((low + high) / 2 - INDOORS) / 3
+            low = high = INDOORS + ((low + high) / 2 - INDOORS) / 2
         more = EXERTION * (day.dress_code == "sport")
         return max(low + more, COLDEST), max(high + more, COLDEST)
 
@@ -67,7 +70,13 @@ class Occasion:
 
     def suitability(self, wear: np.ndarray) -> np.ndarray:
         code = self.day.dress_code
-        return wear["codes"][:, DRESS_CODES.index(code)] if code else np.ones(len(wear))
+        if not code:
+            return np.ones(len(wear))
+        is_a_walk = code == "beach" and self.felt and self.felt[1] < SWIMMING
+        own = [
+            DRESS_CODES.index(each) for each in (("outdoors", "casual") if is_a_walk else (code,))
+        ]
+        return wear["codes"][:, own].mean(1)
 
     def is_taken_off(self, role: np.ndarray) -> np.ndarray:
         """Shoes at home, and anywhere else a coat that the weather asks for."""
@@ -87,12 +96,14 @@ class Occasion:
             list(CODE_COSTS.values()),
         )
         costs += STYLE_COST * self._off_style(wear)
-        costs = np.where(self.is_taken_off(role), TAKEN_OFF * costs.clip(max=100), costs)
+        kept = TAKEN_OFF.get(self.day.dress_code, OTHERWISE_TAKEN_OFF)
+        costs = np.where(self.is_taken_off(role), kept * costs.clip(max=100), costs)
         if self.felt:
             (low, high), is_layer = self.felt, is_coat | (role == roles.CARDIGAN)
             hour = 0.6 * low + 0.4 * high
-            share = np.where(is_layer, 0, np.where(role <= roles.JUMPER, UNDER_LAYERS, 1))
-            costs += discomfort(wear["least"] - hour) * (1 if is_alone else share)
+            share: Any = np.where(is_layer, 0, np.where(role <= roles.JUMPER, UNDER_LAYERS, 1))
+            share = 1 if is_alone else share * MOSTLY_INDOORS.get(self.day.dress_code, 1)
+            costs += discomfort(wear["least"] - hour) * share
             comes_off = is_layer | (role == roles.JUMPER)
             too_warm = discomfort(np.where(comes_off, low, (hour + high) / 2) - wear["most"])
             costs += too_warm * np.where(is_coat & self.is_wet, 0.5, 1)

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from made_up_titles import Example, TitleMaker
-from spellings import Spellings, as_file
+from spellings import Spellings, as_file, stepper
 from tokenizers import Tokenizer
 from torch import nn
 
@@ -167,15 +167,7 @@ def train(data: Path) -> Net:
     maker = TitleMaker(words, seed=1)
     real_vectors = [sentence_vectors(ENCODER, [each.text for each in own]) for own in sources[:2]]
     net = Net(known_runs(maker, sources), vectors.shape[1])
-    dense = [weight for name, weight in net.named_parameters() if not name.startswith("spellings")]
-    optimisers = [
-        torch.optim.AdamW(dense, 3e-3, weight_decay=0.05),
-        torch.optim.SparseAdam(net.spellings.parameters(), 2e-2),
-    ]
-    schedules = [
-        torch.optim.lr_scheduler.LambdaLR(each, lambda step: min(step / 100, 1 - step / STEPS))
-        for each in optimisers
-    ]
+    take_step = stepper(net, 3e-3, 0.05, STEPS)
     none = np.zeros(vectors.shape[1], np.float16)
     for step in range(STEPS):
         batch = [(maker(), none) for _ in range(MADE_UP)] + [(Example("", ["nothing"]), none)]
@@ -192,10 +184,7 @@ def train(data: Path) -> Net:
         sentences += 0.015 * torch.randn_like(sentences) * sentences.any(1, keepdim=True)
         outputs = net([tokens(each.text) or [","] for each in examples], 8 * sentences)
         (loss := loss_of(outputs, examples[:count], examples[count:])).backward()
-        for optimiser, schedule in zip(optimisers, schedules, strict=True):
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
+        take_step()
         if step % 500 == 0:
             print(f"step {step}: loss {loss.item():.3f}", flush=True)
     return net

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from phrases import Phrase, PhraseMaker, written
-from spellings import Spellings, as_file
+from spellings import Spellings, as_file, stepper
 from torch import nn
 from torch.nn import functional
 
@@ -102,15 +102,8 @@ def train(real: list[Example], made_up: list[Example]) -> Tagger:
     by_length: dict[int, list[Example]] = {}
     for example in every:
         by_length.setdefault(len(example.words), []).append(example)
-    dense = [weight for name, weight in net.named_parameters() if not name.startswith("spellings")]
-    optimisers = [
-        torch.optim.AdamW(dense, 2.5e-3, weight_decay=0.1),
-        torch.optim.SparseAdam(list(net.spellings.parameters()), 2e-2),
-    ]
-    schedules = [
-        torch.optim.lr_scheduler.LambdaLR(each, lambda step: min(step / 100, 1 - step / STEPS))
-        for each in optimisers
-    ]
+    dense = [weight for weight in net.parameters() if weight is not net.spellings.table.weight]
+    take_step = stepper(net, 2.5e-3, 0.1, STEPS)
     for step in range(STEPS):
         for _ in range(2):  # Of two lengths.
             batch = draw.choices(by_length[len(draw.choice(every).words)], k=BATCH // 2)
@@ -119,10 +112,7 @@ def train(real: list[Example], made_up: list[Example]) -> Tagger:
             losses = map(functional.cross_entropy, heads, labels.T)
             (loss := sum(losses) * (len(batch[0].words) / 6) ** 0.5).backward()
         nn.utils.clip_grad_norm_(dense, 2)
-        for optimiser, schedule in zip(optimisers, schedules, strict=True):
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
+        take_step()
         if step % 500 == 0:
             print(f"step {step}: loss {loss.item():.3f}", flush=True)
     return net

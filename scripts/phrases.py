@@ -4,8 +4,8 @@ import random
 import re
 import string
 import unicodedata
-from collections import defaultdict
-from itertools import islice
+from collections import Counter, defaultdict
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from goeswith.language import tagger
 from goeswith.language.tagger import HEADS, REFUSED, WANTED
 
 FOLDER = Path(__file__).parents[1] / "labels" / "phrases"
+RARE = 150
 _MARK = re.compile(r"\[([^]|]+)\|([^]]+)\]")
 _HEAD_OF = {label: head for head, labels in HEADS.items() for label in labels[1:]}
 Part = tuple[str, str]  # Some text, and its tags.
@@ -70,6 +71,11 @@ class PhraseMaker:
 
     def __init__(self, phrases: list[Phrase], seed: int) -> None:
         self.phrases, self.random, self.lexicon = phrases, random.Random(seed), read_lexicon()
+        counts = Counter(tag for phrase in phrases for tag in phrase.tags)
+        # A phrase with a rare tag is drawn more often.
+        self.odds = list(
+            accumulate(max([1, *(RARE / counts[tag] for tag in p.tags)]) for p in phrases)
+        )
         self.by_language, self.parts = defaultdict(list), defaultdict(list)
         for phrase in phrases:
             self.by_language[phrase.language].append(phrase)
@@ -77,7 +83,7 @@ class PhraseMaker:
                 self.parts[phrase.language, _sort_of(part[1])].append(part)
 
     def __call__(self) -> Phrase:
-        draw, phrase = self.random, self.random.choice(self.phrases)
+        draw, phrase = self.random, self.random.choices(self.phrases, cum_weights=self.odds)[0]
         language, way = phrase.language, draw.random()
         if way < 0.1:
             parts = [
@@ -165,6 +171,6 @@ def _sort_of(tags: str) -> str:
     if tags in (WANTED, REFUSED):
         return "piece"
     first = tags.partition(" ")[0]
-    if first in ("", "/", tagger.DEGREES, tagger.PRICE, tagger.UNUSABLE):
+    if first in ("", "/", tagger.DEGREES, tagger.PRICE, tagger.LEAST, tagger.UNUSABLE):
         return first
     return "implied" if first[0] == "~" else "style" if first[0] == "!" else _HEAD_OF[first]

@@ -1,5 +1,7 @@
 """`word_net.Spellings`, for training."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from safetensors.numpy import save
@@ -26,6 +28,27 @@ class Spellings(nn.Module):
         kept = (numbers > 0) & (torch.rand(len(numbers)) > 0.1)
         sums = self.table(numbers, counts.cumsum(0) - counts, kept / 0.9)
         return sums / counts.clamp(1).sqrt()[:, None]
+
+
+def stepper(net: nn.Module, rate: float, decay: float, steps: int) -> Callable[[], None]:
+    """What takes a step, for a network that has `spellings`. The rate rises, and then falls."""
+    dense = [weight for name, weight in net.named_parameters() if not name.startswith("spellings")]
+    optimisers = [
+        torch.optim.AdamW(dense, rate, weight_decay=decay),
+        torch.optim.SparseAdam(list(net.spellings.parameters()), 2e-2),
+    ]
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(each, lambda step: min(step / 100, 1 - step / steps))
+        for each in optimisers
+    ]
+
+    def step() -> None:
+        for optimiser, schedule in zip(optimisers, schedules, strict=True):
+            optimiser.step()
+            optimiser.zero_grad()
+            schedule.step()
+
+    return step
 
 
 def as_file(weights: dict[str, torch.Tensor], spellings: Spellings) -> bytes:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from goeswith import InputError
 from goeswith.catalog.fields import DRESS_CODES
 from goeswith.language.day import DAY_STYLES, SKIES, Day
-from goeswith.language.reading import Reading, read
+from goeswith.language.reading import Prices, Reading, read
 from goeswith.query.understanding import in_words, understood
 
 
@@ -69,7 +69,9 @@ def test_temperatures_are_read_as_people_write_them(text, low, high):
     assert day_of(text)[:2] == (low, high)
 
 
-@pytest.mark.parametrize("text", ["dinner, no rain", "sunny, no snow", "baby showers", "80s party"])
+@pytest.mark.parametrize(
+    "text", ["dinner, no rain", "sunny, no snow", "baby showers", "80s party", "6 graduations"]
+)
 def test_what_only_sounds_like_weather_is_none(text):
     day = day_of(text)
     assert (day.low, day.is_wet, bool(day)) == (None, False, True)
@@ -77,7 +79,13 @@ def test_what_only_sounds_like_weather_is_none(text):
 
 @pytest.mark.parametrize(
     ("text", "least", "most"),
-    [("it won't be cold", 15, 26), ("pas froid", 15, 26), ("keep me warm", -6, 8), ("snow", -6, 2)],
+    [
+        ("it won't be cold", 15, 26),
+        ("pas froid", 15, 26),
+        ("keep me warm", -6, 8),
+        ("something warm", -6, 8),
+        ("snow", -6, 2),
+    ],
 )
 def test_words_imply_a_temperature(text, least, most):
     assert least <= day_of(text).low <= most
@@ -97,6 +105,8 @@ def test_rain_and_styles():
         ("keine Jeans", [], ["jeans"]),
         ("skirt rather than jeans", ["skirt"], ["jeans"]),
         ("neither black nor navy", [], ["black", "navy"]),
+        ("party, I don't want to wear jeans or a hat", [], ["jeans", "a hat"]),
+        ("navy evening dress", ["navy evening dress"], []),
         ("black or navy", ["black or navy"], []),
         ("a rain jacket", ["a rain jacket"], []),
     ],
@@ -107,10 +117,17 @@ def test_what_is_wanted_and_what_is_refused(text, wanted, refused):
 
 
 @pytest.mark.parametrize(
-    ("text", "price"), [("under 400", 400), ("max 1.500 €", 1500), ("less than $49.99", 49.99)]
+    ("text", "least", "most"),
+    [
+        ("under 400", None, 400),
+        ("max 1.500 €", None, 1500),
+        ("less than $49.99", None, 49.99),
+        ("over 120", 120, None),
+        ("between 60 and 90 euros", 60, 90),
+    ],
 )
-def test_a_price_is_no_temperature(text, price):
-    assert read(text, True) == Reading(price=price)
+def test_a_price_is_no_temperature(text, least, most):
+    assert read(text, True) == Reading(prices=Prices(least, most))
 
 
 @pytest.mark.parametrize(

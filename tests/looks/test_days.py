@@ -128,6 +128,28 @@ def test_rain_brings_the_rain_jacket_and_no_sandals(wardrobe, day):
         assert worn(look).isdisjoint({"flat sandals", "pool slides"})
 
 
+def test_a_coat_that_is_said_to_be_rainproof_is_as_good_as_a_rain_jacket(offline):
+    titles = ["white dress shirt", "tailored wool trousers", "oxford shoes", "camel wool coat"]
+    stylist = of_titles([*titles, "yellow rain jacket"], offline)
+    [look] = stylist.outfit(occasion="office, rain, 10°C")
+    assert look["advice"] == ["Take off the yellow rain jacket when you arrive."]
+    stylist.correct("camel wool coat", fields={"rainproof": "yes"})
+    assert first(stylist, "office, rain, 10°C") == set(titles)
+
+
+def test_a_cardigan_gets_no_jumper_under_it_and_a_coat_stays_on_in_frost(wardrobe):
+    assert first(wardrobe, None, "beige cardigan").isdisjoint({"wool sweater", "grey hoodie"})
+    assert "parka" not in str(wardrobe.outfit(occasion="-5 to 3°C")[0]["advice"])
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("3 days of meetings", 3), ("two days at the beach", 2), ("gym x2", 2), ("gym in 2 days", 1)],
+)
+def test_a_line_may_stand_for_several_days(wardrobe, text, count):
+    assert len(wardrobe.pack(text)["days"]) == count
+
+
 def test_a_cold_morning_and_a_warm_afternoon_get_a_layer_to_take_off(wardrobe):
     [look] = wardrobe.outfit(occasion="6 to 24°C", k=1)
     assert any(said.startswith("Take off ") for said in look["advice"])
@@ -224,6 +246,7 @@ def test_words_may_name_a_day_and_pieces_in_either_option(cli, offline, tmp_path
     [
         ("boots, not black", {"snow boots"}),
         ("a dress for a funeral", {"plain black dress"}),
+        ("something for rain", {"yellow rain jacket", "down parka", "snow boots"}),
         ("sun hat", {"straw sun hat"}),
         ("hoodie or blazer", {"grey hoodie", "navy blazer"}),
     ],
@@ -269,6 +292,15 @@ def test_a_trip_has_a_look_for_each_day_and_lists_what_is_worn_when(wardrobe, da
             n for n, d in enumerate(trip["days"], 1) if piece["id"] in worn(d["look"])
         ]
         assert piece["days"] or (piece["id"] in musts and trip["notes"])
+
+
+def test_what_cannot_be_worn_or_found_spoils_no_day(wardrobe, offline):
+    trip = wardrobe.pack("casual", ["enamel mug", "backpack", "straw sun hat"])
+    assert [p["id"] for p in trip["pieces"] if not p["days"]] == ["enamel mug"]
+    assert "socks" in wardrobe.outfit(occasion="office", like="socks").notes[0]
+    stylist = of_titles(["white dress shirt", "blue jeans"], offline)
+    looks = stylist.outfit(occasion="casual", like="a hat")
+    assert (len(looks), "Nothing on offer is quite 'a hat'" in looks.notes[0]) == (1, True)
 
 
 def test_packing_by_command_and_by_server(cli, offline, tmp_path):

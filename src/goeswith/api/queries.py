@@ -13,7 +13,7 @@ from goeswith.api.arguments import as_amount, as_list, as_text, as_texts
 from goeswith.catalog.slots import OTHER, SLOTS, displaced, slot_number
 from goeswith.errors import InputError, TooLargeError
 from goeswith.language.day import Day
-from goeswith.language.reading import Reading, read
+from goeswith.language.reading import Prices, Reading, read
 from goeswith.looks.policy import POLICY
 from goeswith.looks.scale import scale_of
 from goeswith.query.filters import Where
@@ -135,13 +135,11 @@ def _with_words(request: Request, maker: PieceMaker, texts: dict[str, str]) -> R
     if "like" in readings and not readings["like"]:  # It may be a word of this catalogue's own.
         readings["like"] = Reading(wanted=((texts["like"],),))
     wish, reading = wish_of(reduce(Reading.with_more, readings.values()), maker.trained, maker.view)
-    if reading.price and np.isnan(maker.encoded.columns["price"].numbers).all():
-        reading = reading._replace(
-            price=None, unused=(*reading.unused, f"under {reading.price:.10g}")
-        )
+    if any(reading.prices) and np.isnan(maker.encoded.columns["price"].numbers).all():
+        reading = reading._replace(prices=Prices(), unused=(*reading.unused, *reading.prices.words))
     if not (reading or ("occasion" in texts and reading.asks_in_vain)):
         raise InputError(_REFUSALS[name := next(iter(texts))].format(texts[name]))
-    where = (*request.where, f"price<={reading.price:.2f}") if reading.price else request.where
+    where = (*request.where, *reading.prices.filters)
     occasion = _occasion(maker, reading.day) if reading.day else None
     return replace(request, where=where, occasion=occasion, wish=wish, reading=reading)
 

@@ -11,7 +11,7 @@ from goeswith.catalog.items import ItemTable
 
 # A jumper can be the only top, or go over a shirt. A cardigan and a pinafore need one under them,
 # and a vest, such as a blazer or a gilet, can go under a coat.
-SHIRT, JUMPER, CARDIGAN, BOTTOM, DRESS, PINAFORE, COAT, VEST, SHOES, BAG, ACCESSORY, OTHER = range(
+SHIRT, JUMPER, CARDIGAN, BOTTOM, DRESS, PINAFORE, VEST, COAT, SHOES, BAG, ACCESSORY, OTHER = range(
     12
 )
 BASES, LEGS, LAYERS = (SHIRT, JUMPER), (BOTTOM, DRESS, PINAFORE), (CARDIGAN, COAT, VEST)
@@ -46,6 +46,7 @@ _CURVES: dict[int, dict[float, tuple[float, int, int]]] = {
         0.75: (0, -15, 13), 0.9: (0, -15, 8),
     },
 }  # fmt: skip
+KEEPS_OFF_RAIN = 0.5
 WITH_NO_SLEEVES = 0.45  # Of what a layer adds: a gilet is no winter coat.
 _SCALARS = ("warmth", "adds", "least", "most", "rain", "loudness")
 WEAR = np.dtype(
@@ -86,7 +87,10 @@ def wear_of(items: ItemTable, scales: np.ndarray) -> np.ndarray:
     for name in ("warmth", "loudness", *STYLES):
         found[name] = of[name]
     found["codes"] = scales[:, -len(DRESS_CODES) :]
-    found["rain"] = (of["rainproof"] + (np.array(items.column("rainproof")) == "true")) / 2
+    is_said = np.array(items.column("rainproof")) == "true"
+    found["rain"] = np.where(
+        items.is_guessed("rainproof"), (of["rainproof"] + is_said) / 2, is_said
+    )
     for slot, curve in _CURVES.items():
         own = items.slots == slot
         for name, values in zip(_SCALARS[1:4], zip(*curve.values(), strict=True), strict=True):

@@ -1,8 +1,8 @@
 """Prices and yes-or-no cells, as people write them."""
 
 import re
-from contextlib import suppress
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 
 import regex

@@ -1,6 +1,7 @@
 """Temperatures and amounts in a phrase that is in lower case. The word lists are model-labelled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import regex
@@ -35,13 +36,18 @@ _VALUES = {
 } | {"teens": 10}
 _VALUES |= {f"{w[:-1]}ies": n for w, n in _VALUES.items() if w.endswith("ty")}
 _PART = rf"(?P<part>{'|'.join(sorted(_VALUES, key=len, reverse=True))})"
+# A dash is a minus unless it joins two numbers or two words.
 _DASH = r"[-\u2212\u2013\u2014]"
 _MINUS = rf"(?<![\w°]|[\d°] (?={_DASH} )){_DASH} ?(?<!\w {_DASH} )|(?<![\d°a-z]){_DASH}"
-_MINUS += r"|(?:\b(?:minus|negative|moins|menos|meno|min(?= \S+ graden)|минус|eksi)|영하|零下|マイナス|氷点下) ?"
+_MINUS += r"|\b(?:minus|negative|moins|menos|meno|min(?= \S+ graden)|минус|eksi) ?"
+_MINUS += "|(?:영하|零下|マイナス|氷点下) ?"
 _BELOW = r"below(?: zero| 0| freezing|(?! ?\d))|unter null|minus(?:grade\w*|(?! ?\w))|bajo cero|"
 _BELOW += r"sotto (?:lo )?zero|(?:sous|en dessous de) zéro|abaixo de zero|negativos?|onder nul|"
 _BELOW += r"мороза|ниже нуля|mrozu|poniżej zera"
-_DEGREE = r"°|deg\w*|gr[aá]a?[du]\w*|градус\w*|stopni\w*|derece\w*|度|도|درجة|डिग्री"
+_DEGREE = (
+    r"°|degr\w*|(?:degs?|grad(?:[io]|os|e[nr])?|graad|graus?)\b|градус\w*|stopni\w*|derece\w*|"
+)
+_DEGREE += "度|도|درجة|डिग्री"
 _SCALE = r"celsius|centigrade|fahrenheit|[cf](?![a-z])"
 _NUMBER = regex.compile(
     rf"(?:(?P<third>low|mid|high|upper)[ -])?(?P<minus>{_MINUS})?"
@@ -52,6 +58,11 @@ _NUMBER = regex.compile(
 _RANGE = regex.compile(rf" ?(?:{_DASH}|[/~]|to|bis|à|a|tot|到|至) ?\+?")
 _THIRDS = {"low": (0, 3), "mid": (4, 6), "high": (7, 9), "upper": (7, 9)}
 _AMOUNT = regex.compile(r"(\d+(?:[.,]\d+| \d{3}\b)*) ?(k\b|[千천万만])?")
+_COUNT = rf"(?:(?P<digits>\d{{1,3}})|{_PART})"
+_DAYS = regex.compile(
+    rf"(?:^|[,(] ?|for ){_COUNT}(?: (?:days|tage|jours|días|dias|giorni|dagen)\b| ?[x\u00d7] )"
+    rf"|[ (][x\u00d7] ?(?P<digits>\d{{1,3}})\)?$"
+)
 _FACTORS = {"k": 1000, "千": 1000, "천": 1000, "万": 10_000, "만": 10_000}
 
 
@@ -99,13 +110,17 @@ def _values(found: regex.Match[str]) -> list[float]:
     ]
 
 
-def amount(text: str) -> float | None:
-    """The last one, so that a range of prices gives its upper end."""
-    for digits, factor in _AMOUNT.findall(text)[-1:]:
-        try:
+def amounts(text: str) -> list[float]:
+    found = []
+    for digits, factor in _AMOUNT.findall(text):
+        with suppress(InputError):
             is_grouped = regex.fullmatch(r"\d{1,3}(?:[., ]\d{3})+", digits)
             number = float(regex.sub(r"\D", "", digits)) if is_grouped else values.number(digits)
-        except InputError:
-            return None
-        return number * _FACTORS.get(factor, 1) or None
-    return None
+            found.append(number * _FACTORS.get(factor, 1))
+    return sorted(each for each in found if 0 < each < 1e15)
+
+
+def count_of_days(text: str) -> int:
+    """Of "3 days of meetings", or "gym x2"."""
+    found = _DAYS.search(text)
+    return max(int(found["digits"] or _VALUES[found["part"]]), 1) if found else 1

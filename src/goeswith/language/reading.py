@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 MAX_TEXT = 300
 CLEAR = 0.6  # Of the belief that a part is wanted, or else refused. Less is reported.
-PLAIN = 0.75
+PLAIN = 0.75  # Of the belief in a word's label.
 FAR = 9  # Degrees by which a word must differ from the numbers, to be about another hour.
 IN_SNOW = -1
 # A casual wedding is a wedding, and a sunny day with showers is wet.
@@ -35,16 +35,33 @@ _IDEA = regex.compile(
 _SAYS_SOMETHING = regex.compile(r"[\p{L}\p{N}]").search
 
 
+class Prices(NamedTuple):
+    least: float | None = None
+    most: float | None = None
+
+    @property
+    def words(self) -> list[str]:
+        return [
+            f"{word} {own:.10g}" for word, own in zip(("over", "under"), self, strict=True) if own
+        ]
+
+    @property
+    def filters(self) -> list[str]:
+        return [
+            f"price{sign}{own:.2f}" for sign, own in zip((">=", "<="), self, strict=True) if own
+        ]
+
+
 class Reading(NamedTuple):
     day: Day = Day()
     wanted: tuple[tuple[str, ...], ...] = ()  # Each is some phrases, of which any will do.
     refused: tuple[str, ...] = ()
-    price: float | None = None  # The most that it may cost.
+    prices: Prices = Prices()
     unused: tuple[str, ...] = ()
     asks_in_vain: bool = False  # Some of the unused words ask for something, such as comfort.
 
     def __bool__(self) -> bool:
-        return bool(self.day or self.wanted or self.refused or self.price)
+        return bool(self.day or self.wanted or self.refused or any(self.prices))
 
     def with_more(self, other: "Reading") -> "Reading":
         """Where both speak of the same thing, this one holds and the other's is unused."""
@@ -53,15 +70,11 @@ class Reading(NamedTuple):
             **{name: theirs[name] if own in (None, "") else own for name, own in ours.items()}
         )
         lost = [word for word in other.day.words if word not in day.words]
-        price = min(filter(None, (self.price, other.price)), default=None)
+        prices = Prices(*(own or more for own, more in zip(self.prices, other.prices, strict=True)))
+        lost += [word for word in other.prices.words if word not in prices.words]
         lists = self.wanted + other.wanted, self.refused + other.refused
-        return Reading(
-            day,
-            *lists,
-            price,
-            (*self.unused, *other.unused, *lost),
-            self.asks_in_vain or other.asks_in_vain,
-        )
+        unused, asks = (*self.unused, *other.unused, *lost), self.asks_in_vain or other.asks_in_vain
+        return Reading(day, *lists, prices, unused, asks)
 
 
 class _Part(NamedTuple):
@@ -108,20 +121,25 @@ class _Phrase:
         pieces = list(self._pieces())  # First, so that a rain jacket is not taken for rain.
         sky, code, style = map(self._only, ("sky", "dress_code", "style"))
         day = Day(*self._temperatures(sky), sky, code, style)
-        wanted, refused, prices, joins = list[tuple[str, ...]](), list[str](), list[float](), False
+        wanted, refused, joins = list[tuple[str, ...]](), list[str](), False
+        least, most = list[float](), list[float]()
         for part in pieces:
             words = self.words(part.start, part.end)
             if part.label == tagger.WANTED:
                 wanted += [(*wanted.pop(), words)] if joins and wanted else [(words,)]
             elif part.label == tagger.REFUSED:
                 refused.append(words)
-            elif part.label == tagger.PRICE and (price := numbers.amount(words)):
-                prices.append(price)
+            elif part.label in (tagger.PRICE, tagger.LEAST) and (amounts := numbers.amounts(words)):
+                is_range = len(amounts) > 1
+                least += amounts[:1] * (is_range or part.label == tagger.LEAST)
+                most += amounts[-1:] * (is_range or part.label == tagger.PRICE)
             elif part.label != tagger.OR:
                 self.unused.append(part)
             joins = part.label == tagger.OR
-        price = min(prices, default=None)
-        return Reading(day, tuple(wanted), tuple(refused), price, self._unused(), bool(self.unused))
+        prices = Prices(max(least, default=None), min(most, default=None))
+        return Reading(
+            day, tuple(wanted), tuple(refused), prices, self._unused(), bool(self.unused)
+        )
 
     def _runs(self, head: str, is_in: np.ndarray) -> Iterator[_Part]:
         """Each stretch of these words, with its likeliest label and that label's share.
@@ -134,17 +152,15 @@ class _Phrase:
         stretches = np.cumsum([True, *(differs | ~is_in[:-1])])
         for _, group in groupby(np.flatnonzero(is_in).tolist(), stretches.__getitem__):
             places = list(group)
-            votes, span = (
-                beliefs[places].sum(0),
-                (self.spans[places[0]][0], self.spans[places[-1]][1]),
-            )
+            votes = beliefs[places].sum(0)
+            span = self.spans[places[0]][0], self.spans[places[-1]][1]
             yield _Part(HEADS[head][1 + votes.argmax()], votes.max() / votes.sum(), *span)
 
     def _pieces(self) -> Iterator[_Part]:
         """The parts that are not about the day, in order."""
         of = dict(zip(HEADS["role"], self.beliefs["role"].T, strict=True))
         kinds = [of[""], of[tagger.DAY], of[tagger.WANTED] + of[tagger.REFUSED]]
-        kinds += [of[tagger.OR], of[tagger.PRICE], of[tagger.UNUSABLE]]
+        kinds += [of[tagger.OR], of[tagger.PRICE] + of[tagger.LEAST], of[tagger.UNUSABLE]]
         best = np.argmax(kinds, 0)
         parts = (part for at in range(2, len(kinds)) for part in self._runs("role", best == at))
         for part in sorted(parts, key=lambda part: part.start):

@@ -20,13 +20,13 @@ from goeswith.encoders.layers import Layers
 from goeswith.language.day import DAY_STYLES, SKIES
 
 WEIGHTS = Path(__file__).with_name("tagger.safetensors")
-DAY, WANTED, REFUSED, OR, PRICE, UNUSABLE = "day", "+", "-", "/", "price", "?"
+DAY, WANTED, REFUSED, OR, PRICE, LEAST, UNUSABLE = "day", "+", "-", "/", "price", "least", "?"
 DEGREES, IMPLIED = "deg", "~"
 SURE = 0.95
 LEVELS = {"freezing": -5, "cold": 4, "cool": 11, "mild": 18, "warm": 24, "hot": 31}
 # The first label of each is for a word that says nothing of it.
 HEADS = {
-    "role": ("", DAY, WANTED, REFUSED, OR, PRICE, UNUSABLE),
+    "role": ("", DAY, WANTED, REFUSED, OR, PRICE, LEAST, UNUSABLE),
     "dress_code": ("", *DRESS_CODES),
     "warmth": ("", *LEVELS, *(IMPLIED + level for level in LEVELS), DEGREES),
     "sky": ("", *SKIES),

@@ -78,7 +78,7 @@ def _shown(search: Search, musts: list[int], count: int) -> list[RatedLook]:
     looks, rows = varied(search, search.whole([]), count), search.pool.pieces.rows
     found = [look for look in looks if look.score >= POLICY.good] or looks[:3]
     needed = list[RatedLook]()
-    for place in musts:
+    for place in (each for each in musts if search.pool.roles[each] != roles.OTHER):
         if not any(rows[place] in look.pieces.rows for look in needed):
             own = [look for look in found if rows[place] in look.pieces.rows]
             needed += own[:1] or varied(search, search.whole([place]), 1)

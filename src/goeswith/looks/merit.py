@@ -18,18 +18,16 @@ class Merit:
         self.pool, self.occasion, wear = pool, occasion, pool.pieces.wear
         self.costs = pool.padded(occasion.costs(wear) if occasion else np.zeros(len(wear), "f"))
         self.is_weathered = bool(occasion and occasion.felt)
+        has_cardigan = roles.CARDIGAN in wear["role"][: len(pool.given)]
+        self.may_be_bulky = self.is_weathered or has_cardigan or bool(pool.request.wish)
         if self.is_weathered:
             self.adds, self.is_shirt = pool.padded(wear["adds"]), pool.of_roles(roles.SHIRT)
             self.kept_on = self.adds * ~pool.of_roles(*roles.LAYERS)
             self.of_jumpers = self.adds * pool.of_roles(roles.JUMPER)
-            is_coat, self.is_cardigan = (
-                pool.of_roles(roles.COAT, roles.VEST),
-                pool.of_roles(roles.CARDIGAN),
-            )
+            is_coat = pool.of_roles(roles.COAT, roles.VEST)
             self.of_coats, self.shelter = self.adds * is_coat, pool.padded(wear["rain"]) * is_coat
-            self.layers = (
-                POLICY.layer_cost * pool.of_roles(*roles.BASES, roles.DRESS, *roles.LAYERS)
-            ).astype("f")
+            is_layer = pool.of_roles(*roles.BASES, roles.DRESS, *roles.LAYERS)
+            self.layers = np.float32(POLICY.layer_cost) * is_layer
         decided = pool.ranker.decided
         today = (look for kind, look in decided.not_on if occasion and occasion.day.is_of(kind))
         self.disliked = decided.disliked.union(today)
@@ -39,12 +37,14 @@ class Merit:
     def day_costs(self, total: Total, spare: float = 0) -> Any:
         """`spare` are the degrees that layers may yet add."""
         costs = total(self.costs) if self.occasion else np.float32(0)
+        if self.may_be_bulky:
+            under, over = (total(self.pool.of_roles(r)) for r in (roles.JUMPER, roles.CARDIGAN))
+            costs += np.float32(POLICY.bulk_cost) * (under * over)
         if self.occasion and self.is_weathered:
             kept_on = total(self.kept_on) - total(self.of_jumpers) * total(self.is_shirt)
             too_light, too_warm = self.occasion.gaps(total(self.adds), kept_on)
             costs += discomfort(too_light - spare) + discomfort(too_warm) + total(self.layers)
             costs += discomfort(self.occasion.lack_of_a_coat(total(self.of_coats)))
-            costs += total(self.of_jumpers) * total(self.is_cardigan)  # They are bulky together.
             if self.occasion.is_wet:
                 costs += self.occasion.exposure(total(self.shelter))
         return costs
@@ -53,14 +53,12 @@ class Merit:
         """A no comes back neither as it was nor barefoot, and last in other shoes."""
         if not len(self._bodies) + len(self.tired_of):
             return 0
-        keys, is_shoes = _keys(self.pool.pieces.rows), self.pool.of_roles(roles.SHOES)
-        body = total(np.append(keys, 0) * self.pool.of_roles(*roles.BASES, *roles.LEGS))
-        costs = POLICY.repeat_cost * np.isin(body, self.tired_of) + POLICY.same_body_cost * np.isin(
-            body, self._bodies
-        )
-        return np.where(
-            np.isin(body + total(np.append(keys, 0) * is_shoes), self._cores), np.inf, costs
-        )
+        keys, of_roles = np.append(_keys(self.pool.pieces.rows), 0), self.pool.of_roles
+        body = total(keys * of_roles(*roles.BASES, *roles.LEGS))
+        costs = POLICY.repeat_cost * np.isin(body, self.tired_of)
+        costs = costs + POLICY.same_body_cost * np.isin(body, self._bodies)
+        is_barred = np.isin(body + total(keys * of_roles(roles.SHOES)), self._cores)
+        return np.where(is_barred, np.inf, costs)
 
     def keys_of(self, looks: Iterable[Collection[int]]) -> tuple[np.ndarray, np.ndarray]:
         """Of these looks' bodies, also with one of two tops, and of those with shoes or none."""

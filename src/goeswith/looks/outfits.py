@@ -66,9 +66,8 @@ def varied(
     is_left &= costs < costs[:1] + POLICY.less_suitable
     is_body, is_shoes = pool.of_roles(*roles.BASES, *roles.LEGS), pool.of_roles(roles.SHOES)
     is_added = np.arange(len(uses)) >= len(pool.worn)
-    telling = next(
-        (own for own in (is_body, is_shoes) if (own & is_added)[looks.places].any()), None
-    )
+    chosen = (own for own in (is_body, is_shoes) if (own & is_added)[looks.places].any())
+    telling = next(chosen, None)  # The pieces in which two looks must differ.
     wear_out = np.where(is_body, POLICY.body_wear_out, POLICY.other_wear_out) * is_added
     found, seen = list[tuple[float, RatedLook]](), set[frozenset[int]]()
 
@@ -86,15 +85,14 @@ def varied(
     if first:
         note(np.flatnonzero(np.isin(pool.pieces.rows, first.pieces.rows)))
     while len(found) < count and is_left.any():
-        at = int(
-            np.where(is_left, merits - looks.lacks - looks.total(wear_out * uses), -np.inf).argmax()
-        )
+        freshness = merits - looks.lacks - looks.total(wear_out * uses)
+        at = int(np.where(is_left, freshness, -np.inf).argmax())
         core = looks.take(slice(at, at + 1))
         look = with_extras(search, core, uses)
         merit = float(search.merits(look)[0] + look.lacks[0])
         look, merit = (look, merit) if merit <= ceiling else (core, merits[at])
         if note(look.places[0]):
-            found.append((merit - look.lacks[0] % (NO_PIN / 2), search.judge.rated(look.places[0])))
+            found.append((merit - look.lacks[0], search.judge.rated(look.places[0])))
         else:
             is_left[at] = False
     return [look for _, look in sorted(found, key=lambda each: -each[0])]

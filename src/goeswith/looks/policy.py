@@ -29,6 +29,7 @@ class Policy(NamedTuple):
 
     # Choosing among looks. These are in the points of a score.
     layer_cost: float = 2  # So that no layer is worn that the weather does not ask for.
+    bulk_cost: float = 20  # For a cardigan over a jumper.
     less_suitable: float = 30  # A later look may cost the day so much more than the first.
     same_body_cost: float = 60  # For a look that got a no, in other shoes.
     body_wear_out: float = 14  # For each earlier look that a top, a bottom or a dress is in,

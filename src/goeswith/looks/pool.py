@@ -54,10 +54,7 @@ class Pool:
         self._room = frozenset(np.flatnonzero(~has_rival).tolist())
         self._of_roles: dict[tuple[int, ...], np.ndarray] = {}
         pinned = list(filter(self._may_lead, ranker.pinned(given, self.request, depth)))
-        wanted = [
-            [self._wanted(r, want, depth) for want in r.wish.wants] if r.wish else []
-            for r in requests
-        ]
+        wanted = [self._wanted_by(request, depth) for request in requests]
         found = [row for request in requests for row in self._listed(request, depth)]
         rows = list(dict.fromkeys(chain(found, pinned, *chain(*wanted), others)))
         place = dict(zip(rows, range(len(given), len(given) + len(rows)), strict=True))
@@ -98,9 +95,8 @@ class Pool:
     def passing(self, request: Request) -> np.ndarray:
         """The offered places that one day's words do not rule out."""
         rows = np.array(self.pieces.rows, np.int64)[self.offered]
-        passes = self.ranker.eligibility.on_offer(request.where)[rows] | (
-            self.offered < len(self.given)
-        )
+        passes = self.ranker.eligibility.on_offer(request.where)[rows]
+        passes |= self.offered < len(self.given)
         return self.offered[passes & ~request.wish.is_excluded[rows] if request.wish else passes]
 
     def _is_open(self, slot: int) -> bool:
@@ -125,18 +121,21 @@ class Pool:
                 found += self._best(request, slot, allowed, int(depth * share))
         return found
 
+    def _wanted_by(self, request: Request, depth: int) -> list[list[int]]:
+        """A day is dressed even if nothing can meet a wish that came with it."""
+        wants = request.wish.wants if request.wish else []
+        found = (self._wanted(request, want, depth) for want in wants)
+        return [rows for rows in found if rows or not request.occasion]
+
     def _wanted(self, request: Request, want: Want, depth: int) -> list[int]:
         """In the slot that comes nearest: "in red" is one piece, and not all."""
-        rows_of, taken, options = (
-            self.ranker.encoded.rows_of,
-            [self.given.slots[p] for p in self.worn],
-            {},
-        )
+        rows_of, options = self.ranker.encoded.rows_of, {}
+        taken = slots.displaced(self.given.slots[place] for place in self.worn)
         for slot in filter(self._is_open, want.slots or range(slots.OTHER)):
             allowed = self._allowed(request, slot, self._room)
-            if slot in slots.displaced(taken):  # Only what it names may join as another layer.
+            if slot in taken:  # Only what it names may join as another layer.
                 allowed &= want.is_met[rows_of[slot]] & bool(want.slots)
-            if allowed.any() or slot not in slots.displaced(taken):
+            if allowed.any() or slot not in taken:
                 options[slot] = allowed
         if not options:
             raise InputError(f"these items leave no room for {want.text!r}")
@@ -153,9 +152,8 @@ class Pool:
         return allowed
 
     def _money_left(self) -> float:
-        return round(100 * (self.request.budget or 0)) - np.nansum(
-            cents(self.ranker.encoded, self.given.rows)
-        )
+        spent = np.nansum(cents(self.ranker.encoded, self.given.rows))
+        return round(100 * (self.request.budget or 0)) - spent
 
     def _best(self, request: Request, slot: int, allowed: np.ndarray, depth: int) -> list[int]:
         ranker, rows = self.ranker, self.ranker.encoded.rows_of[slot]

@@ -25,7 +25,7 @@ class Looks(NamedTuple):
     places: np.ndarray
     sums: np.ndarray  # Of its pairs' agreement, and of their weights.
     weights: np.ndarray
-    lacks: np.ndarray
+    lacks: np.ndarray  # What it has lost for good, by lacking a piece or by a no.
 
     def take(self, rows: np.ndarray | slice) -> "Looks":
         return Looks(*(each[rows] for each in self))
@@ -61,7 +61,6 @@ class Search:
         """With a top and a bottom or a dress, and shoes."""
         request, of_roles = self.pool.request, self.pool.of_roles
         legs, torso = of_roles(*roles.LEGS), of_roles(*roles.BASES, roles.DRESS)
-        is_asked = any(not own[looks.places].any() for own in (legs, torso, of_roles(roles.SHOES)))
         steps = (slots.BOTTOM, roles.LEGS, legs, 80), (slots.TOP, roles.BASES, torso, 3)
         for slot, own, covering, widening in steps:  # Half a look says little, so more go on.
             places, is_open = self.among(*own), looks.total(covering) == 0
@@ -71,9 +70,11 @@ class Search:
         if not self.pool.worn:
             looks = looks.take(looks.total(legs | torso) > 0)
         shoes, is_bare = self.among(roles.SHOES), looks.total(of_roles(roles.SHOES)) == 0
-        return self._step(
-            looks, shoes, is_bare, NO_SHOES * bool(len(shoes)), self.endings, is_core=is_asked
-        )
+        # Where only extras are sought, a no is about those.
+        is_chosen = (legs | torso | of_roles(roles.SHOES))[looks.places[:, len(self.pool.worn) :]]
+        is_core = bool(is_chosen.any() or (len(shoes) and is_bare.any()))
+        lack = NO_SHOES * bool(len(shoes))
+        return self._step(looks, shoes, is_bare, lack, self.endings, is_core=is_core)
 
     def layered(self, looks: Looks) -> Looks:
         if not self.merit.is_weathered:
@@ -81,11 +82,9 @@ class Search:
         of_roles = self.pool.of_roles
         coats, tops = self.among(roles.COAT, roles.VEST), self.among(*roles.BASES, roles.CARDIGAN)
         looks = looks.take(slice(self.width // 2))
-        looks = self._step(
-            looks, coats, None, 0, POLICY.coats, spare=POLICY.spare_top, is_core=False
-        )
+        looks = self._step(looks, coats, None, 0, POLICY.coats, spare=POLICY.spare_top)
         has_room = looks.total(of_roles(*roles.BASES, roles.CARDIGAN)) < 2
-        return self._step(looks, tops, has_room, 0, 1, spare=0, is_core=False)
+        return self._step(looks, tops, has_room, 0, 1, spare=0)
 
     def among(self, *wanted: int) -> np.ndarray:
         return self.offered[self.pool.of_roles(*wanted)[self.offered]]
@@ -142,9 +141,8 @@ class Search:
             if each and each < len(places):
                 merits[merits < np.partition(merits, -each, 1)[:, -each, None]] = -np.inf
             best = np.flatnonzero(merits > -np.inf)
-            rows, columns = np.divmod(
-                best[best_first(merits.ravel()[best], width or self.width)], len(places)
-            )
+            best = best[best_first(merits.ravel()[best], width or self.width)]
+            rows, columns = np.divmod(best, len(places))
             longer = np.column_stack([own.places[rows], places[columns]])
             found.append((longer, *(a[rows, columns] for a in (sums, weights, lacks, merits))))
         if len(found) < 2:

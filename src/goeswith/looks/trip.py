@@ -81,17 +81,15 @@ class _Suitcase:
     def _with_musts(self, plan: Plan) -> Plan:
         """One that no day has taken is worn on the day that it suits best, if it suits any."""
         for place in self.musts:
-            if all(place not in day.places for day in plan):
-                tried = (
-                    [*plan[:d], self._dressed(plan, d, start=[place]), *plan[d + 1 :]]
-                    for d in range(len(plan))
-                )
-                worn = [
-                    own
-                    for d, own in enumerate(tried)
-                    if own[d].places and own[d].merit > plan[d].merit - POLICY.less_suitable
-                ]
-                plan = max(worn, key=self._value, default=plan)
+            if self.pool.roles[place] == roles.OTHER or any(place in day.places for day in plan):
+                continue
+            others, fits = [], ~self.pool.clashing[place]
+            for day, worn in enumerate(plan):
+                kept = [each for each in worn.places if each in self.musts and fits[each]]
+                other = self._dressed(plan, day, start=[*kept, place])
+                if other.places and other.merit > worn.merit - POLICY.less_suitable:
+                    others.append([*plan[:day], other, *plan[day + 1 :]])
+            plan = max(others, key=self._value, default=plan)
         return plan
 
     def _dressed(

@@ -57,7 +57,7 @@ def _stand_ins(ranker: Ranker, piece: Pieces, request: Request) -> np.ndarray:
     if own["role"] in (*roles.LAYERS, roles.SHOES):
         wear = encoded.wear[rows]
         is_alike = abs(wear["least"] - own["least"]) < POLICY.same_weather
-        is_alike &= (wear["rain"] > 0.5) >= (own["rain"] > 0.5)
+        is_alike &= (wear["rain"] > roles.KEEPS_OFF_RAIN) | (own["rain"] <= roles.KEEPS_OFF_RAIN)
         is_alike &= (wear["role"] == own["role"]) | (own["role"] != roles.CARDIGAN)
     else:
         codes = codes_of(ItemTable({name: [cell] for name, cell in piece.cells(0).items()}))

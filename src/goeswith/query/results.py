@@ -18,8 +18,8 @@ class Part(TypedDict):
 class Understood(TypedDict):
     """What was made of `occasion` and `like`.
 
-    `low` and `high` are in °C, also where words only imply them. `price` is the most that it may
-    cost. `unused` are the words that had no effect, and `parts` say all the rest in words.
+    `low` and `high` are in °C, also where words only imply them. `unused` are the words that had no
+    effect, and `parts` say all the rest in words.
     """
 
     low: float | None
@@ -31,7 +31,8 @@ class Understood(TypedDict):
     style: str | None
     wanted: list[str]
     refused: list[str]
-    price: float | None
+    least_price: float | None
+    most_price: float | None
     unused: list[str]
     parts: list[Part]
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from goeswith.attributes.roles import KEEPS_OFF_RAIN
+from goeswith.language.day import RAIN, Day
 from goeswith.language.reading import MAX_TEXT, Reading, read
 from goeswith.language.wishes import named_in, telling_words
 from goeswith.models.trained import TrainedModel
@@ -9,6 +11,7 @@ from goeswith.query import word_search
 from goeswith.query.occasion import PLAINLY_WRONG, TOLERABLE, Occasion
 from goeswith.query.order import best_first
 from goeswith.query.view import View
+from goeswith.query.wish import wish_of
 
 
 def quickly(view: View, text: str) -> np.ndarray | None:
@@ -31,10 +34,12 @@ def thoroughly(
     rows = np.array(list(dict.fromkeys(row for own, _ in found for row in own.tolist())), np.int64)
     if slots := named_in(*_alternatives(reading)).get("slot"):  # A dress is no dress shirt.
         rows = rows[np.isin(encoded.embeddings.slot[rows], slots)]
-    for phrase in reading.refused:
-        rows = rows[~np.isin(rows, _found(trained, view, phrase)[0])]
-    if reading.price:
-        rows = rows[~(encoded.columns["price"].numbers[rows] > reading.price)]
+    if wish := wish_of(reading._replace(wanted=()), trained, view)[0]:
+        rows = rows[~wish.is_excluded[rows]]
+    prices, (least, most) = encoded.columns["price"].numbers[rows], reading.prices
+    rows = rows[~((prices < (least or 0)) | (prices > (most or np.inf)))]
+    if reading.day == Day(sky=RAIN) and not reading.wanted:  # Most things merely do no harm in it.
+        rows = rows[encoded.wear["rain"][rows] > KEEPS_OFF_RAIN]
     if reading.day:
         costs = Occasion(reading.day).costs(encoded.wear[rows], is_alone=True)
         suit = np.flatnonzero(costs < min(costs.min(initial=np.inf) + 2 * TOLERABLE, PLAINLY_WRONG))
@@ -44,7 +49,7 @@ def thoroughly(
 
 def _says_more(reading: Reading) -> bool:
     has_choice = any(len(group) > 1 for group in reading.wanted)
-    return bool(reading.day or reading.refused or reading.price or has_choice)
+    return bool(reading.day or reading.refused or any(reading.prices) or has_choice)
 
 
 def _alternatives(reading: Reading) -> list[str]:

@@ -97,6 +97,8 @@ def wish_of(reading: Reading, trained: TrainedModel, view: View) -> tuple[Wish |
             unused += phrases
     wanted = tuple(group for group in reading.wanted if group[0] not in unused)
     reading = reading._replace(wanted=wanted, refused=refused, unused=(*reading.unused, *unused))
+    if not reading and OTHER in named_in(*unused).get("slot", ()):
+        raise InputError(f"{', '.join(unused)!r} is taken for nothing that joins a look")
     wish = Wish(wants, [named[phrase] for phrase in refused], excluded)
     return wish if wants or refused else None, reading
 
@@ -120,7 +122,7 @@ def _want(
 ) -> Want | None:
     wanted, encoded = named_in(*phrases), view.encoded
     if OTHER in wanted.get("slot", ()):
-        raise InputError(f"{' or '.join(phrases)!r} is taken for nothing that joins a look")
+        return None
     misses = {trait: misses_of(encoded, trait, wanted[trait]) for trait in COSTS if trait in wanted}
     if "color" in misses:
         misses["color"] += LOOSE * unseen_colors(trained, encoded, wanted["color"], misses["color"])

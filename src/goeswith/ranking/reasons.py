@@ -53,7 +53,7 @@ class Explainer:
         if not self.view.is_public and (pins := self.ranker.pins(pieces, request)):
             for at in np.flatnonzero(np.isin(rows, np.concatenate(pins))).tolist():
                 results[at]["reasons"].insert(0, "pinned")
-        if wish := request.wish:
+        if (wish := request.wish) and wish.wants:
             for result, is_met in zip(results, wish.is_met[rows].tolist(), strict=True):
                 result["reasons"].insert(0, "as wished" if is_met else "not quite as wished")
         for at, row in enumerate(pieces.rows):

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from goeswith.attributes.roles import lacks_a_base
 from goeswith.catalog.slots import OTHER
 from goeswith.hardware import in_processes
 from goeswith.looks.outfits import complete
@@ -91,6 +92,10 @@ class ProductLooks:
             f"{next(gone) if each == GONE else name_of(view, each)} has left this look: it {why}."
             for each, why in found.left_out
         ]
+        if found.partners and lacks_a_base(
+            self.ranker.encoded.wear["role"][[row, *found.partners]]
+        ):
+            said.append("This look now has a layer with no top underneath.")
         for first, second in combinations(found.partners, 2):
             if self.decided.rejected.get(first, {}).get(second, page.age) > page.age:
                 pair = f"{name_of(view, first)} with {name_of(view, second)}"

@@ -12,6 +12,7 @@ from goeswith.api.queries import Ids, Photos, Texts, pieces_of, request_of
 from goeswith.api.results import Look, Noted, Standing, Verdict
 from goeswith.catalog.slots import SHOES, displaced
 from goeswith.errors import InputError
+from goeswith.language.reading import Prices
 from goeswith.looks import advice, repair
 from goeswith.looks.outfits import complete
 from goeswith.looks.policy import POLICY
@@ -63,8 +64,9 @@ def outfit(
     request = request_of(
         ranker, where, size, occasion, like, without=without, budget=budget, is_steered=True
     )
-    if occasion and not like and request.reading and request.reading.price and not request.budget:
-        request = replace(request, budget=request.reading.price)  # It is about the whole look.
+    prices = request.reading.prices if request.reading else Prices()
+    if prices.most and not (like or prices.least or request.budget):  # It is about the whole look.
+        request = replace(request, budget=prices.most)
     given, notes = pieces_of(ranker.maker, items, images, texts), Notes(ranker, request)
     given = given.making_way_for(displaced(request.wish.slots if request.wish else []))
     if not notes.are_garments(given):
@@ -83,8 +85,9 @@ def outfit(
         )
     elif lacking := advice.lacks(ranker, looks[0].pieces, request):
         notes.add(*lacking)
-    elif looks[0].score < POLICY.poor and not request.occasion:
-        notes.add("Nothing here goes well with this; these looks are the nearest.")
+    elif looks[0].score < POLICY.poor:
+        what = "together on such a day" if request.occasion else "with this"
+        notes.add(f"Nothing here goes well {what}; these looks are the nearest.")
     found = [as_look(ranker, look, request) for look in looks]
     notes.check_wish([piece for look in found for piece in look["items"]])
     return notes.beside(found)

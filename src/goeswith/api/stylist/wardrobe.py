@@ -10,6 +10,9 @@ from goeswith.api.queries import Ids, Photos, Texts, pieces_of, request_of
 from goeswith.api.results import Capsule, Packed, Trip, TripDay, Worth
 from goeswith.api.stylist.looks import MAX_LOOKS, as_look
 from goeswith.errors import InputError
+from goeswith.language.numbers import count_of_days
+from goeswith.language.reading import MAX_TEXT
+from goeswith.language.tagger import plain
 from goeswith.looks import advice, trip
 from goeswith.looks.capsule import capsule as capsule_of
 from goeswith.looks.capsule import loners
@@ -50,7 +53,9 @@ def capsule(
     packed = capsule_of(ranker, pieces_of(ranker.maker, items), request, count, shown)
     alone, notes = loners(ranker, Request(request.where)), Notes(ranker, request)
     notes.add(*advice.lacks(ranker, packed.looks[0].pieces, request) if packed.looks else ())
-    if packed.pieces and not packed.good_looks:
+    if packed.pieces and shown and not packed.looks:
+        notes.add(f"These make no whole look; ask for more than {count} pieces.")
+    elif packed.pieces and not packed.good_looks:
         notes.add(f"No look of these scores {POLICY.good} or more; these pieces come nearest.")
     return {
         "pieces": packed.pieces.items(),
@@ -67,12 +72,15 @@ def pack(
     """Choose the fewest pieces that dress each day of a trip well, with a look for each day.
 
     Args:
-        days: Up to 31 days, each in free words, as in `["travel, 12°C", "office, rain"]`.
+        days: Up to 31 days, each in free words, as in `["travel, 12°C", "3 days of work"]`.
         items: Catalogue ids of those that must come.
         where: Filters, such as `"price<80"`. All must hold.
         size: Only what is in stock in one of these sizes.
     """
     ranker, texts = self.ranker, [text.strip() for text in as_texts("days", days)]
+    texts = [
+        text for text in texts[: MAX_DAYS + 1] for _ in range(count_of_days(plain(text[:MAX_TEXT])))
+    ]
     if not 0 < len(texts) <= MAX_DAYS or not all(texts):
         raise InputError(f"say what each of 1 to {MAX_DAYS} days is for, as in 'office, 12°C'")
     requests = [request_of(ranker, where, size, text) for text in texts]

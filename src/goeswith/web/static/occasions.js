@@ -19,7 +19,7 @@ const CHOICES = {
 };
 
 export const occasionOf = (params) => params.get("for")?.trim() ?? "";
-const joined = (parts) => parts.map(({ words }) => words).filter(Boolean).join(", ");
+export const joined = (parts) => parts.map(({ words }) => words).filter(Boolean).join(", ");
 
 // `onChange` is given the words for all of the chips. With none, they can only be read.
 export function chips(understood, onChange) {
@@ -29,7 +29,7 @@ export function chips(understood, onChange) {
     const degrees = (name, title) => el("input", { name, type: "number", step: "any", min: -60, max: 58, required: true, value: String(understood[name]), "aria-label": title,
       onchange: ({ target: { form } }) => {
         const [low, high] = [form.low.valueAsNumber, form.high.valueAsNumber].map((each) => Math.round(10 * each) / 10);
-        if (form.reportValidity()) change(`${Math.min(low, high)} to ${Math.max(low, high)}°C`);
+        if (form.reportValidity()) change(name === "low" ? `${low} to ${Math.max(low, high)}°C` : `${Math.min(low, high)} to ${high}°C`);
       } });
     const content = !onChange ? part.words
       : choices ? select({ "aria-label": label, onchange: ({ target }) => change(target.value) }, choices.map((each) => [each, each]), part.words)
@@ -63,7 +63,8 @@ export function occasionForm(occasion, understood, placeholder, ...more) {
   const submit = (event) => {
     event.preventDefault();
     const words = event.target.words.value;
-    step({ for: words, typed: words, draft: null });
+    const isUntouched = !words && !route().params.has("draft"); // The chips hold what was said.
+    step(isUntouched ? {} : { for: words, typed: words, draft: null });
   };
   const tap = (label, field, words) => el("button", { "aria-pressed": String(Boolean(understood?.parts.some((part) => part.words === words))),
     onclick: reporting(() => tapped(field, words)) }, label);

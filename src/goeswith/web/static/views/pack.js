@@ -2,7 +2,7 @@
 import { call, refused } from "../api.js";
 import { el } from "../dom.js";
 import { lookCard, opinions } from "../looks.js";
-import { chips } from "../occasions.js";
+import { chips, joined } from "../occasions.js";
 import { caption, counted, picture, pieceButton, reporting, warnings } from "../parts.js";
 import { pickAny } from "../picker.js";
 import { note, route, step, stepping } from "../router.js";
@@ -28,10 +28,12 @@ export async function pack(params) {
     el("span", { class: "quiet" }, daysIn(item.days)),
     el("div", { class: "buttons" }, pieceButton("Must come", item,
       { "aria-pressed": String(musts.includes(item.id)), onclick: () => step(toggled("item", item.id, !musts.includes(item.id))) })));
+  // A line such as "3 days of work" is written out, once one of the days changes.
+  const oneDay = ({ text, understood }) => (planned.length === days.length ? text : joined(understood.parts) || "casual");
   const day = ({ text, look, understood, notes: said }, at) => el("div", { key: at, role: "group", "aria-label": `Day ${at + 1}` },
     el("h3", null, `Day ${at + 1}: ${text}`),
     look && lookCard(look, known[at], null, text),
-    chips(understood, (words) => step({ day: days.map((each, place) => (place === at ? words || "casual" : each)), draft: null })),
+    chips(understood, (words) => step({ day: planned.map((each, place) => (place === at ? words || "casual" : oneDay(each))), draft: null })),
     warnings(said));
   return el("div", null, el("h1", null, "Pack"),
     el("p", { class: "quiet" }, "The fewest pieces that dress each day of a trip well. Write one day on each line."),

@@ -18,7 +18,7 @@ from goeswith.attributes.word_net import runs
 from goeswith.encoders import choice
 from goeswith.language import tagger
 
-MADE_UP, STEPS, BATCH, OF_THE_WRITTEN = 50_000, 10_000, 96, 0.4
+MADE_UP, STEPS, BATCH, OF_THE_WRITTEN = 80_000, 20_000, 96, 0.4
 LETTERS, HIDDEN, PASSES = 32, 192, 2
 UNENCODED, UNSPELT = 0.25, 0.2  # So that it can do without the encoder, and with unknown words.
 MOST_WORDS = 40

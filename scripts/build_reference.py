@@ -7,7 +7,19 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 import goeswith
-from goeswith import Catalog, Outfits, Stylist, add, backup, download, index, remove, teach, train
+from goeswith import (
+    Catalog,
+    Outfits,
+    Stylist,
+    add,
+    backup,
+    download,
+    index,
+    remove,
+    replace_photo,
+    teach,
+    train,
+)
 
 INTRODUCTION = """# Python reference
 
@@ -32,7 +44,15 @@ RESULTS = (
     "Verdict",
     "Score",
     "Capsule",
+    "Trip",
     "Worth",
+    "Understood",
+    "WornLook",
+    "Plan",
+    "PlannedDay",
+    "Place",
+    "Stats",
+    "PieceUse",
     "Coverage",
     "Change",
     "SavedChange",
@@ -81,6 +101,7 @@ def reference() -> str:
             teach,
             add,
             remove,
+            replace_photo,
             backup,
             download,
             *documented,

@@ -3,9 +3,13 @@ import logging
 import os
 import shutil
 import tempfile
+import threading
+import uuid
 from dataclasses import replace
+from http.server import ThreadingHTTPServer
 
 import helpers
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -38,6 +42,8 @@ os.environ.update(
     HF_HOME=f"{_SCRATCH.name}/hub",
     GOESWITH_CACHE=f"{_SCRATCH.name}/cache",
     OMP_NUM_THREADS="1",
+    GOESWITH_FORECAST_URL="none",  # No address: a test that wants a forecast serves its own.
+    GOESWITH_GEOCODING_URL="none",
 )
 if not os.environ.get("GOESWITH_TEST_GPU"):
     os.environ["CUDA_VISIBLE_DEVICES"] = ""
@@ -172,6 +178,21 @@ def model(trained, tmp_path):
 
 
 @pytest.fixture
+def meteo(monkeypatch):
+    """Open-Meteo's two services, on loopback: a cold wet day, a hot one and a snowy one."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), helpers.OpenMeteo) as server:
+        server.asked, server.status, server.body = [], 200, b""
+        server.days = [(6.4, 11.6, 7, 90, 0), (24, 32, 0.2, 10, 0), (-6, -1, 3, 80, 2)]
+        address = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setenv("GOESWITH_FORECAST_URL", f"{address}/forecast?apikey={uuid.uuid4()}")
+        monkeypatch.setenv("GOESWITH_GEOCODING_URL", f"{address}/search")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
 def write(tmp_path):
     def write(name, content):
         path = tmp_path / name
@@ -200,9 +221,11 @@ def cli(capsys, monkeypatch):
 @pytest.fixture
 def painted_people(monkeypatch, tiny):
     """The finder reads `helpers.figure`'s paints, and all else runs as it is, on tiny encoders."""
+    from goeswith.attributes import shreds
     from goeswith.cutouts import segmenter, worn_photos
 
     monkeypatch.setattr(segmenter, "beliefs", helpers.labels_by_paint)
     monkeypatch.setattr(segmenter, "shows_somebody", lambda vectors: vectors.any(1))
     monkeypatch.setattr(worn_photos, "reader_of", lambda spec: spec.photo_encoder)
+    monkeypatch.setattr(shreds, "by_slot", lambda classes: np.ones((len(classes), 8)))
     monkeypatch.setattr(worn_photos, "DEFAULT_PHOTO_ENCODER", tiny["photo_encoder"])

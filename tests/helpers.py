@@ -6,6 +6,9 @@ import socket
 import threading
 import time
 from contextlib import contextmanager
+from datetime import date, timedelta
+from http.server import BaseHTTPRequestHandler
+from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
 import numpy as np
@@ -129,6 +132,33 @@ def serving(folder, **access):
         finally:
             server.should_exit = True
             thread.join()
+
+
+PLACES = [
+    {"name": "Paris", "latitude": 48.85341, "longitude": 2.3488, "country": "France"},
+    {"name": "Paris", "latitude": 33.66, "longitude": -95.55, "admin1": "Texas", "country": "USA"},
+]
+
+
+class OpenMeteo(BaseHTTPRequestHandler):
+    """From today on, each day has its server's next low, high, rain, chance and snow."""
+
+    def do_GET(self):
+        own, url = self.server, urlsplit(self.path)
+        own.asked.append(asked := dict(parse_qsl(url.query)))
+        if url.path == "/search":
+            found = [each for each in PLACES if asked["name"].lower().startswith("paris")]
+            answer = {"results": found} if found else {}
+        else:
+            days = [str(date.today() + timedelta(at)) for at in range(len(own.days))]
+            columns = zip(asked["daily"].split(","), zip(*own.days, strict=True), strict=True)
+            answer = {"daily": {"time": days, **dict(columns)}}
+        self.send_response(own.status)
+        self.end_headers()
+        self.wfile.write(own.body or json.dumps(answer).encode())
+
+    def log_message(self, *_):
+        pass
 
 
 def shop_rows(shop):

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from goeswith.api.additions import add, remove
+    from goeswith.api.additions import add, remove, replace_photo
     from goeswith.api.backup import backup
     from goeswith.api.download import download
     from goeswith.api.indexer import index
@@ -38,20 +38,27 @@ __all__ = [
     "Noted",
     "Opinion",
     "Outfits",
+    "PieceUse",
+    "Place",
+    "Plan",
+    "PlannedDay",
     "SavedChange",
     "SavedLook",
     "Score",
     "SeenPiece",
+    "Stats",
     "Stylist",
     "Trip",
     "Understood",
     "Verdict",
+    "WornLook",
     "Worth",
     "add",
     "backup",
     "download",
     "index",
     "remove",
+    "replace_photo",
     "teach",
     "train",
 ]
@@ -67,6 +74,7 @@ _HOMES = {  # All other names are in `api.results`.
     "download": "api.download",
     "index": "api.indexer",
     "remove": "api.additions",
+    "replace_photo": "api.additions",
     "teach": "api.teacher",
     "train": "api.trainer",
 }

@@ -22,10 +22,15 @@ def is_model_folder(folder: Path) -> bool:
     )
 
 
+def is_empty(folder: Path) -> bool:
+    """Or not there at all."""
+    return not folder.exists() or (
+        folder.is_dir() and all(p.name == ".DS_Store" for p in folder.iterdir())
+    )
+
+
 def _refuse_unless_empty(folder: Path, kind: str) -> None:
-    if folder.exists() and (
-        not folder.is_dir() or any(p.name != ".DS_Store" for p in folder.iterdir())
-    ):
+    if not is_empty(folder):
         raise InputError(
             f"{folder}: this exists and is not a {kind} folder, so it is left alone; "
             "give a new or empty folder"

@@ -140,8 +140,14 @@ def test_looks_are_wearable_and_distinct(stylist, data):
         assert max(slots.values()) == slots["shoes"] == 1
         assert (slots["top"], slots["bottom"], slots["dress"]) in [(1, 1, 0), (0, 0, 1)]
         assert {"men", "women"} - {cell(stylist, each, "gender") for each in ids(look["items"])}
-    shoes = {item["id"] for look in looks for item in look["items"] if item["slot"] == "shoes"}
-    assert (len(shoes) == 1) == (start in shoes)
+
+
+def test_later_looks_mostly_bring_other_shoes(stylist):
+    offered = (stylist.outfit(start) for start in items_of(stylist, slot="top")[:30])
+    shoes = [
+        {i["id"] for look in own for i in look["items"] if i["slot"] == "shoes"} for own in offered
+    ]
+    assert sum(len(own) > 1 for own in shoes) >= 25
 
 
 def test_given_pieces_that_clash_make_no_look(stylist):

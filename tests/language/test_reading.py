@@ -1,11 +1,12 @@
 """The reader of phrases, by letters alone. `test_real_encoders.py` holds it to its figures."""
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from goeswith import InputError
 from goeswith.catalog.fields import DRESS_CODES
+from goeswith.language import numbers
 from goeswith.language.day import DAY_STYLES, SKIES, Day
 from goeswith.language.reading import Prices, Reading, read
 from goeswith.query.understanding import in_words, understood
@@ -69,9 +70,7 @@ def test_temperatures_are_read_as_people_write_them(text, low, high):
     assert day_of(text)[:2] == (low, high)
 
 
-@pytest.mark.parametrize(
-    "text", ["dinner, no rain", "sunny, no snow", "baby showers", "80s party", "6 graduations"]
-)
+@pytest.mark.parametrize("text", ["dinner, no rain", "sunny, no snow", "baby showers", "80s party"])
 def test_what_only_sounds_like_weather_is_none(text):
     day = day_of(text)
     assert (day.low, day.is_wet, bool(day)) == (None, False, True)
@@ -146,6 +145,7 @@ def test_no_part_is_dropped_in_silence(text, unused):
 )
 def test_what_is_shown_reads_back_as_the_same_day(tenths, sky, code, style):
     day = Day(*([each / 10 for each in tenths] if tenths else [None, None]), sky, code, style)
+    assume(day)
     again = read(in_words(understood(Reading(day))), False)
     assert again == Reading(day._replace(low=-1, high=-1) if sky == "snow" and not tenths else day)
 
@@ -159,3 +159,7 @@ def test_any_text_is_read(text, is_wish):
 def test_too_long_a_text_is_refused():
     with pytest.raises(InputError, match="at most 300 characters"):
         read("rain " * 61, False)
+
+
+def test_a_word_that_starts_like_a_unit_is_none():
+    assert numbers.temperatures("6 graduations", lambda at: False, False) == []

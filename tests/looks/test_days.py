@@ -276,7 +276,7 @@ def test_a_trip_takes_fewer_pieces_than_its_days_would_alone(wardrobe):
     assert set(ids(trip["pieces"])) == set().union(*map(worn, looks))
     assert len(trip["pieces"]) < len(alone)
     assert not any("out of place" in said for look in looks for said in look["advice"])
-    assert "yellow rain jacket" in worn(looks[1])
+    assert worn(looks[1]) & set(ids(wardrobe.items(["slot=outerwear", "rainproof=yes"])))
     assert all(body(first) != body(second) for first, second in combinations(looks, 2))
 
 

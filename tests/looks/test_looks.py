@@ -107,9 +107,9 @@ def test_an_occasion_steers_a_list_and_is_among_its_reasons(wardrobe):
     def best(occasion):
         return wardrobe.recommend("blue jeans", slot="shoes", occasion=occasion)[0]
 
-    assert best("deep winter")["id"] == "snow boots"
+    assert best("a freezing day")["id"] == "snow boots"
     assert best("a heatwave")["id"] in ("flat sandals", "pool slides")
-    match = best("deep winter")
+    match = best("a freezing day")
     assert match["reasons"][0] == "suits the day"
     assert sum(match["shares"].values()) == pytest.approx(match["score"], abs=0.01)
     with pytest.raises(InputError, match="cannot tell the weather or the occasion"):

@@ -136,7 +136,7 @@ def assert_is_whole(folder):
         looks = api.get("/api/looks").json()["looks"]
         for item in (item for look in looks for item in look["items"] if item["id"] == added):
             assert item.pop("added")
-        assert looks == expected["looks"]
+        assert looks == [look | {"pins": []} for look in expected["looks"]]
         assert api.get("/api/opinions").json()["opinions"] == expected["opinions"]
         for item_id in ("shorts:blue", added):
             assert api.get("/api/thumbnail", params={"id": item_id}).content[:2] == b"\xff\xd8"

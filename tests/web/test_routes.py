@@ -209,7 +209,7 @@ def test_an_address_beyond_loopback_always_gets_a_token(trained, monkeypatch):
     monkeypatch.setattr(server, "create_app", stop)
     for host, length in (("0.0.0.0", 32), ("", 32), ("127.0.0.1", 0)):
         with pytest.raises(InputError, match=f"token of {length}"):
-            server.serve(trained, host, 0, None, [], [], False)
+            server.serve([trained], host, 0, Access(), [], False)
     with pytest.raises(InputError, match="one site"):
         Access(origins=["*"])
 
@@ -303,7 +303,7 @@ def test_a_server_that_is_stopped_at_once_leaves_no_encoder_running(trained, mon
         ended.set()
         raise InputError("that will do")
 
-    monkeypatch.setattr("goeswith.Stylist.query", slow_query)
+    monkeypatch.setattr("goeswith.query.new_items.new_piece", slow_query)
     with serving(trained):
         assert began.wait(30)
     assert ended.is_set()

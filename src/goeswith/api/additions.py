@@ -1,24 +1,32 @@
-"""Adding garments to a model folder from their photos, and removing them."""
+"""Adding garments to a model folder from their photos, replacing a photo, and removing them."""
 
 import logging
+from itertools import compress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from goeswith.api.arguments import as_list, as_path, as_texts
+from goeswith.api.arguments import as_list, as_path, as_text, as_texts
 from goeswith.api.garments import with_its_garments, without_photos
 from goeswith.api.open_model import OpenModel
 from goeswith.api.queries import Photos, Texts, as_slot
+from goeswith.api.results import Change
+from goeswith.attributes.shreds import are_recognisable
 from goeswith.cache import digest
 from goeswith.catalog.problems import first_few
 from goeswith.catalog.slots import SLOTS
 from goeswith.cutouts import worn_photos
 from goeswith.cutouts.worn_photos import WornPhoto
 from goeswith.errors import InputError
+from goeswith.looks.reviewed import name_of
 from goeswith.query.new_items import photo_bytes
+from goeswith.query.view import View
 from goeswith.readers import photos
 from goeswith.userdata import corrections, garments
 from goeswith.userdata.kinds import GARMENT
 from goeswith.userdata.records import Records
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 log = logging.getLogger(__name__)
 KEPT_SIDE = 1280
@@ -27,6 +35,7 @@ KEPT_SIDE = 1280
 class Added(NamedTuple):
     ids: list[str]
     already: list[str]  # Those of them that were there before.
+    notes: list[str]
 
 
 def add(folder: str | Path, images: Photos, slot: str | None = None) -> list[str]:
@@ -45,23 +54,28 @@ def add(folder: str | Path, images: Photos, slot: str | None = None) -> list[str
     added = add_garments(as_path("folder", folder), images, slot)
     for item_id in added.already:
         log.warning("That photo is there already, as %r; if it was retired, it is back.", item_id)
+    for note in added.notes:
+        log.warning("%s", note)
     return added.ids
 
 
 def add_garments(folder: Path, images: Photos, slot: str | None) -> Added:
     model, wanted = OpenModel.open(folder), as_slot(slot)
-    if not (model.trained.spec.photo_encoder or model.trained.spec.reads_pixels):
-        raise InputError("this model reads no photos; add the garment to your catalogue instead")
-    contents = map(photo_bytes, as_list(images))
-    found = [each for content in contents for each in _garments_in(content, model, wanted)]
+    _check_reads_photos(model)
+    contents, added = map(photo_bytes, as_list(images)), Added([], [], [])
+    found = [
+        each for content in contents for each in _garments_in(content, model, wanted, added.notes)
+    ]
     jpegs = [photos.thumbnail(content, KEPT_SIDE) for content, _ in found]
-    added, catalog = Added([], []), model.encoded.catalog
-    by_photo = dict(
-        zip(model.encoded.digests.astype(str).tolist()[::-1], catalog.ids[::-1], strict=True)
-    )
+    catalog = model.encoded.catalog
+    shown = model.encoded.digests.astype(str).tolist()
+    digests = [*shown, *model.user.photos.as_indexed(shown)]
+    by_photo = dict(zip(digests[::-1], catalog.ids[::-1] * 2, strict=True))
     with model.user.database.writing(f"Added {_counted(len(found))}") as records:
         for (content, own), jpeg in zip(found, jpegs, strict=True):
-            item_id = by_photo.get(digest(content), garments.id_of(jpeg))
+            item_id = by_photo.get(digest(content)) or by_photo.get(
+                digest(jpeg), garments.id_of(jpeg)
+            )
             is_indexed = item_id in catalog.row_of and item_id not in catalog.added
             if not (is_indexed or records.has(GARMENT, {"id": item_id})):
                 model.user.garments.add(records, jpeg, own)
@@ -85,12 +99,58 @@ def _as_added_again(records: Records, model: OpenModel, ids: list[str], slot: in
         corrections.correct(records, catalog, moved, {"slot": SLOTS[slot]})
 
 
-def _garments_in(content: bytes, model: OpenModel, slot: int | None) -> list[tuple[bytes, str]]:
-    if reader := worn_photos.reader_of(model.trained.spec):
-        worn = WornPhoto.read(content, reader)
-        if pieces := [piece for piece in worn.outfit if slot in (None, piece.slot)]:
-            return list(zip(worn.cut_outs(pieces), [SLOTS[p.slot] for p in pieces], strict=True))
-    return [(content, "" if slot is None else SLOTS[slot])]
+def _garments_in(
+    content: bytes, model: OpenModel, slot: int | None, notes: list[str]
+) -> list[tuple[bytes, str]]:
+    reader = worn_photos.reader_of(model.trained.spec)
+    worn = reader and WornPhoto.read(content, reader)
+    if not (worn and (pieces := [piece for piece in worn.outfit if slot in (None, piece.slot)])):
+        return [(content, "" if slot is None else SLOTS[slot])]
+    cut_outs = worn.cut_outs(pieces, KEPT_SIDE)
+    found = dict(zip((SLOTS[piece.slot] for piece in pieces), cut_outs, strict=True))
+    if shreds := list(compress(found, ~are_recognisable(worn, pieces, cut_outs))):
+        names = " and ".join(f"the {name}" for name in shreds)
+        notes.append(f"Too little shows of {names}; add a closer photo of each garment.")
+    if len(shreds) == len(found):
+        raise InputError(notes[-1])
+    return [(cut_out, name) for name, cut_out in found.items() if name not in shreds]
+
+
+def replace_photo(folder: str | Path, item: str, image: "str | Path | bytes | Image") -> Change:
+    """Give a piece another photo. It keeps its id, its history and its corrections.
+
+    What was guessed is guessed anew. The photo holds through every index, until the catalogue's
+    own photo of the piece changes.
+
+    Args:
+        folder: A model folder. It keeps a copy of the photo, with no metadata.
+        item: The piece's id.
+        image: A path, bytes or a Pillow image. Of a whole outfit, the piece is cut out.
+    """
+    model = OpenModel.open(as_path("folder", folder))
+    encoded, row = model.encoded, model.encoded.catalog.row(as_text("item", item))
+    _check_reads_photos(model)
+    if encoded.catalog.column("handle")[row] or encoded.catalog.column("image")[row]:
+        raise InputError("this piece's photo is the shop's; change it there, and index again")
+    content, _ = _garments_in(photo_bytes(image), model, int(encoded.embeddings.slot[row]), [])[0]
+    jpeg, label = (
+        photos.thumbnail(content, KEPT_SIDE),
+        f"Replaced the photo of {_named(model, row)}",
+    )
+    with model.user.database.writing(label) as records:
+        present = encoded.digests[row].decode(), encoded.thumbnails[row]
+        model.user.photos.put(records, encoded.catalog.keys[row], jpeg, *present)
+    with_its_garments(model)
+    return Change(action=records.action, label=label, notes=[])
+
+
+def _check_reads_photos(model: OpenModel) -> None:
+    if not (model.trained.spec.photo_encoder or model.trained.spec.reads_pixels):
+        raise InputError("this model reads no photos; add the garment to your catalogue instead")
+
+
+def _named(model: OpenModel, row: int) -> str:
+    return name_of(View(model.encoded, None), row)
 
 
 def remove(folder: str | Path, items: Texts) -> None:
@@ -115,7 +175,7 @@ def remove(folder: str | Path, items: Texts) -> None:
         for item_id in ids:
             records.delete(GARMENT, {"id": item_id})
             records.forget_actions_on(GARMENT, {"id": item_id})
-        records.mark_as_final(f"Removed {first_few(list(map(repr, ids)))}")
+        records.mark_as_final(f"Removed {first_few([_named(model, catalog.row(e)) for e in ids])}")
     without_photos(model, ids)
 
 

@@ -1,16 +1,21 @@
 """Checking what a program passes, so that a wrong type is an `InputError` that names it."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from goeswith.catalog import values
 from goeswith.errors import InputError
 from goeswith.readers.tables import Records, Source
 
+When: TypeAlias = str | date | None
+_NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_YEARS = range(1900, 2200)
 _TO_RECORDS = ("to_dicts", "to_pylist")  # Polars and Arrow.
 
 
@@ -60,6 +65,24 @@ def as_amount(name: str, given: Any) -> float:
     if not 0 < amount < 1e15:
         raise InputError(f"{name} is {given}; give an amount above 0")
     return amount
+
+
+def as_date(name: str, given: Any) -> date:
+    """With none, today. Only the order year, month, day is the same in every country."""
+    if isinstance(given, date):
+        day = given.date() if isinstance(given, datetime) else given
+    elif (text := "today" if given is None else as_text(name, given).strip().lower()) in _NEAR_DAYS:
+        day = date.today() + timedelta(_NEAR_DAYS[text])
+    else:
+        try:
+            day = datetime.strptime(re.sub("[./]", "-", text), "%Y-%m-%d").date()
+        except ValueError:
+            day = date.min
+    if day.year not in _YEARS:
+        raise InputError(
+            f"{name} is {str(given)[:40]!r}; give the year, month and day, as in 2027-03-01"
+        )
+    return day
 
 
 def as_mapping(name: str, given: Any) -> dict[str, Any]:

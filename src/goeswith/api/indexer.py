@@ -9,11 +9,12 @@ from goeswith.api.build import Build, loaded
 from goeswith.api.garments import with_its_garments
 from goeswith.api.inputs import Catalog, Tabular
 from goeswith.api.stylist import Stylist
-from goeswith.attributes.description import describe
+from goeswith.attributes.description import DescribedCatalog, describe
+from goeswith.attributes.features import content_features
 from goeswith.catalog.items import ItemTable
 from goeswith.errors import ConflictError, InputError
 from goeswith.models.trained import STARTER
-from goeswith.readers.photo_set import check
+from goeswith.readers.photo_set import PhotoSet, check
 from goeswith.store import contents
 
 log = logging.getLogger(__name__)
@@ -47,6 +48,18 @@ def index(
             if not is_refresh or isinstance(source, Stylist) or hardware.processes()[1] > 1:
                 raise
             log.info("%s was trained meanwhile; indexing again with its new weights", out)
+
+
+def start_wardrobe(folder: Path) -> None:
+    """A model folder with the starter and no items, for garments to be added to."""
+    build, trained = Build(folder, None), contents.starter()
+    catalog, photo_set = ItemTable({"id": [], "slot": [], "title": []}), PhotoSet([], [], [])
+    features = DescribedCatalog(
+        catalog, catalog, content_features(trained.spec, catalog, photo_set)
+    )
+    build.publish(
+        build.encode(trained, catalog, photo_set, features.features(trained.spec, trained.history))
+    )
 
 
 def _index(build: Build, given: ItemTable, photo_hosts: str | Sequence[str]) -> Stylist:

@@ -44,6 +44,8 @@ class Inheritance:
         self, catalog: ItemTable, photos: Sequence[str], thumbnails: Sequence[bytes] | Thumbnails
     ) -> ItemTable:
         """With the keys that its items have in this folder."""
+        for user in (self.own, *([self.source.user] if self.source else [])):
+            photos = user.photos.as_indexed(photos)
         known, new = self._known(), items_of(replace(catalog, identity=Identity()), photos)
 
         def look_alike(earlier: list[int], later: list[int]) -> Pairs:
@@ -72,6 +74,7 @@ class Inheritance:
                 self.source.user.copy_into(records, self.keys, self.product_keys)
             if self.followed:
                 _store_known(records, self.followed)
+                user.photos.give_way(records, {e.item: e.photo for e in self.followed.present})
                 corrections.note_stated_cells(records, catalog)
             if self._has_seen_links and not records.has(NOTE, LINKS_SEEN):
                 records.put(NOTE, LINKS_SEEN)
@@ -168,7 +171,8 @@ def _known_to(
     encoded: EncodedCatalog | None, user: UserData
 ) -> tuple[list[KnownItem], list[KnownItem]]:
     """The items of a model's catalogue, and those that it had before."""
-    present = items_of(encoded.catalog, encoded.digests.astype(str).tolist()) if encoded else []
+    photos = user.photos.as_indexed(encoded.digests.astype(str).tolist() if encoded else [])
+    present = items_of(encoded.catalog, photos) if encoded else []
     keys, names = {each.item for each in present}, KNOWN.shape.keys()
     away = (each for each in user.values(KNOWN) if each["item"] not in keys)
     return present, [KnownItem(**{name: each[name] for name in names}) for each in away]

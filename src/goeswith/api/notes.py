@@ -19,6 +19,7 @@ class Notes:
         self.view, self.wish, self.heading = ranker.view, request.wish, heading  # For the log.
         self.said = list(ranker.eligibility.remarks(request.where))
         self.understood = None if request.reading is None else understood(request.reading)
+        self.add(*request.notes)
         if self.understood and (unused := self.understood["unused"]):
             self.add(f"These words had no effect: {', '.join(map(repr, unused))}.")
 
@@ -30,8 +31,7 @@ class Notes:
     def are_garments(self, pieces: Pieces) -> bool:
         if OTHER in pieces.slots:
             item = pieces.item(pieces.slots.index(OTHER))
-            name = item["title"] or item["id"]
-            self.add(f"Nothing goes with {name!r}, which is taken for no garment.")
+            self.add(f"Nothing goes with {item['title']!r}, which is taken for no garment.")
         return OTHER not in pieces.slots
 
     def check_wish(self, items: Sequence[Item]) -> None:
@@ -39,6 +39,11 @@ class Notes:
         for want in self.wish.wants if self.wish and rows else ():
             if not want.is_met[rows].any():
                 self.add(f"Nothing on offer is quite {want.text!r}; these are the nearest.")
+
+    def of_the_wash(self, count: int) -> None:
+        """Where an answer falls short."""
+        if count:
+            self.add(f"{count} {'piece is' if count == 1 else 'pieces are'} in the wash.")
 
     def nothing_left(self, slots: Sequence[int], otherwise: str) -> None:
         if slots and not any(len(self.view.shown_of(self.view.encoded.rows_of[s])) for s in slots):

@@ -14,10 +14,12 @@ from goeswith.store.contents import Version
 from goeswith.store.destination import rules_in, rules_to_keep
 from goeswith.store.encoded import EncodedCatalog
 from goeswith.userdata import corrections
+from goeswith.userdata.diary import Diary
 from goeswith.userdata.kinds import CORRECTION, DECISION, NOTE, OPINION, PAGE
 from goeswith.userdata.records import Records
 from goeswith.userdata.user_data import UserData
 from goeswith.userdata.verdicts import Verdicts
+from goeswith.wardrobe.habits import with_habits
 
 
 class OpenModel:
@@ -54,15 +56,22 @@ class OpenModel:
             return Version(self.version, self.trained, self.stored)
         return None
 
-    def new_ranker(self, public_columns: Collection[str] | None) -> Ranker:
-        view, rules = View(self.encoded, public_columns), self.rules.hard if self.rules else []
-        return Ranker(self.trained, view, rules).deciding(self.verdicts)
+    def new_ranker(
+        self, public_columns: Collection[str] | None, diary: Diary | None = None
+    ) -> Ranker:
+        diary = diary or Diary(self.encoded.catalog)
+        trained, encoded = with_habits(self.trained, self.encoded, diary)
+        view, rules = (
+            View(encoded, public_columns, diary.in_wash),
+            self.rules.hard if self.rules else [],
+        )
+        return Ranker(trained, view, rules).deciding(self.verdicts)
 
     def refresh(self) -> None:
-        self.user.database.read(self.take_up, False)
+        self.user.database.read(self.take_up, set[str]())
 
-    def take_up(self, records: Records) -> bool:
-        """Follow the user's data. Returns whether any of it has changed."""
+    def take_up(self, records: Records) -> set[str]:
+        """Follow the user's data. Returns the kinds of record that have changed."""
         now, before = records.revisions(), self.revisions or {}
         changed = {kind for kind in now | before if now.get(kind) != before.get(kind)}
         if self.revisions is None or CORRECTION.name in changed:
@@ -74,4 +83,4 @@ class OpenModel:
         if changed & {CORRECTION.name, DECISION.name, PAGE.name, OPINION.name}:
             self.verdicts = Verdicts(self.encoded.catalog, records)
         self.revisions = now
-        return bool(changed)
+        return changed

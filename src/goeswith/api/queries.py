@@ -65,6 +65,10 @@ def pieces_of(
             item_id = maker.encoded.catalog.ids[row]
             raise InputError(f"{item_id!r} has neither a photo nor text; add one")
     if photos or texts:
+        if not maker.encoded.catalog:
+            raise InputError(
+                "this wardrobe is empty, so nothing can go with that; add some garments"
+            )
         from goeswith.query.new_items import new_piece, photo_bytes
         from goeswith.query.photos import photo_pieces
 
@@ -140,11 +144,11 @@ def _with_words(request: Request, maker: PieceMaker, texts: dict[str, str]) -> R
     if not (reading or ("occasion" in texts and reading.asks_in_vain)):
         raise InputError(_REFUSALS[name := next(iter(texts))].format(texts[name]))
     where = (*request.where, *reading.prices.filters)
-    occasion = _occasion(maker, reading.day) if reading.day else None
+    occasion = occasion_of(maker, reading.day) if reading.day else None
     return replace(request, where=where, occasion=occasion, wish=wish, reading=reading)
 
 
-def _occasion(maker: PieceMaker, day: Day) -> Occasion:
+def occasion_of(maker: PieceMaker, day: Day) -> Occasion:
     wearable = np.concatenate(maker.encoded.rows_of[:OTHER])  # A correction may have given a few.
     if 2 * np.isnan(maker.encoded.columns["warmth"].numbers[wearable]).sum() > len(wearable):
         raise InputError("this folder's items have no warmth or formality yet; index it again")

@@ -17,9 +17,15 @@ class Change(TypedDict):
 
 
 class SavedChange(Change):
-    """A `Change` with the `id` of the saved look."""
+    """A `Change` with the `id` of the saved or worn look."""
 
     id: str
+
+
+class Plan(Change):
+    """A `Change` with the days that were asked for, as they now stand."""
+
+    days: list[PlannedDay]
 
 
 class ItemEmbeddings(TypedDict):

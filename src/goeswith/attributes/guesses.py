@@ -1,5 +1,6 @@
 """Filling every field that the shop left empty, from the encoders' view of its words and photo."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -19,10 +20,12 @@ from goeswith.attributes.slot_evidence import (
     is_sure,
     with_weaker,
 )
+from goeswith.attributes.style import codes_of
 from goeswith.attributes.traits import guess_traits
 from goeswith.attributes.wear import with_guessed_wear
-from goeswith.catalog.items import FIELDS, UNSURE, ItemTable
+from goeswith.catalog.items import FAMILY, FIELDS, UNSURE, ItemTable
 from goeswith.catalog.slots import OTHER, SLOTS
+from goeswith.catalog.values import COLORS
 from goeswith.catalog.wearers import ADULT, CHILD
 from goeswith.cutouts import own_colors
 from goeswith.encoders.choice import is_siglip
@@ -57,6 +60,7 @@ def guessed(
     """
     cells = {name: list(catalog.column(name)) for name in FIELDS}
     marks = {name: catalog.is_guessed(name) for name in (*FIELDS, UNSURE)}
+    families = list(catalog.column(FAMILY))
     kin, has_lines = Kin(catalog), any(catalog.column("gender"))
     chosen, shifts = range(len(catalog)) if only is None else only, np.zeros((len(catalog), 2), "f")
     for rows, part in colors.in_parts(catalog, chosen):
@@ -72,12 +76,16 @@ def guessed(
         slots, marks[UNSURE][rows] = slots[leaders], unsure[leaders]
         is_worn = may_be_worn and spec.has_default_photo_encoder
         by_photo = partial(_colors, photos, slots if is_worn else None, keep)
-        guesses, shifts[rows] = guess_traits(evidence, slots, sight, has_lines, by_photo)
+        is_unread = _has_unread_color(part, photos)
+        guesses, shifts[rows] = guess_traits(evidence, slots, sight, has_lines, by_photo, is_unread)
+        for at in np.flatnonzero(is_unread).tolist():
+            families[rows[at]] = families[rows[at]] or guesses["color"][at]
         for row, slot in zip(rows.tolist(), slots.tolist(), strict=True):
             cells["slot"][row] = SLOTS[slot]
         for name, own in guesses.items():
             _fill(cells[name], marks[name], rows, own, name)
     _undo_lone_children(catalog, cells)
+    cells |= {FAMILY: families} if any(families) else {}
     named = colors.alike(catalog.with_columns(**cells).with_guessed(**marks))
     return with_guessed_wear(named, spec, content | {"shifts": shifts}, chosen)
 
@@ -85,6 +93,16 @@ def guessed(
 def guessed_from_words(catalog: ItemTable) -> ItemTable:
     """The same with no encoder, and so with no download."""
     return guessed(catalog, PhotoSet.of_uploads([b""] * len(catalog)), FeatureSpec(), {})
+
+
+def _has_unread_color(items: ItemTable, photos: PhotoSet) -> np.ndarray:
+    """Such as Mud or Nutmeg. A photo that several colours share tells nothing of any."""
+    pairs = list(zip(photos.digests, items.column("color"), strict=True))
+    sharing = Counter(photo for photo, _ in set(pairs))
+    is_own = np.array(
+        [bool(color) and (not photo or sharing[photo] == 1) for photo, color in pairs]
+    )
+    return is_own & (codes_of(items)["color"] == len(COLORS))
 
 
 def _fill(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from goeswith.attributes import word_net
-from goeswith.catalog.items import ItemTable, factorize
+from goeswith.catalog.items import FAMILY, ItemTable, factorize
 from goeswith.catalog.kinds import KIND_NUMBERS, MATERIALS, PATTERNS
 from goeswith.catalog.lookup import Column
 from goeswith.catalog.slots import SLOTS
@@ -39,14 +39,21 @@ def scale_offsets(catalog: ItemTable) -> np.ndarray:
 def codes_of(catalog: ItemTable) -> dict[str, np.ndarray]:
     """Each item's kind, colour, pattern and material by number. The one past the last is none."""
     codes, kinds = factorize(catalog.column("kind"))
-    numbers = np.array([KIND_NUMBERS.get(kind.lower(), len(KIND_NUMBERS)) for kind in kinds])
+    numbers = np.array([KIND_NUMBERS.get(kind.lower(), len(KIND_NUMBERS)) for kind in kinds], int)
     found = {"kind": numbers[codes]}
     for trait, names in NAMES.items():
         codes, cells = factorize(catalog.column(trait))
-        numbers = np.array([names.index(cell) if cell in names else len(names) for cell in cells])
+        numbers = np.array(
+            [names.index(cell) if cell in names else len(names) for cell in cells], int
+        )
         if own := [at for at, cell in enumerate(cells) if cell and cell not in names]:
             numbers[own] = word_net.read([cells[at] for at in own]).belief(trait).argmax(1)
         found[trait] = numbers[codes]
+    if FAMILY in catalog.columns:
+        seen = np.array(
+            [COLORS.index(c) if c in COLORS else len(COLORS) for c in catalog.column(FAMILY)], int
+        )
+        found["color"] = np.where(found["color"] < len(COLORS), found["color"], seen)
     return found
 
 

@@ -27,10 +27,12 @@ def guess_traits(
     sight: Sight | None,
     has_lines: bool,
     colors: Callable[[Sight, np.ndarray], np.ndarray],
+    is_unread: np.ndarray,
 ) -> tuple[dict[str, list[str]], np.ndarray]:
     """A guess at each field for each item, empty where there is none, and its words' shifts.
 
     `colors` gives the photos' belief in each colour, for the rows that only a photo tells of.
+    `is_unread` marks those whose stated colour names none that we know.
     """
     kinds = _kinds(evidence, slots, sight)
     stated = zip(*map(evidence.items.column, ("variant", *_SURE_BY_PHOTO)), strict=True)
@@ -40,7 +42,8 @@ def guess_traits(
         names = word_net.HEADS[trait]
         found = [_best(each.belief(trait), names, _SURE_BY_WORDS) for each in readings]
         if sight:
-            is_open = np.all(np.array([evidence.items.column(trait), *found]) == "", 0)
+            is_open = (np.array(evidence.items.column(trait)) == "") | is_unread
+            is_open &= np.all(np.array(found) == "", 0)
             belief = colors(sight, is_open & sight.seen) if trait == "color" else sight.trait(trait)
             if trait == "pattern":  # Two patterns that share the belief still outvote plain.
                 belief[:, 0] *= belief[:, 0] > 0.5

@@ -17,7 +17,7 @@ def twins(catalog: ItemTable, digests: list[str], photos: np.ndarray | None) -> 
     """Those with the same photo, the same words and no photo, or `photos` that are nearly alike."""
     uses = Counter(digests)
     digests = [digest * (uses[digest] <= MOST_SHARING) for digest in digests]
-    has_photo = np.array(list(map(bool, digests)))
+    has_photo = np.array(list(map(bool, digests)), bool)
     cells = zip(digests, catalog.texts, *map(catalog.column, ("gender", "age")), strict=True)
     keys = (f"{digest or text} {gender} {age}" for digest, text, gender, age in cells)
     groups = factorize(keys)[0]

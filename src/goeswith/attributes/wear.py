@@ -70,7 +70,7 @@ def with_guessed_wear(
 
 
 def scales_feature(catalog: ItemTable, spec: FeatureSpec, content: heads.Arrays) -> np.ndarray:
-    parts = catalog.in_parts(np.arange(len(catalog)))
+    parts = catalog.all_in_parts()
     own = (scales_of(items, heads.known_vectors(spec, content, rows)) for rows, items in parts)
     return np.vstack(list(own)).astype(np.float16)
 

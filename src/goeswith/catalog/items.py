@@ -25,6 +25,9 @@ FIELDS = (
 COLUMNS = {"id", "image", "cohort", "price", "in_stock", "sizes", "url", *FIELDS, *DESCRIPTIVE}
 PRODUCT_FIELDS = ("slot", "kind", "gender", "age")  # All colours of a product share these.
 PLATFORM_IDS = "platform_ids"  # What the shop's own database calls an item's variants.
+FAMILY = (
+    "color_family"  # A colour's plain name. Its cells hold it where the shop's name does not tell.
+)
 GUESSED = "guessed"  # Lists the fields that nobody stated.
 UNSURE = "unsure"  # Stands among them where an item is `other` only for want of evidence.
 LIST_SEPARATOR = "|"
@@ -162,6 +165,10 @@ class ItemTable:
         """These rows and their items, so few at a time that arrays over them stay small."""
         for start in range(0, len(rows), PART):
             yield rows[start : start + PART], self.take(rows[start : start + PART].tolist())
+
+    def all_in_parts(self) -> Iterable[tuple[np.ndarray, "ItemTable"]]:
+        """With no items there is one empty part, so that arrays still get their widths."""
+        return self.in_parts(np.arange(len(self))) if self else [(np.arange(0), self)]
 
     def has_text(self, row: int) -> bool:
         return any(self.column(name)[row] for name in DESCRIPTIVE)

@@ -93,6 +93,22 @@ def correct(
         log.info("%s.", printable(change["label"]))
 
 
+def tag(
+    folder: options.Folder,
+    ids: options.Ids = (),
+    add: Annotated[options.Many, Option(metavar="TAG", help="A tag to give them.")] = (),
+    remove: Annotated[options.Many, Option(metavar="TAG", help="A tag to take away.")] = (),
+) -> None:
+    """Give items tags of your own, which searches and filters then find."""
+    stylist = goeswith.Stylist.load(folder)
+    stylist.tag(ids, add, remove)
+    shown = map(stylist.description, filter(stylist.has, ids))  # A handle names several.
+    print_table(
+        ("id", "title", "tags"),
+        ((e["id"], shortened(e["title"]), ", ".join(e["tags"])) for e in shown),
+    )
+
+
 def log_summary(catalog: "ItemTable", folder: Path) -> None:
     """What was guessed, and what stays out of looks."""
     import numpy as np

@@ -11,7 +11,18 @@ from typing import Annotated
 import typer
 
 from goeswith import __version__, hardware
-from goeswith.cli import items, models, queries, research, rules, shop, user_data, wardrobe
+from goeswith.cli import (
+    days,
+    items,
+    models,
+    queries,
+    research,
+    rules,
+    server,
+    shop,
+    user_data,
+    wardrobe,
+)
 from goeswith.errors import InputError
 
 app = typer.Typer(
@@ -22,26 +33,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
-    *(models.demo, models.check, models.train, models.index, items.items, items.correct),
-    *(
-        queries.recommend,
-        queries.outfit,
-        queries.judge,
-        queries.sketch,
-        queries.pieces,
-        queries.score,
-        shop.export,
-    ),
-    *(
-        wardrobe.capsule,
-        wardrobe.pack,
-        wardrobe.worth,
-        wardrobe.add,
-        wardrobe.remove,
-        wardrobe.teach,
-    ),
-    *(user_data.undo, user_data.backup, models.download),
-    *(shop.serve, research.evaluate, research.benchmark, models.models),
+    *(models.demo, models.check, models.train, models.index, items.items, items.correct, items.tag),
+    *(queries.recommend, queries.outfit, queries.judge, queries.sketch, queries.pieces),
+    *(queries.score, shop.export, days.wear, days.wash, days.plan, days.place, days.stats),
+    *(wardrobe.capsule, wardrobe.pack, wardrobe.worth, wardrobe.add, wardrobe.remove),
+    *(wardrobe.teach, user_data.undo, user_data.backup, models.download),
+    *(server.serve, research.evaluate, research.benchmark, models.models),
 ):
     app.command()(command)
 app.command("import")(research.import_release)

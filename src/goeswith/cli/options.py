@@ -73,6 +73,9 @@ Size = Annotated[
 Budget = Annotated[
     str | None, Option("--budget", metavar="N", help="The most that a whole look may cost.")
 ]
+Date = Annotated[
+    str | None, Option("--date", metavar="DAY", help="As in 2027-03-01. Default: today.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Html = Annotated[
     Path | None, Option("--html", metavar="FILE", help="Also write a page with the pictures.")

@@ -41,6 +41,12 @@ def print_understood(found: "goeswith.Understood | None", is_beside: bool = Fals
 
     if found:
         (log.info if is_beside else print)(printable(f"Understood: {in_words(found)}."))
+        print_credit(found)
+
+
+def print_credit(*days: "goeswith.Understood | None") -> None:
+    for source in [each["forecast"] for each in days if each and "forecast" in each][:1]:
+        print(printable(f"Forecast for {source['place']}. {source['credit']}: {source['url']}"))
 
 
 def _print_answer(name: str, results: "goeswith.Noted[Any]") -> None:
@@ -133,6 +139,8 @@ def outfit(
     budget: options.Budget = None,
     occasion: options.Occasion = None,
     like: options.Like = None,
+    date: options.Date = None,
+    forecast: Annotated[bool, Option(help="Use the forecast, if a place is set.")] = True,
     size: options.Size = (),
     query_slot: options.QuerySlot = None,
     as_json: options.AsJson = False,
@@ -142,6 +150,7 @@ def outfit(
     _check_page(html)
     stylist, query = asked(folder, ids, images, texts, query_slot, may_be_empty=True)
     steering: dict[str, Any] = {"where": where, "occasion": occasion, "like": like, "size": size}
+    steering |= {"date": date, "forecast": forecast}
     looks = stylist.outfit(query, k=k, without=without, budget=budget, **steering)
     if html:
         from goeswith.pages import galleries

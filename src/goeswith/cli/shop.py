@@ -1,7 +1,6 @@
 """Commands that take looks to a shop's pages."""
 
 import logging
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -57,33 +56,3 @@ def _log_coverage(coverage: "goeswith.Coverage", what: str) -> None:
     if repeated := coverage["most_repeated"]:
         pieces = (f"{shortened(each['title'], 30)} ({each['times']:,} times)" for each in repeated)
         log.info("Most repeated: %s", printable(", ".join(pieces)))
-
-
-def serve(
-    folder: options.Folder,
-    host: Annotated[str, Option(help="Any address but loopback needs a token.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535)] = 8000,
-    token: Annotated[
-        str | None,
-        Option(envvar="GOESWITH_TOKEN", show_envvar=True, help="Asked of every request."),
-    ] = None,
-    allow_host: Annotated[
-        options.Many, Option(metavar="H", help="A name that the server is reached by.")
-    ] = (),
-    allow_origin: Annotated[
-        options.Many, Option(metavar="URL", help="A site whose pages may call the API.")
-    ] = (),
-    read_only: Annotated[
-        bool,
-        Option("--read-only", help="For the public: nothing is saved, and nothing private shown."),
-    ] = False,
-    public_column: Annotated[
-        options.Many, Option(metavar="NAME", help="A further column that --read-only shows.")
-    ] = (),
-) -> None:
-    """Open the styling app and its HTTP API."""
-    # A query's products are too small to share out, and idle BLAS threads spin on the other cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from goeswith.web.server import serve
-
-    serve(folder, host, port, token, allow_host, allow_origin, read_only, public_column)

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 def undo(folder: options.Folder) -> None:
-    """Take back the latest correction, decision, saved look or added garment. Repeat for more."""
+    """Take back your latest change, such as a correction or a worn look. Repeat for more."""
     log.info("Undone: %s.", printable(goeswith.Stylist.load(folder).undo()["label"]))
 
 

@@ -10,7 +10,8 @@ from typer import Argument, Option
 import goeswith
 from goeswith.cli import options
 from goeswith.cli.output import print_json, print_table, printable, shortened
-from goeswith.cli.queries import asked, print_look, print_understood
+from goeswith.cli.queries import asked, print_credit, print_look, print_understood
+from goeswith.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def capsule(
         return
     print_understood(found.get("understood"))
     print(f"Pieces: {len(found['pieces'])}. Good looks: {found['count']:,}.")
-    _print_items(found["pieces"])
+    print_items(found["pieces"])
     if found["looks"]:
         print()
         looks = (
@@ -43,7 +44,7 @@ def capsule(
         print_table(("score", "look"), looks)
     if found["loners"]:
         print("\nThese go well with nothing here:")
-        _print_items(found["loners"])
+        print_items(found["loners"])
 
 
 def pack(
@@ -53,6 +54,12 @@ def pack(
         Option("--day", metavar="TEXT", help='A day, as in "office, 12°C". Repeat for each.'),
     ],
     ids: Annotated[options.Many, Option("--item", metavar="ID", help="One that must come.")] = (),
+    date: Annotated[
+        str | None, Option(metavar="DAY", help="The first day, as in 2027-03-01, for the forecast.")
+    ] = None,
+    place: Annotated[
+        str | None, Option(metavar="TOWN", help="Where it goes. The name is sent to Open-Meteo.")
+    ] = None,
     where: options.Where = (),
     size: options.Size = (),
     as_json: options.AsJson = False,
@@ -60,7 +67,9 @@ def pack(
     """Choose the fewest pieces that dress each day of a trip well."""
     from goeswith.query.understanding import in_words
 
-    found = goeswith.Stylist.load(folder).pack(days, ids, where=where, size=size)
+    found = goeswith.Stylist.load(folder).pack(
+        days, ids, where=where, size=size, date=date, place=place
+    )
     if as_json:
         print_json(found)
         return
@@ -73,9 +82,10 @@ def pack(
         for p in found["pieces"]
     )
     print_table(("", "slot", "id", "title", "days"), rows)
+    print_credit(*(day.get("understood") for day in found["days"]))
 
 
-def _print_items(items: Iterable["goeswith.Item"]) -> None:
+def print_items(items: Iterable["goeswith.Item"]) -> None:
     print_table(
         ("slot", "id", "title"), ((i["slot"], i["id"], shortened(i["title"])) for i in items)
     )
@@ -113,10 +123,17 @@ def add(
         list[Path], Argument(metavar="PHOTO...", help="Of a garment, or of a worn outfit.")
     ],
     slot: options.Slot = None,
+    replace: Annotated[
+        str | None, Option(metavar="ID", help="Make it this piece's photo, and add nothing.")
+    ] = None,
 ) -> None:
     """Add garments from their photos. They outlive every index and training."""
-    ids = goeswith.add(folder, photos, slot)
-    _print_items(map(goeswith.Stylist.load(folder).item, ids))
+    if replace is not None and (slot or photos[1:]):
+        raise InputError("--replace takes one photo, and no --slot")
+    if replace is not None:
+        log.info("%s.", printable(goeswith.replace_photo(folder, replace, photos[0])["label"]))
+    ids = goeswith.add(folder, photos, slot) if replace is None else [replace]
+    print_items(map(goeswith.Stylist.load(folder).item, ids))
 
 
 def remove(

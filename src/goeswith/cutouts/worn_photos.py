@@ -49,8 +49,8 @@ class WornPhoto:
         """Its pieces, unless it is a photo of one garment or of none."""
         return self.pieces if are_an_outfit(self.pieces) else []
 
-    def cut_outs(self, pieces: list[WornPiece]) -> list[bytes]:
-        photo = photos.decode(self.content, photos.THUMBNAIL_SIDE)
+    def cut_outs(self, pieces: list[WornPiece], side: int = photos.THUMBNAIL_SIDE) -> list[bytes]:
+        photo = photos.decode(self.content, side)
         return [photos.encode(cut_out(photo, piece), "JPEG") for piece in pieces]
 
     def vectors_of(

@@ -25,7 +25,7 @@ class Layers:
     def linear(self, values: np.ndarray, name: str) -> np.ndarray:
         flat = values.reshape(-1, values.shape[-1]) @ self.weights[f"{name}.weight"].T
         flat += self.weights[f"{name}.bias"]
-        return flat.reshape(*values.shape[:-1], -1)
+        return flat.reshape(*values.shape[:-1], flat.shape[-1])
 
     def convolved(self, maps: np.ndarray, name: str) -> np.ndarray:
         padded = np.pad(maps, ((1, 1), (1, 1), (0, 0)))

@@ -59,6 +59,8 @@ class Reading(NamedTuple):
     prices: Prices = Prices()
     unused: tuple[str, ...] = ()
     asks_in_vain: bool = False  # Some of the unused words ask for something, such as comfort.
+    place: str = ""  # Whose forecast gave some parts of the day,
+    foreseen: tuple[str, ...] = ()  # and which.
 
     def __bool__(self) -> bool:
         return bool(self.day or self.wanted or self.refused or any(self.prices))

@@ -60,6 +60,12 @@ def advice(look: Pieces, occasion: Occasion | None) -> list[str]:
     return [f"{each[0].upper()}{each[1:]}." for each in said]
 
 
+def misses(look: Pieces, request: Request) -> bool:
+    """Whether something is wrong with it for the day."""
+    found = request.occasion and _findings(look, request.occasion)
+    return bool(found and (found.out_of_place or found.is_exposed or found.too_light > NOTICEABLE))
+
+
 def lacks(ranker: Ranker, look: Pieces, request: Request) -> list[str]:
     """Why even the best look falls short."""
     if not (occasion := request.occasion):
@@ -119,5 +125,7 @@ def _fitting_kinds(slot: int, code: str, may_be_womens: bool, worn: frozenset[st
     scales = scales_of(ItemTable(cells | {"color": ["black"] * len(names)}), {})
     suits = scales[:, DRESS_CODES.index(code) - len(DRESS_CODES)]
     better = "dressier" if FORMALITY[code] > 0 else "different"
-    best = (f"{better} " * (names[at] in worn) + names[at] for at in np.argsort(-suits)[:2])
+    first, *others = (names[at] for at in np.argsort(-suits)[:2])
+    others = [name for name in others if name.split()[-1] != first.split()[-1]]
+    best = (f"{better} " * (name in worn) + name for name in (first, *others))
     return " or ".join(map(with_article, best)) + " in black" * (code == "funeral")

@@ -39,7 +39,8 @@ def with_extras(search: Search, core: Looks, uses: np.ndarray) -> Looks:
             continue
         if not merit.is_weathered:
             can_join &= in_season(search, core, places)[0]
-        order = np.argsort(scale.spread * uses[places] + search.tolls[places] - fits, kind="stable")
+        used = uses[places] + POLICY.occasion_weight * pool.tiredness[places]
+        order = np.argsort(scale.spread * used + search.tolls[places] - fits, kind="stable")
         rows = [pool.pieces.rows[place] for place in look.places[0] if place != pool.empty]
         for at in order[can_join[order]].tolist():
             if frozenset([*rows, pool.pieces.rows[places[at]]]) not in merit.disliked:

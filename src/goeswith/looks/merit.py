@@ -32,7 +32,11 @@ class Merit:
         today = (look for kind, look in decided.not_on if occasion and occasion.day.is_of(kind))
         self.disliked = decided.disliked.union(today)
         self._bodies, self._cores = self.keys_of(self.disliked)
-        self.tired_of = self._bodies[:0]  # Bodies that are better not worn again.
+        self.tired_of = self._passed = self._bodies[:0]  # Bodies that are better not worn again.
+        if rotation := pool.request.rotation:
+            self.tired_of, self._passed = (
+                self.keys_of(x)[0] for x in (rotation.recent, rotation.passed)
+            )
 
     def day_costs(self, total: Total, spare: float = 0) -> Any:
         """`spare` are the degrees that layers may yet add."""
@@ -51,14 +55,14 @@ class Merit:
 
     def objections(self, total: Total) -> Any:
         """A no comes back neither as it was nor barefoot, and last in other shoes."""
-        if not len(self._bodies) + len(self.tired_of):
+        if not len(self._bodies) + len(self.tired_of) + len(self._passed):
             return 0
         keys, of_roles = np.append(_keys(self.pool.pieces.rows), 0), self.pool.of_roles
         body = total(keys * of_roles(*roles.BASES, *roles.LEGS))
         costs = POLICY.repeat_cost * np.isin(body, self.tired_of)
         costs = costs + POLICY.same_body_cost * np.isin(body, self._bodies)
         is_barred = np.isin(body + total(keys * of_roles(roles.SHOES)), self._cores)
-        return np.where(is_barred, np.inf, costs)
+        return np.where(is_barred | np.isin(body, self._passed), np.inf, costs)
 
     def keys_of(self, looks: Iterable[Collection[int]]) -> tuple[np.ndarray, np.ndarray]:
         """Of these looks' bodies, also with one of two tops, and of those with shoes or none."""

@@ -70,6 +70,9 @@ class Pool:
         own = self.roles[:-1]
         self.clashing[:-1, :-1] = ranker.eligibility.clashes(pieces) | roles.RIVALS[:, own][own]
         self.lifts = np.zeros(len(self.roles), np.float32)
+        self.tiredness = np.zeros_like(self.lifts)
+        if rotation := self.request.rotation:
+            self.tiredness[len(given) : -1] = rotation.costs[rows]
         if ranker.rules.boosts and self.request.is_steered:
             self.lifts[len(given) : -1] = (
                 POLICY.boost_step * self.judge.scale.spread * ranker.rules.steps[rows]

@@ -1,6 +1,9 @@
 """A look as it stands, even if its pieces have since gone, or no longer go together."""
 
+from collections.abc import Callable
+
 from goeswith.attributes.roles import RIVALS
+from goeswith.catalog.items import ItemTable
 from goeswith.catalog.slots import ACCESSORY, EXTRAS, OTHER, SLOTS
 from goeswith.looks.score import faults, prohibitions
 from goeswith.query.pieces import NOT_IN_CATALOG, Pieces
@@ -14,10 +17,20 @@ def gone(view: View, saved: SavedLooks, item_ids: list[str]) -> list[Troubled]:
     """As they last were. The public is told nothing of them."""
     is_told = item_ids and not view.is_public
     known = saved.gone_by_id(view.encoded.catalog) if is_told else {}
-    return [as_troubled(saved, known.get(each) or Gone.unknown(each)) for each in item_ids]
+    return [_as_troubled(saved, known.get(each) or Gone.unknown(each)) for each in item_ids]
 
 
-def as_troubled(saved: SavedLooks, piece: Gone) -> Troubled:
+def lost_from(saved: SavedLooks, catalog: ItemTable) -> Callable[[list[str]], list[Troubled]]:
+    """Gives those of a stored look's pieces that have gone, from its keys."""
+    known = saved.gone(catalog)
+    return lambda keys: [
+        _as_troubled(saved, known.get(key) or Gone.unknown(key))
+        for key in keys
+        if not catalog.heirs(key)
+    ]
+
+
+def _as_troubled(saved: SavedLooks, piece: Gone) -> Troubled:
     item = as_item(piece.cells, bool(saved.picture(piece)))
     return {**item, "trouble": "It is no longer in the catalogue."}
 

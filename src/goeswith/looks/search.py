@@ -93,8 +93,9 @@ class Search:
         return self.judge.scores(looks.sums, looks.weights)
 
     def merits(self, looks: Looks) -> np.ndarray:
-        """With boosts, but with no tolls and no prices."""
+        """With boosts and the wear log, but with no tolls and no prices."""
         scores = self.judge.scores(looks.sums, looks.weights, looks.total(self.pool.lifts))
+        scores -= looks.total(self.pool.tiredness)
         return scores - self.merit.day_costs(looks.total) - looks.lacks
 
     def trying(self, looks: Looks, places: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -161,5 +162,7 @@ class Search:
         scores = self.judge.scores(sums, weights, total(lifts) if lifts.any() else 0)
         if self.prices is not None:  # Fewer pieces matter only once a look is good.
             scores += (scores - POLICY.good).clip(-POLICY.piece_price, 0) - total(self.prices)
+        if self.pool.request.rotation:
+            scores -= total(self.pool.tiredness)
         scores += POLICY.doubt * (weights == 0) * bool(spare)
         return scores - self.merit.day_costs(total, spare)

@@ -71,7 +71,7 @@ class GeneralStyle:
         scales = (
             content[SCALES] if SCALES in content else scales_feature(catalog, self.spec, content)
         )
-        parts = catalog.in_parts(np.arange(len(catalog)))
+        parts = catalog.all_in_parts()
         own = (
             self._read(items, scales[r], heads.known_vectors(self.spec, content, r))
             for r, items in parts

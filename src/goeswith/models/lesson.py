@@ -12,7 +12,10 @@ import numpy as np
 from goeswith.catalog.slots import SLOTS
 from goeswith.models.embeddings import Embeddings, widened
 
-BLOCK = "lesson"  # Its part of the score, which comes last.
+BLOCK, HABITS = (
+    "lesson",
+    "habits",
+)  # The last parts of a score: from `teach`, and from the wear log.
 WIDTH, DIRECTIONS = 64, 256
 SAMPLE, PAIRS_AT_ONCE = 4000, 8192
 # About what one liked pair gains, and the votes at which that has halved. Chosen on validation.

@@ -19,7 +19,7 @@ from goeswith.encoders.spec import FeatureSpec
 from goeswith.models import pretrained_numpy
 from goeswith.models.embeddings import ENCODING_BATCH, Embeddings, Scoring
 from goeswith.models.general import STYLE, GeneralStyle
-from goeswith.models.lesson import BLOCK, Lesson
+from goeswith.models.lesson import BLOCK, HABITS, Lesson
 from goeswith.models.registry import DEFAULT_MODEL, entry
 from goeswith.rules.rule_file import Rules
 
@@ -72,6 +72,7 @@ class TrainedModel:
     # attention; the lesson, once it is taught; training's pictures.
     files: dict[str, bytes] = field(default_factory=dict)
     history: ItemHistory = field(default_factory=ItemHistory)
+    habits: Lesson | None = None  # What the wear log teaches. It is never stored.
 
     __getstate__ = without_derived
 
@@ -100,6 +101,10 @@ class TrainedModel:
             files[LESSON], blocks[BLOCK] = save(dict(lesson.weights)), lesson.width
         return replace(self, files=files, scoring=replace(self.scoring, blocks=blocks))
 
+    def with_habits(self, habits: Lesson) -> "TrainedModel":
+        scoring = replace(self.scoring, blocks=self.scoring.blocks | {HABITS: habits.width})
+        return replace(self, habits=habits, scoring=scoring)
+
     @property
     def is_starter(self) -> bool:
         return bool(self.facts.get("is_starter"))
@@ -110,7 +115,7 @@ class TrainedModel:
 
     @cached_property
     def own_columns(self) -> list[slice]:
-        """Those of its embeddings that are not general style's: the network's and the lesson's."""
+        """Those of its embeddings that are not general style's: the network's and the lessons'."""
         general = self.general.blocks if self.general else {}
         spans, start = [], 0
         for is_general, names in groupby(self.scoring.blocks, general.__contains__):
@@ -151,7 +156,9 @@ class TrainedModel:
     def encode(self, features: Features, among: Features | None = None) -> Embeddings:
         """`among` are the features of the whole catalogue, where `features` are not."""
         embeddings = self._as_trained(features, among)
-        return self.lesson.added_to(embeddings) if self.lesson else embeddings
+        for lesson in filter(None, (self.lesson, self.habits)):
+            embeddings = lesson.added_to(embeddings)
+        return embeddings
 
     def _as_trained(self, features: Features, among: Features | None) -> Embeddings:
         if not self.encodes_without_torch:

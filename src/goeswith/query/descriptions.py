@@ -4,6 +4,7 @@ import numpy as np
 
 from goeswith.catalog.fields import CODES, STYLES
 from goeswith.catalog.items import GUESSED, LIST_SEPARATOR, UNSURE
+from goeswith.catalog.tags import TAGS, tags_in
 from goeswith.catalog.wearers import ADULT, CHILD
 from goeswith.query.filters import Where, passing
 from goeswith.query.results import Description
@@ -46,6 +47,7 @@ def description_of(view: View, row: int) -> Description:
         "layer": cell("layer"),
         "rainproof": cell("rainproof") == "true",
         "dress_codes": [code for code in codes.values[codes.codes[row]].split("|") if code],
+        "tags": tags_in(cell(TAGS)),
         "price": float(cell("price")) if cell("price") else None,
         "in_stock": cell("in_stock") != "false",
         "sizes": listed("sizes"),

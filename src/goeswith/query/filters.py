@@ -9,7 +9,7 @@ import numpy as np
 
 from goeswith.catalog import values
 from goeswith.catalog.fields import SHARES, WEAR_FIELDS
-from goeswith.catalog.items import COLUMNS, GUESSED, LIST_SEPARATOR
+from goeswith.catalog.items import COLUMNS, FAMILY, GUESSED, LIST_SEPARATOR
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS, slot_number
 from goeswith.catalog.wearers import UNISEX, age_cell, gender_cell
@@ -17,7 +17,6 @@ from goeswith.errors import InputError
 from goeswith.query.sizes import Sizes
 from goeswith.query.view import View
 from goeswith.readers.headers import own_name
-from goeswith.store.encoded import FAMILY
 
 _EXPRESSION = re.compile(r"([^<>=!~]+)(<=|>=|!=|==|!~|=|<|>|~)(?![<>=~])(.*)", re.DOTALL)
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -80,7 +79,7 @@ def _parse(expression: str, view: View) -> tuple[str, str, str]:
         raise InputError(
             f"{expression!r} is not a filter; write color=black, color!=red, tags~sale or price<80"
         )
-    offered = [*filter(view.shows, view.encoded.catalog.columns), FAMILY]
+    offered = list(dict.fromkeys([*filter(view.shows, view.encoded.catalog.columns), FAMILY]))
     name = own_name(found[1], offered)
     if name not in offered and not (name in _AVAILABILITY and view.shows(name)):
         lacks = "this catalogue has no" if name in COLUMNS else "there is no"

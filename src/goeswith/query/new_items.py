@@ -98,11 +98,12 @@ def new_piece(
 
 
 def adopted(maker: PieceMaker, pieces: Pieces) -> Pieces:
-    """Pieces that were made before a correction, or under other rules."""
+    """Pieces that were made before a change, or under other rules."""
     found = maker.of_rows([])
     for at, item in enumerate(pieces.items()):
         if new := pieces.new_item(at):
-            found += replace(pieces.take([at]), hard=_sides(maker.hard, new))
+            embeddings = maker.trained.encode(pieces.features(at), maker.encoded.features)
+            found += replace(pieces.take([at]), embeddings=embeddings, hard=_sides(maker.hard, new))
         else:
             found += maker.of_rows([maker.view.row(item["id"])])
     return found
@@ -139,7 +140,7 @@ def _line(cells: dict[str, str], maker: PieceMaker) -> np.ndarray:
     gender = np.array([cells.get("gender", "")])
     children = maker.encoded.columns["age"].equals([CHILD])
     # Among adults' clothes alone, a photo that looks like a child's is likelier misread.
-    is_childs = children.mean() > 0.5 or (
+    is_childs = maker.encoded.usual_age == CHILD or (
         cells["age"] == CHILD and ("title" in cells or children.any())
     )
     return lines_of(gender == MEN, gender == WOMEN, np.array([is_childs]))

@@ -21,11 +21,14 @@ from goeswith.readers import photos
 def photo_pieces(
     maker: PieceMaker, item_id: str, content: bytes, slot: int | None, dismissed: Collection[int]
 ) -> Pieces:
-    """`slot` picks a piece. If that leaves none, the photo is taken whole."""
+    """`slot` picks a piece, or corrects the only one that is left. With none, it is taken whole."""
     if not (reader := worn_photos.reader_of(maker.trained.spec)):
         return new_piece(maker, item_id, content, "", slot)
     worn = WornPhoto.read(content, reader)
-    kept = [p for p in worn.outfit if p.slot == slot or (slot is None and p.slot not in dismissed)]
+    kept = [piece for piece in worn.outfit if piece.slot not in dismissed]
+    if slot is not None:
+        own = [piece for piece in worn.outfit if piece.slot == slot]
+        kept = [replace(kept[0], slot=slot)] if len(kept) == 1 else own
     return _of_pieces(maker, item_id, worn, kept) if kept else _whole(maker, item_id, worn, slot)
 
 

@@ -13,13 +13,22 @@ class Part(TypedDict):
 
     field: str
     words: str
+    is_forecast: NotRequired[bool]
+
+
+class Source(TypedDict):
+    """Of a forecast. Wherever it is shown, show `credit` as a link to `url`."""
+
+    place: str
+    credit: str
+    url: str
 
 
 class Understood(TypedDict):
     """What was made of `occasion` and `like`.
 
     `low` and `high` are in °C, also where words only imply them. `unused` are the words that had no
-    effect, and `parts` say all the rest in words.
+    effect, and `parts` say all the rest in words. `forecast` is there if that gave the weather.
     """
 
     low: float | None
@@ -35,6 +44,7 @@ class Understood(TypedDict):
     most_price: float | None
     unused: list[str]
     parts: list[Part]
+    forecast: NotRequired[Source]
 
 
 class Warned(TypedDict):
@@ -59,7 +69,7 @@ class Noted(list[T]):
 
 
 class Item(TypedDict):
-    """A key is left out where it has no value, where it is `published`, or was not `added`."""
+    """A key with no value is left out, as is a true `published` or a false `added` or `in_wash`."""
 
     id: str
     slot: str
@@ -70,6 +80,7 @@ class Item(TypedDict):
     in_stock: NotRequired[bool]
     published: NotRequired[bool]
     added: NotRequired[bool]
+    in_wash: NotRequired[bool]
     handle: NotRequired[str]
     skus: NotRequired[list[str]]
     details: NotRequired[dict[str, str]]
@@ -100,6 +111,7 @@ class Description(TypedDict):
     layer: str
     rainproof: bool
     dress_codes: list[str]
+    tags: list[str]
     price: float | None
     in_stock: bool
     sizes: list[str]
@@ -255,8 +267,65 @@ class SavedLook(TypedDict):
     name: str
     number: int
     items: list[Item]
+    pins: list[str]
     missing: list[str]
     troubled: list[Troubled]
+
+
+class WornLook(TypedDict):
+    """A look of the wear log. `troubled` are those of its pieces that have left the catalogue."""
+
+    id: str
+    date: str
+    items: list[Item]
+    troubled: list[Troubled]
+
+
+class PlannedDay(Standing, Warned):
+    """`look` is None if there is none. `troubled` are its pieces that can no longer stay."""
+
+    date: str
+    text: str
+
+
+class Place(TypedDict):
+    """Where a forecast is for."""
+
+    name: str
+    latitude: float
+    longitude: float
+
+
+class PieceUse(Item):
+    """`wears` counts days. `cost_per_wear` is None until it has a price and has been worn."""
+
+    wears: int
+    last_worn: str | None
+    cost_per_wear: float | None
+
+
+class ColorUse(TypedDict):
+    color: str
+    pieces: int
+    wears: int
+
+
+class Gap(Idea):
+    """It would add `count` good looks. `partners` are the rest of the best one."""
+
+    count: int
+    partners: list[Item]
+
+
+class Stats(TypedDict):
+    """`days` counts those in the wear log. `pieces` has every garment, the most worn first."""
+
+    days: int
+    pieces: list[PieceUse]
+    most_worn: list[PieceUse]
+    least_worn: list[PieceUse]
+    colors: list[ColorUse]
+    gaps: list[Gap]
 
 
 class Opinion(TypedDict):

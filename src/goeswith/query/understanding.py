@@ -6,6 +6,8 @@ from goeswith.language.day import DRY, RAIN, SNOW
 from goeswith.language.reading import Reading
 from goeswith.query.results import Part, Understood
 
+CREDIT = "Weather data by Open-Meteo.com"  # Its licence asks for this, as a link, beside the data.
+
 
 def understood(reading: Reading) -> Understood:
     day = reading.day
@@ -15,7 +17,7 @@ def understood(reading: Reading) -> Understood:
         ("refused", "no " + re.sub("^(an?|the|my|any) ", "", each)) for each in reading.refused
     ]
     said += [("price", each) for each in reading.prices.words]
-    return {
+    found: Understood = {
         "low": day.low,
         "high": day.high,
         "rain": day.sky == RAIN,
@@ -30,6 +32,15 @@ def understood(reading: Reading) -> Understood:
         "unused": list(reading.unused),
         "parts": [Part(field=field, words=words) for field, words in said if words],
     }
+    if reading.place:
+        found["forecast"] = {
+            "place": reading.place,
+            "credit": CREDIT,
+            "url": "https://open-meteo.com/",
+        }
+        for part in (part for part in found["parts"] if part["field"] in reading.foreseen):
+            part["is_forecast"] = True
+    return found
 
 
 def in_words(found: Understood) -> str:

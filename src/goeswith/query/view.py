@@ -13,11 +13,16 @@ CUSTOMER_FACING = {"id", "price", "in_stock", "sizes", "handle", "skus", *FIELDS
 
 
 class View:
-    def __init__(self, encoded: EncodedCatalog, public_columns: Collection[str] | None) -> None:
+    def __init__(
+        self,
+        encoded: EncodedCatalog,
+        public_columns: Collection[str] | None,
+        in_wash: Collection[int] = (),
+    ) -> None:
         """With `public_columns`, even none, all else but the customer-facing ones is hidden."""
         self.encoded, self.is_public = encoded, public_columns is not None
         self.details = [name for name in public_columns or () if name != "published"]
-        self._added = set(encoded.catalog.added)
+        self._added, self._in_wash = set(encoded.catalog.added), in_wash
         self.shown = CUSTOMER_FACING.union(map(encoded.columns.meant, self.details))
 
     def shows(self, column: str) -> bool:
@@ -49,6 +54,8 @@ class View:
         item = as_item(cells, bool(self.encoded.features["has_photo"][row]))
         if cells["id"] in self._added:
             item["added"] = True
+        if row in self._in_wash:
+            item["in_wash"] = True
         if self.details:
             names = zip(self.details, map(self.encoded.columns.meant, self.details), strict=True)
             item["details"] = {name: cells[own] for name, own in names if own in cells}

@@ -1,22 +1,26 @@
 """Searching a catalogue by words, and by what they mean."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from goeswith.attributes import word_net
 from goeswith.attributes.style import NAMES, NOTABLE
-from goeswith.catalog.items import ItemTable
+from goeswith.catalog.items import FAMILY, ItemTable
 from goeswith.catalog.kinds import KIND_NUMBERS, KINDS, WILL_DO, related
 from goeswith.catalog.lookup import Column
 from goeswith.catalog.slots import SLOTS, slot_named
+from goeswith.catalog.tags import TAGS, tags_in
+from goeswith.catalog.values import COLORS
 from goeswith.catalog.words import words
 from goeswith.language.wishes import SURE
 from goeswith.models.embeddings import CHUNK, widened
 from goeswith.models.trained import TrainedModel
 from goeswith.query.order import best_first
 from goeswith.query.view import View
-from goeswith.store.encoded import FAMILY, EncodedCatalog
+from goeswith.store.encoded import EncodedCatalog
 
 SEARCHED = (
     "title",
@@ -29,8 +33,9 @@ SEARCHED = (
     "slot",
     "id",
     "skus",
+    TAGS,
 )
-MOST_WORDS = 10
+MOST_WORDS, MOST_TAGS = 10, 60
 # How far an item's cosine with the search must lead the median, and how far it may trail the best.
 LEADS = {"photo": (0.042, 0.02), "sentence": (0.2, 0.1)}
 MOST_BY_MEANING = 96
@@ -43,7 +48,7 @@ def by_words(view: View, text: str) -> np.ndarray | None:
     None if a word is neither in the catalogue nor understood, or several find nothing together.
     """
     encoded, is_shown = view.encoded, view.encoded.catalog.public | (not view.is_public)
-    columns = _searched(encoded)
+    columns = _searched(view)
     found, written = encoded.described & is_shown, is_shown.copy()
     asked = list(filter(None, map(words, text.split())))[:MOST_WORDS]
     for parts in asked:
@@ -57,6 +62,9 @@ def by_words(view: View, text: str) -> np.ndarray | None:
         meant = _meant(encoded, word, is_whole) if may_mean else None
         if meant is None and not has_it.any():
             return None
+        if word in (*COLORS, "gray") and meant is not None and (meant & is_shown).any():
+            others = [" ".join(each) for each in asked if each is not parts]
+            has_it &= meant | _may_be_so_named(view, word, others)
         written &= has_it
         found &= has_it if meant is None else has_it | meant
     if len(asked) > 1 and not found.any():
@@ -64,13 +72,25 @@ def by_words(view: View, text: str) -> np.ndarray | None:
     return np.append(np.flatnonzero(found & written), np.flatnonzero(found & ~written))
 
 
+def _may_be_so_named(view: View, color: str, others: list[str]) -> np.ndarray:
+    """Items of another colour that a colour's name may find. Blue Harbour needs both its words."""
+    encoded, brand = view.encoded, view.encoded.columns["brand"]
+    is_unknown = (encoded.codes["color"] == len(COLORS)) & ~brand.has_start(color)
+    return (
+        encoded.columns["color"].has([color])
+        | is_unknown
+        | (brand.has(others) & brand.has([color]))
+    )
+
+
 def is_written(view: View, word: str) -> bool:
     shown, word = view.rows(), " ".join(words(word))
-    return any(column.has_start(word)[shown].any() for column in _searched(view.encoded))
+    return any(column.has_start(word)[shown].any() for column in _searched(view))
 
 
-def _searched(encoded: EncodedCatalog) -> list[Column]:
-    return [encoded.columns[name] for name in SEARCHED if name in encoded.catalog.columns]
+def _searched(view: View, names: Sequence[str] = SEARCHED) -> list[Column]:
+    encoded = view.encoded
+    return [encoded.columns[n] for n in names if n in encoded.catalog.columns and view.shows(n)]
 
 
 def _meant(encoded: EncodedCatalog, word: str, is_whole: bool) -> np.ndarray | None:
@@ -135,10 +155,22 @@ def facets(view: View) -> dict[str, Any]:
         "colors": sorted(
             {families.values[code] for code in np.unique(families.codes[rows])} - {""}
         ),
+        "tags": _tags(view),
         "kinds": sorted(KIND_NUMBERS),
         "has_prices": any(catalog.column("price")),
         "has_stock": any(catalog.column("in_stock")),
         "has_retired": not view.is_public and not whole.published.all(),
-        "is_wardrobe": 2 * sum(map(bool, catalog.column("title"))) < len(catalog),
+        "is_wardrobe": 2 * sum(map(bool, catalog.column("title"))) < len(catalog) + 1,
         "synthetic": whole.is_synthetic,
     }
+
+
+def _tags(view: View) -> list[str]:
+    """The commonest."""
+    cells = view.encoded.catalog.column(TAGS) if view.shows(TAGS) else []
+    counts = Counter(
+        tag for row in view.rows().tolist() * bool(cells) for tag in tags_in(cells[row])
+    )
+    return sorted(
+        tags_in(",".join(tag for tag, _ in counts.most_common(MOST_TAGS))), key=str.casefold
+    )

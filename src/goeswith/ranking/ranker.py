@@ -12,7 +12,7 @@ from goeswith.catalog.slots import OTHER
 from goeswith.models.trained import TrainedModel
 from goeswith.query.order import best_first
 from goeswith.query.pieces import PieceMaker, Pieces
-from goeswith.query.request import Request
+from goeswith.query.request import PLAIN, Request
 from goeswith.query.view import View
 from goeswith.ranking.eligibility import Eligibility
 from goeswith.ranking.house_rules import HouseRules
@@ -95,6 +95,9 @@ class Ranker:
             rest = ~np.isin(rows, pinned)
             rows = np.append(first.rows, rows[rest])[:count]
             scores = np.append(first.scores, scores[rest])[:count]
+        if request.occasion or request.wish or (request.is_steered and self.rules.boosts):
+            # A percentile is about the garments alone, whatever else puts one first.
+            return Ranked(rows, scores, self.scorer.rate(pieces, PLAIN, slot, rows).percentiles)
         return Ranked(rows, scores, percentiles(scores, among))
 
     def listed(self, pieces: Pieces, request: Request, slot: int, count: int) -> Ranked:
@@ -111,4 +114,6 @@ class Ranker:
         allowed, wish = self.eligibility.allowed(pieces, slot, request.where), request.wish
         if request.is_wearable:
             allowed = allowed & self.encoded.with_roles(slot, completing(pieces.wear["role"]))
+        if request.rotation:
+            allowed = allowed & ~request.rotation.is_in_wash[self.encoded.rows_of[slot]]
         return allowed & ~wish.is_excluded[self.encoded.rows_of[slot]] if wish else allowed

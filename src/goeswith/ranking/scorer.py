@@ -118,6 +118,8 @@ class Scorer:
         shares = {OCCASION: occasion.scores(self.encoded.wear[rows])} if occasion else {}
         if wish and wish.weight:
             shares[LIKE] = -wish.weight * wish.shortfall[rows]
+        if rotation := request.rotation:
+            shares["rotation"] = -rotation.weight * rotation.costs[rows]
         is_boosted = request.is_steered and self.rules.boosts
         return shares | ({BOOST: self.rules.lifts[rows]} if is_boosted else {})
 

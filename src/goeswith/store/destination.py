@@ -77,10 +77,10 @@ class Destination:
 
     def _has_the_same_weights(self, trained: TrainedModel) -> bool:
         expected = [
-            each.files[WEIGHTS] for each in (trained, self.held and self.held.trained) if each
+            each.files.get(WEIGHTS) for each in (trained, self.held and self.held.trained) if each
         ]
         now = _readable_version(self.folder)
-        return now is not None and now.trained.files[WEIGHTS] in expected
+        return now is not None and now.trained.files.get(WEIGHTS) in expected
 
 
 def rules_in(folder: Path) -> Rules | None:

@@ -14,16 +14,14 @@ from goeswith.attributes.wear import SCALES, suited_codes, usual_wear
 from goeswith.cache import Cache, digest, without_derived
 from goeswith.catalog.corrections import recorrected
 from goeswith.catalog.fields import CODES
-from goeswith.catalog.items import FIELDS, Cells, ItemTable
+from goeswith.catalog.items import FAMILY, FIELDS, Cells, ItemTable
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.splits import OutfitRows
 from goeswith.catalog.values import COLORS
-from goeswith.catalog.wearers import CHILD, MEN, WOMEN, lines_of
+from goeswith.catalog.wearers import ADULT, CHILD, MEN, WOMEN, lines_of
 from goeswith.models.embeddings import Embeddings
 from goeswith.models.trained import LESSON, WEIGHTS, Features, TrainedModel
-
-FAMILY = "color_family"  # The plain name of an item's colour: grey for gunmetal.
 
 
 @dataclass
@@ -82,6 +80,10 @@ class EncodedCatalog:
     def lines(self) -> np.ndarray:
         gender, age = self.columns["gender"], self.columns["age"]
         return lines_of(gender.equals([MEN]), gender.equals([WOMEN]), age.equals([CHILD]))
+
+    @cached_property
+    def usual_age(self) -> str:
+        return CHILD if 2 * self.columns["age"].equals([CHILD]).sum() > len(self.catalog) else ADULT
 
     @cached_property
     def offsets(self) -> np.ndarray:

@@ -7,6 +7,7 @@ and a product covers every colour of that product; with an empty product, that i
 
 import json
 from collections.abc import Callable, Mapping
+from datetime import date
 from typing import Any, NamedTuple
 
 from goeswith.catalog.corrections import FIXED, read_cell
@@ -58,6 +59,10 @@ def _is_correction(value: Json) -> bool:
     return name not in FIXED and read_cell(name, cell)[name] == cell
 
 
+def _is_dated(value: Json) -> bool:
+    return date.fromisoformat(value["date"]).isoformat() == value["date"]
+
+
 def _is_description(cells: Json) -> bool:
     return "id" in cells and cells.get("slot") in SLOTS and "price" not in cells
 
@@ -97,6 +102,36 @@ LOOK = Kind(
     "saved look",
     {"id": str, "name": str, "number": int, "items": [str]},
     lambda value: value["id"],
+    lambda value: _fits(value.get("pins", []), [str]),
+)
+WORN = Kind(
+    "worn",
+    "worn look",
+    {"date": str, "items": [str]},
+    lambda value: [value["date"], *sorted(value["items"])],
+    _is_dated,
+)
+PLANNED = Kind(  # `passed` are the looks that the user asked to change.
+    "planned",
+    "planned day",
+    {"date": str, "text": str, "day": _KIND_OF_DAY, "items": [str], "passed": [[str]]},
+    lambda value: value["date"],
+    _is_dated,
+)
+WASH = Kind("wash", "piece in the wash", {"item": str}, lambda value: value["item"])
+PLACE = Kind(
+    "place",
+    "place",
+    {"name": str, "latitude": int | float, "longitude": int | float},
+    lambda value: "",
+    lambda value: abs(value["latitude"]) <= 90 and abs(value["longitude"]) <= 180,
+)
+PHOTO = Kind(  # `photo` and `own` are digests: of the photo to show, and of the catalogue's own.
+    "photo",
+    "replaced photo",
+    {"item": str, "photo": str, "own": str, "is_own": bool},
+    lambda value: value["item"],
+    lambda value: value["photo"].isalnum() or not value["photo"],
 )
 GARMENT = Kind(
     "garment",
@@ -108,7 +143,7 @@ GARMENT = Kind(
 EXPORT = Kind(
     "export", "record of exported links", {"product": str, "links": [[str]]}, lambda v: v["product"]
 )
-GONE = Kind(  # A saved look's piece that has left the catalogue.
+GONE = Kind(  # A piece of a saved, worn or planned look that has left the catalogue.
     "gone",
     "description of a piece that has gone",
     {"item": str, "cells": {str: str}, "picture": str},
@@ -126,7 +161,10 @@ KNOWN = Kind(  # See `KnownItem`.
 NOTE = Kind("note", "note", {"topic": str, "text": str}, lambda v: [v["topic"], v["text"]])
 KINDS = {
     kind.name: kind
-    for kind in (CORRECTION, DECISION, PAGE, OPINION, LOOK, GARMENT, EXPORT, GONE, KNOWN, NOTE)
+    for kind in (
+        *(CORRECTION, DECISION, PAGE, OPINION, LOOK, WORN, PLANNED, WASH, PLACE),
+        *(GARMENT, PHOTO, EXPORT, GONE, KNOWN, NOTE),
+    )
 }
 
 

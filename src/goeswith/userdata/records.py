@@ -81,6 +81,15 @@ class Records:
     def values(self, kind: Kind) -> list[Json]:
         return [record.value for record in self.all(kind)]
 
+    def starting(self, kind: Kind, first: str) -> list[Json]:
+        """Those whose identity is a list that starts so. The others are not read."""
+        start = json.dumps([first])[:-1]
+        query = (
+            "SELECT key, value, time, number FROM records WHERE kind = ? AND key BETWEEN ? AND ?"
+        )
+        rows = self.sql.execute(query, [kind.name, start, f"{start}~"]).fetchall()
+        return [record.value for row in rows if (record := self._read(kind, *row))]
+
     def has(self, kind: Kind, value: Json) -> bool:
         """Whether there is a record in this one's place, even a damaged one."""
         return self._row(kind.name, kind.key_of(value)) is not None

@@ -10,7 +10,7 @@ from goeswith.catalog.slots import OTHER, SLOTS
 from goeswith.errors import NotFoundError, TooLargeError
 from goeswith.files import write_atomically
 from goeswith.userdata.database import Database
-from goeswith.userdata.kinds import GONE, LOOK, Json, Kind
+from goeswith.userdata.kinds import GONE, LOOK, PLANNED, WORN, Json, Kind
 from goeswith.userdata.records import Records
 
 MAX_LOOKS = 10_000
@@ -23,7 +23,7 @@ class Gone(NamedTuple):
 
     @classmethod
     def unknown(cls, item_id: str) -> "Gone":
-        return cls({"id": item_id, "slot": SLOTS[OTHER], "title": item_id}, "")
+        return cls({"id": item_id, "slot": SLOTS[OTHER], "title": "a piece that has gone"}, "")
 
 
 def check_room(records: Records, kind: Kind, what: str) -> None:
@@ -35,7 +35,9 @@ def title_of(look: Json) -> str:
     return look["name"] or f"Look {look['number']}"
 
 
-def add(records: Records, catalog: ItemTable, rows: list[int], name: str, is_copy: bool) -> Json:
+def add(
+    records: Records, catalog: ItemTable, rows: list[int], name: str, is_copy: bool, pins: list[str]
+) -> Json:
     """It changes no other look. The very same one is not saved twice, unless as a copy."""
     looks = records.values(LOOK)
     for look in () if is_copy else looks:
@@ -44,17 +46,21 @@ def add(records: Records, catalog: ItemTable, rows: list[int], name: str, is_cop
     check_room(records, LOOK, "looks are saved")
     number = 1 + max((look["number"] for look in looks), default=0)
     look = {"id": f"look-{uuid.uuid4().hex[:10]}", "name": name, "number": number}
+    look |= {"pins": pins} if pins else {}
     records.label = f"Saved {title_of(look)!r}"
     records.put(LOOK, look := look | {"items": [catalog.keys[row] for row in rows]})
     return look
 
 
-def change(records: Records, look_id: str, keys: list[str], name: str | None) -> None:
+def change(
+    records: Records, look_id: str, keys: list[str], name: str | None, pins: list[str] | None
+) -> None:
     look = _existing(records, look_id)
     name = look["name"] if name is None else name
     records.label = f"Changed the saved look {title_of(look)!r}"
-    if (name, keys) != (look["name"], look["items"]):
-        records.put(LOOK, look | {"name": name, "items": keys})
+    pins = [key for key in look.get("pins", []) if key in keys] if pins is None else pins
+    if (name, keys, pins) != (look["name"], look["items"], look.get("pins", [])):
+        records.put(LOOK, look | {"name": name, "items": keys, "pins": pins})
 
 
 def delete(records: Records, look_id: str) -> None:
@@ -87,8 +93,9 @@ class SavedLooks:
     def remember(
         self, records: Records, before: ItemTable, after: ItemTable, picture: Callable[[int], bytes]
     ) -> None:
-        """Keep the description and the picture of each saved piece that a new catalogue lacks."""
-        for key in {key for look in records.values(LOOK) for key in look["items"]}:
+        """Keep the description and the picture of each look's piece that a new catalogue lacks."""
+        looks = (look for kind in (LOOK, WORN, PLANNED) for look in records.values(kind))
+        for key in {key for look in looks for key in look["items"]}:
             if (rows := before.heirs(key)) and not after.heirs(key):
                 cells, name = before.item(rows[0]), f"gone/{digest(key)}.jpg"
                 if cells["id"] not in before.added:  # Its photo was to be deleted.

@@ -9,11 +9,12 @@ from goeswith.userdata.database import Database
 from goeswith.userdata.exported_links import ExportedLinks, Links
 from goeswith.userdata.garments import Garments
 from goeswith.userdata.kinds import CORRECTION, DECISION, EXPORT, NOTE, OPINION, PAGE, Json, Kind
+from goeswith.userdata.new_photos import NewPhotos
 from goeswith.userdata.records import Record, Records
 from goeswith.userdata.saved_looks import SavedLooks
 from goeswith.userdata.verdicts import Verdicts
 
-# What a model takes along to another folder. Saved looks and added garments stay in their own.
+# What a model takes along to another folder. Saved looks, the wear log and photos do not go.
 _CARRIED = (CORRECTION, DECISION, PAGE, OPINION, EXPORT, NOTE)
 ADOPTED = "adopted"  # The topic of a note, so that what was taken back here does not come again.
 LINKS_SEEN = {"topic": "links", "text": "Shopify's export has had complementary products"}
@@ -24,6 +25,7 @@ class UserData:
         """With no folder it is held in memory, until a folder adopts it."""
         self.database = Database(model_folder)
         self.saved, self.garments = SavedLooks(self.database), Garments(self.database)
+        self.photos = NewPhotos(self.database)
 
     def values(self, kind: Kind) -> list[Json]:
         return self.database.values(kind)

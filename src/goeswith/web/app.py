@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -17,7 +18,7 @@ from starlette.requests import ClientDisconnect
 from goeswith import __version__
 from goeswith.errors import ConflictError, InputError, NotFoundError, TooLargeError
 from goeswith.pages.html import render
-from goeswith.web import catalogue, looks, shop, undo, wardrobe
+from goeswith.web import catalogue, days, looks, shop, undo, wardrobe
 from goeswith.web.guard import Access, Guard, cookie_name, refusal
 from goeswith.web.lanes import Lanes
 from goeswith.web.lessons import Teaching
@@ -32,8 +33,9 @@ MEDIA_TYPES = {
     ".css": "text/css",
     ".svg": "image/svg+xml",
     ".html": "text/html",
+    ".webmanifest": "application/manifest+json",
 }
-LONGEST_WARM_UP = 15  # Seconds.
+LONGEST_WARM_UP, SIGNED_IN = 15, 400 * 86400  # Seconds.
 
 
 def create_app(folder: Path, access: Access) -> FastAPI:
@@ -53,13 +55,20 @@ def create_app(folder: Path, access: Access) -> FastAPI:
         await asyncio.wait([warming], timeout=LONGEST_WARM_UP)
         warming.cancel()
 
+    app = shell(access, watching)
+    app.state.live, app.state.lanes, app.state.teaching = live, lanes, teaching
+    for routes in (styling, catalogue, looks, wardrobe, days, shop, undo):
+        app.include_router(routes.router)
+    return app
+
+
+def shell(access: Access, lifespan: Any = None) -> FastAPI:
+    """All that holds no data, behind the guard."""
     # FastAPI's own documentation pages load scripts from other hosts.
     app = FastAPI(
-        title="goeswith", version=__version__, docs_url=None, redoc_url=None, lifespan=watching
+        title="goeswith", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan
     )
-    app.state.live, app.state.lanes, app.state.teaching = live, lanes, teaching
-    for routes in (styling, catalogue, looks, wardrobe, shop, undo):
-        app.include_router(routes.router)
+    app.include_router(shop.script_router)
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
@@ -87,7 +96,12 @@ def create_app(folder: Path, access: Access) -> FastAPI:
         """Trade the token for a cookie, which pictures and downloads can carry."""
         response, secure = Response(status_code=204), request.url.scheme == "https"
         response.set_cookie(
-            cookie_name(request), access.token, httponly=True, samesite="strict", secure=secure
+            cookie_name(request),
+            access.token,
+            SIGNED_IN,
+            httponly=True,
+            samesite="strict",
+            secure=secure,
         )
         return response
 

@@ -20,7 +20,11 @@ def health(live: Model) -> Json:
     own = live.stylist.health()
     problems = list(dict.fromkeys(filter(None, [live.problem, *own["problems"]])))
     status = "stale" if live.problem else "damaged" if problems else "ok"
-    private = {"problems": [], "names": ""} if live.read_only else {"problems": problems}
+    private = (
+        {"problems": [], "names": "", "revision": "", "photos": own["version"]}
+        if live.read_only
+        else {"problems": problems}
+    )
     return {"status": status} | own | private
 
 
@@ -78,6 +82,22 @@ def describe(live: Model, correction: schemas.Fields, response: Response) -> Ite
         item_id = stylist.item(correction.id)["id"]
         offer_undo(response, stylist.correct(item_id, fields=correction.fields))
     return item(live, item_id)
+
+
+@router.put(
+    "/descriptions", tags=["yours"], summary="Correct several items at once.", dependencies=WRITES
+)
+def describe_several(live: Model, edit: schemas.Edit, response: Response) -> Change:
+    with live.changing() as stylist:
+        offer_undo(response, change := stylist.correct(edit.ids, fields=edit.fields))
+    return change
+
+
+@router.put("/tags", tags=["yours"], summary="Add and remove items' tags.", dependencies=WRITES)
+def tag(live: Model, asked: schemas.Tags, response: Response) -> Change:
+    with live.changing() as stylist:
+        offer_undo(response, change := stylist.tag(asked.ids, asked.add, asked.remove))
+    return change
 
 
 @router.delete("/description", tags=["yours"], summary="Withdraw corrections.", dependencies=WRITES)

@@ -104,8 +104,9 @@ class Access:
 
 
 def cookie_name(request: Request) -> str:
-    """Browsers share cookies between ports, so two servers on one machine need two names."""
-    return f"goeswith_{(request.scope.get('server') or (None, 0))[1]}"
+    """Browsers share cookies between ports, so each server and wardrobe needs its own name."""
+    port = (request.scope.get("server") or (None, 0))[1]
+    return f"goeswith_{port}{request.scope.get('root_path', '').replace('/', '_')}"
 
 
 def refusal(status: int, cause: str) -> Response:
@@ -149,7 +150,8 @@ class Guard:
         host, origin = headers.get("host", ""), headers.get("origin")
         if not access.knows_host(host):
             return refusal(403, "this Host is not allowed; start the server with --allow-host")
-        is_api = request.scope["path"].startswith("/api/")
+        path = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
+        is_api = path.startswith("/api/")
         if origin is not None:
             is_stranger = not access.is_own(origin, host) and _origin(origin) not in access.origins
         else:  # Another site's <img> sends no Origin, only these.
@@ -159,7 +161,6 @@ class Guard:
         if is_stranger:
             return refusal(403, "this Origin is not allowed; start the server with --allow-origin")
         # The app's own files hold no data, and must load so that they can ask for the token.
-        path = request.scope["path"]
         is_shell = path in ("/", WIDGET_SCRIPT) or path.startswith("/static/")
         if not is_shell and not access.admits(request):
             return refusal(401, "send the server's token as 'Authorization: Bearer TOKEN'")

@@ -22,7 +22,7 @@ def looks(live: Model, page: Annotated[schemas.Page, Query()]) -> Json:
 @router.post("/looks", summary="Save a look.", status_code=201)
 def save_look(live: Model, look: schemas.Copied, response: Response) -> Json:
     with live.changing() as stylist:
-        change = stylist.save_look(look.items, look.name, copy=look.copy_)
+        change = stylist.save_look(look.items, look.name, copy=look.copy_, pins=look.pins)
     offer_undo(response, change)
     return {"id": change["id"], "is_new": bool(change["action"])}
 
@@ -30,7 +30,10 @@ def save_look(live: Model, look: schemas.Copied, response: Response) -> Json:
 @router.put("/looks/{look}", summary="Change a saved look.")
 def change_look(live: Model, look: str, changed: schemas.NewLook, response: Response) -> Json:
     with live.changing() as stylist:
-        offer_undo(response, stylist.save_look(changed.items, changed.name, replace=look))
+        offer_undo(
+            response,
+            stylist.save_look(changed.items, changed.name, replace=look, pins=changed.pins),
+        )
     return {"id": look}
 
 

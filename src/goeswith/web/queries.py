@@ -63,7 +63,7 @@ def recommend(stylist: Stylist, images: Images, asked: schemas.RecommendQuery) -
 def outfit(stylist: Stylist, images: Images, asked: schemas.OutfitQuery) -> Response:
     """Complete the query into whole looks. With no query, say what to wear."""
     query = _query(stylist, images, asked) if asked.item or images or asked.text else ()
-    options = asked.model_dump(include={"k", "without", "budget"})
+    options = asked.model_dump(include={"k", "without", "budget", "date", "forecast"})
     looks = stylist.outfit(query, **options, **_steering(asked))
     return JSONResponse(
         {"outfits": looks, "notes": looks.notes, **keys_of(looks)} | _hidden(stylist, query, asked)
@@ -112,7 +112,7 @@ class Styling:
         self._add(score, schemas.Filtered, Verdict)
         self._add(sketch, schemas.SketchQuery, None)
         self._add(worth, schemas.Filtered, Worth)
-        self._add(picture, schemas.Asked, None)
+        self._add(picture, schemas.Picture, None)
         self._add(standing, schemas.Standing, Standing)
 
     async def warm_up(self) -> None:

@@ -5,11 +5,13 @@ from typing import Annotated, NotRequired
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from goeswith.api.results import Hidden, Idea, Item, Look, Match, SeenPiece, Understood
+from goeswith.api.results import Hidden, Idea, Item, Look, Match, Place, SeenPiece, Understood
 from goeswith.api.stylist.user_looks import LONGEST_NAME
 
 Short = Annotated[str, Field(max_length=1000)]
 Shorts = Annotated[list[Short], Field(max_length=30)]
+Several = Annotated[list[Short], Field(max_length=1000)]
+Date = Annotated[str | None, Field(max_length=40, description="As in 2027-03-01.")]
 
 
 class Request(BaseModel):
@@ -23,6 +25,12 @@ class Asked(Request):
         None, description="The photo's or text's slot, or one piece of an outfit's photo."
     )
     dismiss: Shorts = Field([], description="The slots of an outfit photo's pieces to leave out.")
+
+
+class Picture(Asked):
+    v: Short | None = Field(
+        None, description="Anything. It keeps an earlier picture out of a cache."
+    )
 
 
 class Filtered(Asked):
@@ -58,6 +66,8 @@ class OutfitQuery(Wishing):
     k: int = Field(3, ge=1, le=50, description="How many looks.")
     without: Shorts = Field([], description="Slots to leave out.")
     budget: Short | None = Field(None, description="The most that a whole look may cost.")
+    date: Date = None
+    forecast: bool = Field(True, description="Use the forecast, if a place is set.")
 
 
 class SketchQuery(Steered):
@@ -84,6 +94,8 @@ class PackQuery(Request):
     day: Annotated[
         list[Short], Field(min_length=1, max_length=31, description="Each day, in words.")
     ]
+    date: Date = None
+    place: Short | None = Field(None, description="Where it goes. The name is sent to Open-Meteo.")
     item: Shorts = Field([], description="Those that must come.")
     where: Shorts = Field([], description="Filters such as color=black or price<80.")
 
@@ -109,6 +121,39 @@ class Fields(Request):
     fields: Annotated[dict[Short, Short], Field(min_length=1, max_length=30)]
 
 
+class Edit(Request):
+    ids: Annotated[Several, Field(min_length=1)]
+    fields: Annotated[dict[Short, Short], Field(min_length=1, max_length=30)]
+
+
+class Tags(Request):
+    ids: Annotated[Several, Field(min_length=1)]
+    add: Shorts = []
+    remove: Shorts = []
+
+
+class Worn(Request):
+    items: Annotated[Shorts, Field(min_length=1)]
+    date: Date = None
+    replace: Short | None = Field(None, description="The id of a look of that day, to change it.")
+
+
+class Wash(Request):
+    items: Several = []
+    done: bool = Field(False, description="Bring them back. With no items, all of the laundry.")
+
+
+class Days(Request):
+    days: Annotated[list[Short] | dict[Short, Short], Field(min_length=1, max_length=31)]
+    date: Date = None
+    again: bool = Field(False, description="Choose other looks for these days.")
+    items: Shorts = Field([], description="A look of your own, for a single day.")
+
+
+class Whereabouts(Request):
+    place: Place | Short | None
+
+
 class Decision(Request):
     id: Short
     approve: Shorts = []
@@ -132,6 +177,7 @@ class Undo(Request):
 class NewLook(Request):
     items: Annotated[Shorts, Field(min_length=2)]
     name: Annotated[str, Field(max_length=LONGEST_NAME)] = ""
+    pins: Shorts | None = Field(None, description="Those of its items that the builder keeps.")
 
 
 class Copied(NewLook):
@@ -151,6 +197,7 @@ class Added(TypedDict):
 
     items: list[Item]
     already: list[str]
+    notes: list[str]
 
 
 class Seen(TypedDict):

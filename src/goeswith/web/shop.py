@@ -12,14 +12,14 @@ from goeswith.web import schemas
 from goeswith.web.guard import WIDGET_SCRIPT
 from goeswith.web.parameters import WRITES, Id, Model, live_of, offer_undo
 
-router = APIRouter()
+router, script_router = APIRouter(), APIRouter()
 
 
 class DecidedSheet(Sheet):
     change: Change
 
 
-@router.get(WIDGET_SCRIPT, include_in_schema=False)
+@script_router.get(WIDGET_SCRIPT, include_in_schema=False)
 def script() -> Response:
     return FileResponse(
         str(files("goeswith") / "shop" / "widget.js"),

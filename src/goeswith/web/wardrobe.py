@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from goeswith.api import additions
-from goeswith.api.results import Capsule, Trip, Understood
+from goeswith.api.results import Capsule, Item, Trip, Understood
 from goeswith.readers import photos
 from goeswith.web import schemas
 from goeswith.web.lanes import PHOTO_BODY
 from goeswith.web.lessons import Progress
-from goeswith.web.parameters import WRITES, Id, Model, Turns
+from goeswith.web.parameters import WRITES, Id, Model, Turns, offer_undo
 
 router = APIRouter(prefix="/api")
 
@@ -33,8 +33,10 @@ async def understood(
 
 @router.get("/pack", tags=["styling"], summary="The fewest pieces that dress each day of a trip.")
 async def pack(live: Model, lanes: Turns, asked: Annotated[schemas.PackQuery, Query()]) -> Trip:
-    stylist = live.stylist
-    return await lanes.slowly(lambda _: stylist.pack(asked.day, asked.item, where=asked.where))
+    stylist, options = live.stylist, asked.model_dump(include={"where", "date", "place"})
+    if asked.place and live.read_only:
+        raise HTTPException(403, "this server is read-only, and asks for no forecast")
+    return await lanes.slowly(lambda _: stylist.pack(asked.day, asked.item, **options))
 
 
 @router.post(
@@ -78,7 +80,24 @@ async def add(
     def work(images: list[bytes]) -> schemas.Added:
         added = additions.add_garments(live.folder, images, slot)
         live.refresh()
-        return {"items": list(map(live.stylist.item, added.ids)), "already": added.already}
+        items = list(map(live.stylist.item, added.ids))
+        return {"items": items, "already": added.already, "notes": added.notes}
+
+    return await lanes.slowly(work, request)
+
+
+@router.put(
+    "/garments/photo",
+    tags=["yours"],
+    summary="Give a piece another photo. It keeps its history.",
+    dependencies=WRITES,
+    openapi_extra=PHOTO_BODY,
+)
+async def replace(live: Model, lanes: Turns, request: Request, response: Response, id: Id) -> Item:
+    def work(images: list[bytes]) -> Item:
+        offer_undo(response, additions.replace_photo(live.folder, id, images[0]))
+        live.refresh()
+        return live.stylist.item(id)
 
     return await lanes.slowly(work, request)
 

@@ -10,25 +10,30 @@ from typing import TYPE_CHECKING, Any
 
 from goeswith.api.arguments import as_path
 from goeswith.api.open_model import OpenModel
+from goeswith.api.results import Gap
 from goeswith.api.stylist import (
     catalogue,
     changes,
     looks,
     matches,
     measures,
+    plans,
     service,
     shop,
     sketches,
     user_looks,
     wardrobe,
+    wear_log,
 )
-from goeswith.cache import without_derived
+from goeswith.cache import digest, without_derived
 from goeswith.ranking.ranker import Ranker
 from goeswith.ranking.reasons import Explainer
 from goeswith.rules.rule_file import Rules
 from goeswith.shop.product_looks import ProductLooks
 from goeswith.store.card import lesson_in_words
 from goeswith.store.destination import replace_rules
+from goeswith.userdata.diary import Diary
+from goeswith.userdata.kinds import PLANNED, WASH, WORN
 from goeswith.userdata.records import Records
 
 if TYPE_CHECKING:
@@ -83,11 +88,16 @@ class Stylist(OpenModel):
     hidden, understood = matches.hidden, matches.understood
     outfit, judge, picture, standing = looks.outfit, looks.judge, looks.picture, looks.standing
     capsule, pack, worth = wardrobe.capsule, wardrobe.pack, wardrobe.worth
+    wear, forget_worn, worn = wear_log.wear, wear_log.forget_worn, wear_log.worn
+    wash, laundry, stats = wear_log.wash, wear_log.laundry, wear_log.stats
+    plan, planned, unplan = plans.plan, plans.planned, plans.unplan
+    place, find_places, set_place = plans.place, plans.find_places, plans.set_place
+    outlook = plans.outlook
     ideas, sketch, sketchable = sketches.ideas, sketches.sketch, sketches.sketchable
     items, item, description = catalogue.items, catalogue.item, catalogue.description
     has, thumbnail = catalogue.has, catalogue.thumbnail
     search, search_by_meaning = catalogue.search, catalogue.search_by_meaning
-    correct, withdraw = catalogue.correct, catalogue.withdraw
+    correct, withdraw, tag = catalogue.correct, catalogue.withdraw, catalogue.tag
     save_look, saved_looks = user_looks.save_look, user_looks.saved_looks
     saved_count, saved_outfits = user_looks.saved_count, user_looks.saved_outfits
     delete_look, like, opinions = user_looks.delete_look, user_looks.like, user_looks.opinions
@@ -103,6 +113,12 @@ class Stylist(OpenModel):
         """It changes whenever an id comes to mean another item."""
         return self.stored.catalog.identity.stamp
 
+    @cached_property
+    def photos_stamp(self) -> str:
+        """It changes when an item's photo does, though not for a garment that is merely added."""
+        both = zip(self.stored.catalog.ids, self.stored.digests.astype(str).tolist(), strict=True)
+        return digest("".join(photo for name, photo in both if name != f"added-{photo[:10]}"))[:8]
+
     @property
     def is_quick(self) -> bool:
         """Whether a ranking is one product of vectors, with no templates to compare."""
@@ -114,7 +130,21 @@ class Stylist(OpenModel):
 
     @cached_property
     def ranker(self) -> Ranker:
-        return self.new_ranker(self.public_columns)
+        return self.new_ranker(self.public_columns, self.diary)
+
+    @cached_property
+    def diary(self) -> Diary:
+        """The public's is empty."""
+        catalog, empty = self.encoded.catalog, Diary(self.encoded.catalog)
+        if self.public_columns is not None:
+            return empty
+        return self.user.database.read(lambda records: Diary(catalog, records), empty)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        from goeswith.wardrobe.gaps import gaps
+
+        return gaps(self.ranker)
 
     @cached_property
     def explainer(self) -> Explainer:
@@ -130,17 +160,20 @@ class Stylist(OpenModel):
 
         return Review(self.product_looks)
 
-    def take_up(self, records: Records) -> bool:
-        encoded, verdicts, has_changed = self.encoded, self.verdicts, super().take_up(records)
-        if self.encoded is not encoded:
+    def take_up(self, records: Records) -> set[str]:
+        encoded, verdicts, changed = self.encoded, self.verdicts, super().take_up(records)
+        if PLANNED.name in changed:
+            vars(self).pop("diary", None)
+        if self.encoded is not encoded or changed & {WORN.name, WASH.name}:
             self._forget()
         elif self.verdicts is not verdicts and "ranker" in vars(self):
             self.product_looks = self.product_looks.deciding(self.verdicts)
             self.ranker = self.product_looks.ranker
             vars(self).pop("explainer", None)
+            vars(self).pop("gaps", None)
             if "review" in vars(self):
                 self.review = self.review.following(self.product_looks)
-        return has_changed
+        return changed
 
     def __copy__(self) -> "Stylist":
         other = object.__new__(type(self))

@@ -9,8 +9,9 @@ from goeswith.api.arguments import as_mapping, as_text, as_texts
 from goeswith.api.queries import Texts, as_filters, as_slot, request_of
 from goeswith.api.results import Change, Description, Item, ItemPage
 from goeswith.api.stylist.changes import changing, label_of, rows_named
-from goeswith.catalog.corrections import as_cells, stated_cell
+from goeswith.catalog.corrections import as_cells, read_cell, stated_cell
 from goeswith.catalog.items import PRODUCT_FIELDS
+from goeswith.catalog.tags import TAGS, tags_in
 from goeswith.errors import InputError, NotFoundError
 from goeswith.query.descriptions import description_of, descriptions
 from goeswith.query.filters import passing
@@ -121,6 +122,30 @@ def correct(
         label = f"{'Retired' if cells['published'] == 'false' else 'Brought back'} {named}"
     with changing(self, label) as (records, change):
         corrections.correct(records, self.encoded.catalog, rows, cells)
+    return change
+
+
+def tag(self: "Stylist", item: Texts, add: Texts = (), remove: Texts = ()) -> Change:
+    """Give items tags of your own, or take some away. Their other tags stay.
+
+    Args:
+        item: One id or several.
+        add: Tags, such as `"work"`. `where="tags=work"` then finds these items.
+        remove: Tags to take away.
+    """
+    rows = rows_named(self, "item", item)
+    new, old = (
+        tags_in(",".join(as_texts(n, own))) for n, own in (("add", add), ("remove", remove))
+    )
+    if not (new or old):
+        raise InputError("say which tag to add or to remove")
+    with changing(self, f"Changed the tags of {label_of(self, rows)}") as (records, change):
+        catalog, gone = self.encoded.catalog, {each.casefold() for each in old}
+        for row in rows:
+            own = tags_in(catalog.column(TAGS)[row])
+            tags = [each for each in tags_in(",".join(own + new)) if each.casefold() not in gone]
+            if tags != own:
+                corrections.correct(records, catalog, [row], read_cell(TAGS, ", ".join(tags)))
     return change
 
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from goeswith.api.arguments import as_texts, as_whole_number
 from goeswith.api.queries import Texts
 from goeswith.api.results import Change
-from goeswith.catalog.problems import first_few
 from goeswith.errors import InputError
 from goeswith.looks.reviewed import name_of
 from goeswith.userdata import garments
@@ -38,8 +37,14 @@ def undo(self: "Stylist", action: int | None = None) -> Change:
         from goeswith.api.garments import without_photos
 
         self._become(without_photos(self, added))
-        change["notes"].append(f"Deleted with its photo: {first_few(list(map(repr, added)))}.")
+        change["notes"].append(
+            "Its photo was deleted." if len(added) == 1 else "Their photos were deleted."
+        )
         log.warning("%s", change["notes"][-1])
+    elif self.user.photos.lacking_in(self.stored.catalog, self.stored.digests):
+        from goeswith.api.garments import with_its_garments
+
+        self._become(with_its_garments(self))
     return {**change, "label": undone.label}
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from goeswith.api.arguments import as_texts, as_whole_number
+from goeswith.api.arguments import When, as_date, as_texts, as_whole_number
+from goeswith.api.days import wants_weather, with_forecast
 from goeswith.api.notes import Notes
 from goeswith.api.queries import Ids, Photos, Texts, pieces_of, request_of
 from goeswith.api.results import Look, Noted, Standing, Verdict
@@ -23,6 +24,7 @@ from goeswith.looks.score import RatedLook, faults, rate
 from goeswith.query.request import PLAIN, Request
 from goeswith.query.results import Piece, Swap
 from goeswith.ranking.ranker import Ranker
+from goeswith.wardrobe.rotation import rotation
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -45,6 +47,8 @@ def outfit(
     like: str | None = None,
     size: Texts = (),
     budget: float | str | None = None,
+    date: When = None,
+    forecast: bool = True,
 ) -> Noted[Look]:
     """Complete any garments into distinct looks, best first. With none, say what to wear.
 
@@ -59,6 +63,10 @@ def outfit(
         like: Pieces that each look should have, as in "a red skirt", or "no jeans".
         size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
         budget: The most that a whole look may cost, given items included.
+        date: The day that it is for. With none, today. What was worn near it comes later, and
+            what is in the wash is left out.
+        forecast: Take the weather from the forecast, if a place is set and no temperature is
+            named. Around given garments, that needs a `date`.
     """
     ranker, count = self.ranker, as_whole_number("k", k, 1, MAX_LOOKS)
     request = request_of(
@@ -67,7 +75,11 @@ def outfit(
     prices = request.reading.prices if request.reading else Prices()
     if prices.most and not (like or prices.least or request.budget):  # It is about the whole look.
         request = replace(request, budget=prices.most)
-    given, notes = pieces_of(ranker.maker, items, images, texts), Notes(ranker, request)
+    given, day = pieces_of(ranker.maker, items, images, texts), as_date("date", date)
+    if forecast and (date or not given) and wants_weather(request):
+        request = with_forecast(ranker.maker, request, self.outlook(), day)
+    tired = rotation(ranker.maker, self.diary, day.toordinal(), request.occasion)
+    notes = Notes(ranker, request := replace(request, rotation=tired))
     given = given.making_way_for(displaced(request.wish.slots if request.wish else []))
     if not notes.are_garments(given):
         return notes.beside([])
@@ -89,6 +101,13 @@ def outfit(
         what = "together on such a day" if request.occasion else "with this"
         notes.add(f"Nothing here goes well {what}; these looks are the nearest.")
     found = [as_look(ranker, look, request) for look in looks]
+    if (
+        not looks
+        or lacks_shoes
+        or looks[0].score < POLICY.good
+        or advice.misses(looks[0].pieces, request)
+    ):
+        notes.of_the_wash(len(self.diary.in_wash))
     notes.check_wish([piece for look in found for piece in look["items"]])
     return notes.beside(found)
 

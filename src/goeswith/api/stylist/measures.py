@@ -34,7 +34,7 @@ def embeddings(self: "Stylist") -> ItemEmbeddings:
     For the default model, `query[i] @ candidate[j]` is the whole score. The other models
     score so in the direction that they learned, and `atgcm` then adds its template's distance.
     """
-    catalog, stored = self.encoded.catalog, self.encoded.embeddings
+    catalog, stored = self.encoded.catalog, self.ranker.encoded.embeddings
     return {
         "ids": list(catalog.ids),
         "slots": list(catalog.columns["slot"]),

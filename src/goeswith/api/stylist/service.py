@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from goeswith import layout
-from goeswith.catalog.slots import SLOTS
+from goeswith.cache import digest
+from goeswith.catalog.slots import SLOTS, TOP
 from goeswith.errors import InputError
 from goeswith.files import stamp
 from goeswith.language.reading import read
@@ -56,11 +57,13 @@ def warm_up(self: "Stylist") -> None:
     # Load the networks now, so that the first photo or sketch does not wait for them.
     from PIL import Image
 
-    spec = self.trained.spec
+    from goeswith.query.new_items import new_piece, photo_bytes
+
+    spec, maker = self.trained.spec, self.ranker.maker
     if spec.photo_encoder or spec.reads_pixels:
-        self.query(images=Image.new("RGB", (32, 32)), slot="top")
+        new_piece(maker, "photo", photo_bytes(Image.new("RGB", (32, 32))), "", TOP)
     if spec.text_encoder:
-        self.query(texts="shirt")
+        new_piece(maker, "text", b"", "shirt", TOP)
     read("a warm day", False)
     word_search.by_meaning(self.trained, self.ranker.view, "shirt")
     if self.trained.scoring.drawn_slots:
@@ -73,6 +76,8 @@ def health(self: "Stylist") -> dict[str, Any]:
         "model": self.trained.name,
         "version": self.stamp and self.stamp[0],
         "names": self.names,
+        "photos": self.photos_stamp,
+        "revision": digest(ascii([self.stamp, sorted((self.revisions or {}).items())]))[:12],
         "items": len(self.ranker.view.rows()),
     }
 
@@ -81,5 +86,9 @@ def facets(self: "Stylist") -> dict[str, Any]:
     from goeswith.cutouts.worn_photos import reader_of
 
     spec = self.trained.spec
-    about = {"splits_photos": reader_of(spec) is not None, "aspect": spec.aspect}
+    about = {
+        "splits_photos": reader_of(spec) is not None,
+        "aspect": spec.aspect,
+        "place": self.place(),
+    }
     return word_search.facets(self.ranker.view) | about | {"poor_below": POLICY.poor}

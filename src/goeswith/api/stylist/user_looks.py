@@ -27,6 +27,7 @@ def save_look(
     *,
     replace: str | None = None,
     copy: bool = False,
+    pins: Texts | None = None,
 ) -> SavedChange:
     """Keep a look in the model folder. Training learns from it.
 
@@ -35,17 +36,21 @@ def save_look(
         name: Any name, of up to 200 characters. With none, a look that is changed keeps its own.
         replace: The `id` of a saved look, which is changed instead.
         copy: Save it even if the same pieces are saved already under this name.
+        pins: Those of its pieces that stay when the app's builder offers another idea.
     """
     self.user.database.file("")  # Saved looks stay in their own folder, so it needs one.
     rows, catalog = _look(self, items), self.encoded.catalog
     if name is not None and len(name := as_text("name", name)) > LONGEST_NAME:
         raise InputError(f"a look's name holds at most {LONGEST_NAME} characters")
+    pinned = [catalog.keys[row] for row in rows if catalog.ids[row] in as_texts("pins", pins)]
     with changing(self) as (records, change):
         if replace is None:
-            replace = stored.add(records, catalog, rows, name or "", copy)["id"]
+            replace = stored.add(records, catalog, rows, name or "", copy, pinned)["id"]
         else:
             keys = [catalog.keys[row] for row in rows]
-            stored.change(records, as_text("replace", replace), keys, name)
+            stored.change(
+                records, as_text("replace", replace), keys, name, None if pins is None else pinned
+            )
     return {**change, "id": replace}
 
 
@@ -58,14 +63,14 @@ def saved_looks(self: "Stylist", offset: int = 0, limit: int | None = None) -> l
     """
     ranker, saved, catalog = self.ranker, self.user.saved, self.encoded.catalog
     count = None if limit is None else as_whole_number("limit", limit, 0)
-    remembered, found = saved.gone(catalog), list[SavedLook]()
+    lost, found = repair.lost_from(saved, catalog), list[SavedLook]()
     for look in saved.all()[::-1][as_whole_number("offset", offset, 0) :][:count]:
         pieces = ranker.maker.of_rows(catalog.rows_of_look(look["items"]))
-        lost = (key for key in look["items"] if not catalog.heirs(key))
-        gone = [repair.as_troubled(saved, remembered.get(k) or Gone.unknown(k)) for k in lost]
+        gone = lost(look["items"])
         missing = [each["id"] for each in gone]
         _, others = repair.sorted_out(pieces, ranker.decided, [])
         own = {"items": pieces.items(), "missing": missing, "troubled": gone + others}
+        own["pins"] = [catalog.ids[row] for row in catalog.rows_of_look(look.get("pins", []))]
         found.append(cast(SavedLook, look | own))
     return found
 

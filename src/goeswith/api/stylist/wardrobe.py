@@ -1,30 +1,30 @@
 """Asking about a wardrobe as a whole: what to pack, and what one more garment would add."""
 
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from goeswith.api.arguments import as_texts, as_whole_number
+from goeswith.api.arguments import When, as_date, as_text, as_whole_number
+from goeswith.api.days import day_texts, wants_weather, with_forecast
 from goeswith.api.notes import Notes
 from goeswith.api.queries import Ids, Photos, Texts, pieces_of, request_of
 from goeswith.api.results import Capsule, Packed, Trip, TripDay, Worth
 from goeswith.api.stylist.looks import MAX_LOOKS, as_look
 from goeswith.errors import InputError
-from goeswith.language.numbers import count_of_days
-from goeswith.language.reading import MAX_TEXT
-from goeswith.language.tagger import plain
-from goeswith.looks import advice, trip
+from goeswith.looks import advice
 from goeswith.looks.capsule import capsule as capsule_of
 from goeswith.looks.capsule import loners
 from goeswith.looks.policy import POLICY
 from goeswith.looks.worth import are_twins, gain
 from goeswith.query.request import Request
 from goeswith.ranking.likeness import most_alike
+from goeswith.wardrobe import forecast, trip
 
 if TYPE_CHECKING:
     from goeswith.api.stylist import Stylist
 
-MAX_PIECES, MAX_DAYS, WORTH_LOOKS = 50, 31, 3
+MAX_PIECES, WORTH_LOOKS = 50, 3
 
 
 def capsule(
@@ -67,7 +67,14 @@ def capsule(
 
 
 def pack(
-    self: "Stylist", days: Texts, items: Ids = (), *, where: Texts = (), size: Texts = ()
+    self: "Stylist",
+    days: Texts,
+    items: Ids = (),
+    *,
+    where: Texts = (),
+    size: Texts = (),
+    date: When = None,
+    place: str | None = None,
 ) -> Trip:
     """Choose the fewest pieces that dress each day of a trip well, with a look for each day.
 
@@ -76,15 +83,29 @@ def pack(
         items: Catalogue ids of those that must come.
         where: Filters, such as `"price<80"`. All must hold.
         size: Only what is in stock in one of these sizes.
+        date: That of the first day. With it, the forecast gives the weather that no words do.
+        place: Where the trip goes, for its forecast. The name is sent to Open-Meteo.
     """
-    ranker, texts = self.ranker, [text.strip() for text in as_texts("days", days)]
-    texts = [
-        text for text in texts[: MAX_DAYS + 1] for _ in range(count_of_days(plain(text[:MAX_TEXT])))
+    ranker, texts, first = self.ranker, day_texts(days), as_date("date", date)
+    if not all(texts):
+        raise InputError("a day is empty; say what it is for, as in 'office, 12°C'")
+    requests, outlook = [request_of(ranker, where, size, text) for text in texts], None
+    failures = list[str]()
+    if place and any(map(wants_weather, requests)):
+        try:
+            outlook = forecast.forecast(forecast.remembered_place(as_text("place", place)))
+        except InputError as error:
+            failures.append(f"There is no forecast: {error}.")
+    elif date and any(map(wants_weather, requests)) and not (outlook := self.outlook()):
+        failures.append("There is no forecast, since no place was named.")
+    requests = [
+        with_forecast(ranker.maker, own, outlook, first + timedelta(at))
+        for at, own in enumerate(requests)
     ]
-    if not 0 < len(texts) <= MAX_DAYS or not all(texts):
-        raise InputError(f"say what each of 1 to {MAX_DAYS} days is for, as in 'office, 12°C'")
-    requests = [request_of(ranker, where, size, text) for text in texts]
-    musts, notes = pieces_of(ranker.maker, items), Notes(ranker, Request(requests[0].where))
+    musts, notes = (
+        pieces_of(ranker.maker, items),
+        Notes(ranker, Request(requests[0].where, notes=tuple(failures))),
+    )
     pieces, looks = trip.pack(ranker, musts, requests)
     found = list[TripDay]()
     for number, (text, request, look) in enumerate(zip(texts, requests, looks, strict=True), 1):

@@ -6,9 +6,16 @@ const CAUSES = {
   429: "The server is busy. Try again in a moment.",
   500: "Something went wrong on the server.",
 };
+// The API names an item by its id, which means nothing to the user.
+const PLAINLY = Object.entries({
+  "there is no item": "That piece is no longer here.",
+  "has neither a photo nor text": "That piece has neither a photo nor a description.",
+  "items; give an id": "That stands for several pieces. Choose one of them.",
+  "there is no saved look": "That saved look is no longer there.",
+});
 
 // What the server said of its catalogue, until something changes that.
-/** @type {{ catalog: any, health: { names: string } | null }} */
+/** @type {{ catalog: any, health: { names: string, version: string, revision: string, photos: string } | null }} */
 export const state = { catalog: null, health: null };
 
 export function queryString(values) {
@@ -16,7 +23,7 @@ export function queryString(values) {
   for (const [name, value] of Object.entries(values)) {
     for (const each of [value].flat()) if (each || each === 0) query.append(name, each);
   }
-  return query.size ? `?${query}` : "";
+  return String(query) && `?${query}`;
 }
 
 export const url = (path, values = {}) => `api/${path}${queryString(values)}`;
@@ -37,7 +44,7 @@ export async function call(path, values, options) {
   if (status === 409) dispatchEvent(new Event("outdated"));
   if (!response.ok) {
     const { detail } = await response.json().catch(() => ({ detail: "the server could not answer" }));
-    throw Object.assign(new Error(CAUSES[status] ?? sentence(detail)), { status });
+    throw Object.assign(new Error(CAUSES[status] ?? PLAINLY.find(([words]) => detail.includes(words))?.[1] ?? sentence(detail)), { status });
   }
   options?.onHeaders?.(response.headers);
   if (status === 204) return null;

@@ -7,14 +7,14 @@ import { reporting, select, SLOTS, titleOf } from "./parts.js";
 import { redraw } from "./router.js";
 import { change } from "./undo.js";
 
-const LISTS = {
+export const LISTS = {
   slot: ["Slot", Object.entries(SLOTS)],
   gender: ["For", [["", "Anyone"], ["women", "Women"], ["men", "Men"]]],
   age: ["Age", [["adult", "Adults"], ["child", "Children"]]],
   layer: ["Layer", [["", "None"], ["base", "Can be the only top"], ["mid", "Needs a top under it"], ["outer", "Outermost"]]],
   rainproof: ["Keeps off rain", [["false", "No"], ["true", "Yes"]]],
 };
-const TEXTS = { title: "Title", category: "Category", color: "Colour", pattern: "Pattern", material: "Material", price: "Price" };
+export const TEXTS = { title: "Title", category: "Category", color: "Colour", pattern: "Pattern", material: "Material", price: "Price", tags: "Tags, with commas between them" };
 const SCALES = { warmth: ["Warmth", "heatwave", "frost"], formality: ["Formality", "gym", "black tie"] };
 const STYLES = { sporty: "Sporty", casual: "Casual", street: "Street", classic: "Classic", romantic: "Romantic", boho: "Boho", glam: "Glam" };
 
@@ -56,7 +56,7 @@ async function fieldsOf(id) {
     Object.entries({ ...LISTS, kind: ["Kind", kinds] }).map(([name, [label, options]]) =>
       field(label, name, select({ name }, options, String(item[name])))),
     Object.entries(TEXTS).map(([name, label]) =>
-      field(label, name, el("input", { name, maxlength: 200, value: name === "price" ? item.price?.toFixed(2) : item[name] }))),
+      field(label, name, el("input", { name, maxlength: 200, value: name === "price" ? item.price?.toFixed(2) : [item[name]].flat().join(", ") }))),
     Object.entries(SCALES).map(([name, [label, low, high]]) => field(label, name,
       el("input", { name, type: "range", min: 0, max: 1, step: 0.01, value: item[name] }),
       el("span", { class: "ends quiet" }, el("span", null, low), el("span", null, high)))),
@@ -66,7 +66,7 @@ async function fieldsOf(id) {
       DRESS_CODES.map((code) => el("label", null, el("input", { type: "checkbox", name: "dress_codes", value: code, checked: item.dress_codes.includes(code) }), code))),
     el("div", { class: "buttons" }, el("button", { class: "solid" }, "Save")));
   const before = valuesOf(form);
-  const labelOf = (name) => TEXTS[name] ?? STYLES[name] ?? { ...LISTS, ...SCALES, kind: ["Kind"], dress_codes: ["Dress codes"] }[name]?.[0] ?? name;
+  const labelOf = (name) => TEXTS[name]?.split(",")[0] ?? STYLES[name] ?? { ...LISTS, ...SCALES, kind: ["Kind"], dress_codes: ["Dress codes"] }[name]?.[0] ?? name;
   const made = Object.entries(item.corrections).map(([name, value]) => el("p", null, `${labelOf(name)}: ${value || "none"}`,
     el("button", { class: "plain", "aria-label": `Withdraw ${labelOf(name)}`,
       onclick: reporting(() => withdraw(id, name).then(closeDialog, (error) => (alert.textContent = error.message))) }, "Withdraw")));

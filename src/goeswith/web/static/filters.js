@@ -8,8 +8,8 @@ import { step, typed } from "./router.js";
 const AMOUNT = /^(\d+([.,]\d{0,2})?|\d{1,3}([.,]\d{3})+[.,]\d{1,2})$/;
 const amountIn = (text) => (text ?? "").replace(/[\s\p{Sc}]/gu, "").match(AMOUNT)?.[0];
 
-export function where(params) {
-  const [color, price] = [params.get("color"), amountIn(params.get("price"))];
+export function where(params, isOfOnePiece = true) {
+  const [color, price] = [isOfOnePiece && params.get("color"), amountIn(params.get("price"))];
   return [color && `color_family=${color}`, price && `price<=${price}`, params.has("stock") && "in_stock=any"];
 }
 
@@ -34,6 +34,6 @@ export function filterBar(params, ...more) {
 export function hiddenNote({ filters, stock }, noun = "item") {
   const undo = (label, values) => el("button", { class: "plain", key: label, onclick: () => step(values) }, label);
   return (filters > 0 || stock > 0) && el("p", { class: "quiet hidden-note" },
-    filters > 0 && [`The filters hide ${counted(filters, noun)}. `, undo("Clear the filters", { color: null, price: null }), " "],
+    filters > 0 && [`The filters hide ${counted(filters, noun)}. `, undo("Clear the filters", { color: null, price: null, tag: null }), " "],
     stock > 0 && [`${counted(stock, `sold-out ${noun}`)} ${stock === 1 ? "is" : "are"} hidden. `, undo("Show sold out", { stock: "any" })]);
 }

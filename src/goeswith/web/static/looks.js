@@ -1,13 +1,13 @@
 // A look as one picture, with its score, its download, and yes and no.
 import { ask, call, refused, state } from "./api.js";
 import { el } from "./dom.js";
-import { drawn, idsOf, reporting, titleOf } from "./parts.js";
+import { caption, drawn, idsOf, picture, reporting, titleOf } from "./parts.js";
 import { go, href, redraw, route } from "./router.js";
 import { change } from "./undo.js";
+import { keyOf } from "./wearing.js";
 
 export const SCORE_EXPLAINED = "A look scores from 0 to 100, and from 70 it counts as good.";
 
-export const keyOf = (items) => JSON.stringify(idsOf(items).sort());
 const ownIds = (items, outside) => idsOf(items).filter((id) => !outside?.has(id));
 const asked = (items, outside) => ({ item: ownIds(items, outside), ...outside?.values });
 
@@ -16,7 +16,7 @@ export const scoreOf = ({ score, total }) =>
   `${Math.floor(score)} out of 100${total === undefined ? "" : ` · ${total.toFixed(2)} in all`}`;
 
 export const lookPicture = (items, outside) =>
-  drawn("picture", asked(items, outside), outside, { class: "worn", alt: items.map(titleOf).join(", ") });
+  drawn("picture", { ...asked(items, outside), v: state.health?.photos }, outside, { class: "worn", alt: items.map(titleOf).join(", ") });
 
 export const lookAddress = (items, outside, more) =>
   href("look", { item: ownIds(items, outside), ...outside?.link, ...more });
@@ -51,9 +51,16 @@ export function opinionButtons(items, known, onNo = redraw) {
 
 export const adviceOn = (look) => look.advice?.length > 0 && el("p", { class: "advice" }, look.advice.join(" "));
 
-export const lookCard = (look, known, outside, occasion) => el("article", { class: "look-card", "aria-label": "Look" },
+export const isAway = (item) => item.in_stock === false || item.published === false || item.in_wash;
+
+// Those of a look's pieces that cannot be worn now.
+export const markedPieces = (items, troubled) => [...troubled, ...items.filter((item) => isAway(item) && !idsOf(troubled).includes(item.id))]
+  .map((item) => el("p", { class: "trouble" }, picture(item),
+    el("span", { class: "card" }, caption(item), item.trouble && el("span", { class: "mark" }, item.trouble))));
+
+export const lookCard = (look, known, outside, occasion, ...buttons) => el("article", { class: "look-card", "aria-label": "Look" },
   el("a", { href: lookAddress(look.items, outside, { for: occasion }) }, lookPicture(look.items, outside)),
   look.reason && el("p", { class: "reason" }, look.reason),
   adviceOn(look),
   look.score !== undefined && el("p", { class: "quiet" }, scoreOf(look)),
-  el("div", { class: "buttons" }, !outside?.id && opinionButtons(look.items, known), downloadButton(look.items, outside)));
+  el("div", { class: "buttons" }, buttons, !outside?.id && opinionButtons(look.items, known), downloadButton(look.items, outside)));

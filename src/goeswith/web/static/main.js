@@ -1,48 +1,59 @@
 // Drawing the view that the address names, and keeping the user's place in it.
-import { call, state } from "./api.js";
+import { call, catalogChanged, state } from "./api.js";
+import { today as date } from "./dates.js";
 import { closeDialog } from "./dialog.js";
 import { byId, el, patch } from "./dom.js";
-import { message, reporting } from "./parts.js";
+import { retryImages } from "./images.js";
+import { meanwhile, message, reporting } from "./parts.js";
 import { holdPhoto } from "./photos.js";
 import { go, href, listen, redraw, route } from "./router.js";
 import { signIn } from "./token.js";
 import { add, addPhotos } from "./views/add.js";
 import { browse } from "./views/browse.js";
+import { calendar } from "./views/calendar.js";
 import { capsule } from "./views/capsule.js";
 import { look } from "./views/look.js";
 import { matches } from "./views/matches.js";
 import { pack } from "./views/pack.js";
 import { review } from "./views/review.js";
 import { saved } from "./views/saved.js";
+import { stats } from "./views/stats.js";
 import { today } from "./views/today.js";
+import { week } from "./views/week.js";
 
-const VIEWS = new Map(Object.entries({ "": browse, match: matches, look, looks: saved, review, today, pack, capsule, add }));
+const VIEWS = new Map(Object.entries({ "": browse, match: matches, look, looks: saved, review, today, week, calendar, stats, pack, capsule, add }));
+const POLL = 3000;
 const view = byId("view");
 const places = new Map(); // Where the user was, for each entry of the history.
 /** @type {{ entry: number | null, path: string | null }} */
 let shown = { entry: null, path: null };
 let pending = "same";
 let latest = 0;
+let drawnFor = ""; // The date, and the state of the model folder.
 
 async function loadCatalog() {
   const catalog = (state.catalog = await call("catalog"));
   byId("synthetic").hidden = !catalog.synthetic;
   byId("read-only").hidden = !catalog.read_only;
-  byId("saved").hidden = catalog.read_only;
+  for (const link of document.querySelectorAll("nav .private")) link.toggleAttribute("hidden", catalog.read_only);
   byId("review").hidden = catalog.read_only || catalog.is_wardrobe;
   document.body.style.setProperty("--aspect", String(Math.min(Math.max(catalog.aspect, 0.7), 1)));
 }
+
+const stateOf = ({ version, revision }) => `${date()} ${version} ${revision}`;
 
 async function content() {
   try {
     const token = location.hash.match(/^#token=(.+)/)?.[1];
     if (token) {
-      history.replaceState(null, "", "#/");
+      history.replaceState(null, "", location.pathname);
       await signIn(token);
     }
     const health = await call("health");
-    if (!state.catalog || state.catalog.isStale || health.names !== state.health?.names) await loadCatalog();
-    state.health = health;
+    if (!state.catalog || state.catalog.isStale || health.version !== state.health?.version) await loadCatalog();
+    [state.health, drawnFor] = [health, stateOf(health)];
+    const { is_wardrobe, slots } = state.catalog;
+    if (!location.hash) history.replaceState(null, "", !is_wardrobe ? "#/" : Object.keys(slots).length > 0 ? "#/today" : "#/add");
     const damage = byId("damage");
     damage.textContent = health.problems.slice(0, 3).map((problem) => `${problem}.`).join(" ");
     damage.hidden = health.problems.length === 0;
@@ -89,12 +100,26 @@ listen((how) => {
   };
 });
 addEventListener("outdated", redraw);
+
+// Every view follows an index, a change on another device, and the turn of the day.
+async function follow() {
+  if (document.hidden || view.hasAttribute("aria-busy")) return;
+  const before = drawnFor;
+  const health = await fetch("api/health").then((response) => response.ok && response.json()).catch(() => null);
+  if (!health || before !== drawnFor || view.hasAttribute("aria-busy")) return;
+  retryImages();
+  if (stateOf(health) === drawnFor) return;
+  catalogChanged();
+  redraw();
+}
+setInterval(follow, POLL);
+addEventListener("visibilitychange", follow);
 addEventListener("pagehide", () => history.replaceState({ ...history.state, top: scrollY }, ""));
 
 const usePhotos = reporting(async (event, files) => {
   if (files.length === 0) return;
   if (route().path === "add" && event.type === "drop") return addPhotos(files);
-  go(href("match", { photo: await holdPhoto(files[0]) }));
+  go(href("match", { photo: await meanwhile("Reading the photo…", holdPhoto(files[0])) }));
 });
 const chooser = /** @type {HTMLInputElement} */ (byId("photo"));
 byId("choose-photo").onclick = () => chooser.click();

@@ -20,11 +20,16 @@ const CHOICES = {
 
 export const occasionOf = (params) => params.get("for")?.trim() ?? "";
 export const joined = (parts) => parts.map(({ words }) => words).filter(Boolean).join(", ");
+const typedParts = (understood) => understood?.parts.filter(({ is_forecast }) => !is_forecast) ?? [];
 
-// `onChange` is given the words for all of the chips. With none, they can only be read.
+// With the forecast's weather written out, for a page that has no forecast of its own.
+export const wordsOf = (understood, said) => (understood?.forecast ? joined(understood.parts) : said);
+
+// `onChange` is given the words for the chips, and whether those overrule the forecast. With none, they can only be read.
 export function chips(understood, onChange) {
   const chip = (part, at) => {
-    const change = (words) => onChange(joined(understood.parts.map((each) => (each === part ? { words } : each))));
+    const change = (words) => onChange(joined((part.is_forecast ? understood.parts : typedParts(understood))
+      .map((each) => (each === part ? { words } : each))), part.is_forecast);
     const [label, choices] = CHOICES[part.field] ?? [];
     const degrees = (name, title) => el("input", { name, type: "number", step: "any", min: -60, max: 58, required: true, value: String(understood[name]), "aria-label": title,
       onchange: ({ target: { form } }) => {
@@ -59,14 +64,14 @@ async function tapped(field, words) {
 
 // Words count once they are submitted, and then take the place of every earlier tap.
 export function occasionForm(occasion, understood, placeholder, ...more) {
-  if (occasion === occasionOf(route().params)) known = { occasion, parts: understood?.parts ?? [] };
+  if (occasion === occasionOf(route().params)) known = { occasion, parts: typedParts(understood) };
   const submit = (event) => {
     event.preventDefault();
     const words = event.target.words.value;
     const isUntouched = !words && !route().params.has("draft"); // The chips hold what was said.
     step(isUntouched ? {} : { for: words, typed: words, draft: null });
   };
-  const tap = (label, field, words) => el("button", { "aria-pressed": String(Boolean(understood?.parts.some((part) => part.words === words))),
+  const tap = (label, field, words) => el("button", { "aria-pressed": String(typedParts(understood).some((part) => part.words === words)),
     onclick: reporting(() => tapped(field, words)) }, label);
   const now = route().params;
   return el("div", { class: "occasions" },
@@ -75,5 +80,5 @@ export function occasionForm(occasion, understood, placeholder, ...more) {
       el("input", { name: "words", class: "wide", maxlength: 200, placeholder, "aria-label": "Occasion or weather",
         value: now.get("draft") ?? now.get("typed"), oninput: ({ target }) => note({ draft: target.value || " " }) }),
       el("button", null, "Show")),
-    chips(understood, (words) => step({ for: words, typed: null })), more);
+    chips(understood, (words, overrules) => step({ for: words, typed: null, ...(overrules && { forecast: "off" }) })), more);
 }

@@ -1,6 +1,7 @@
 // Pieces that the views share.
-import { ask, url } from "./api.js";
+import { ask, state, url } from "./api.js";
 import { byId, el } from "./dom.js";
+import { BLANK, image } from "./images.js";
 import { href } from "./router.js";
 
 export const SLOTS = {
@@ -12,14 +13,8 @@ export const titleOf = (item) => item.title || item.id;
 export const idsOf = (items) => items.map(({ id }) => id);
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
-const image = (src, attributes) => el("img", {
-  key: src, owned: true, loading: "lazy", alt: "", src, ...attributes,
-  onerror: ({ target }) => target.classList.add("broken"),
-  onload: ({ target }) => target.classList.remove("broken"),
-});
-
 export const picture = (item) => (item.has_photo
-  ? image(item.preview ?? url("thumbnail", { id: item.id }), { class: "picture" })
+  ? image(item.preview ?? url("thumbnail", { id: item.id, v: state.health?.photos }), { class: "picture" })
   : el("div", { class: "picture blank" }, "No photo"));
 
 const drawings = new Map();
@@ -29,7 +24,7 @@ export function drawn(path, values, outside, attributes) {
   if (!outside?.photo) return image(url(path, values), attributes);
   const key = `${outside.key} ${url(path, values)}`;
   if (!drawings.has(key)) drawings.set(key, ask(path, values, outside.photo).then(URL.createObjectURL));
-  const node = image(null, { ...attributes, key });
+  const node = image(BLANK, { ...attributes, key });
   drawings.get(key).then((src) => (node.src = src), () => drawings.delete(key));
   return node;
 }
@@ -38,7 +33,7 @@ export function drawn(path, values, outside, attributes) {
 export const colorOf = ({ handle, id, color }) => (handle && handle !== id ? color : "");
 
 export function caption(item, color = colorOf(item)) {
-  const marks = [item.in_stock === false && "Sold out", item.published === false && (item.handle ? "Unpublished" : "Retired")];
+  const marks = [item.in_stock === false && "Sold out", item.published === false && (item.handle ? "Unpublished" : "Retired"), item.in_wash && "In the wash"];
   return [el("span", { class: "title" }, titleOf(item)),
     el("span", { class: "quiet" }, [color, item.price?.toFixed(2)].filter(Boolean).join(" · "),
       marks.map((mark) => mark && el("span", { class: "mark" }, mark)))];
@@ -76,6 +71,13 @@ export function notify(text, undo) {
   if (text) noticeTimer = setTimeout(() => notify(""), undo ? 10_000 : 5000);
 }
 
+// The notice stays for as long as the work takes.
+export async function meanwhile(text, work) {
+  notify(text);
+  clearTimeout(noticeTimer);
+  return work.finally(() => byId("notice").textContent === text && notify(""));
+}
+
 // A handler that tells of its failure. A double click counts once, even if the page changed between.
 export const reporting = (action) => async (event, ...rest) => {
   const control = event.currentTarget;
@@ -86,6 +88,7 @@ export const reporting = (action) => async (event, ...rest) => {
     await action(event, ...rest);
   } catch (error) {
     notify(error.message);
+    if (error.status === 404) dispatchEvent(new Event("outdated"));
   } finally {
     control.isActing = false;
   }

@@ -33,14 +33,16 @@ export function outsider(params) {
   const { file, preview, pieces = [] } = held.get(key) ?? {};
   const [id, dismissed] = [key ? "photo" : text && "text", params.getAll("dismiss")];
   const worn = pieces.filter((piece) => (slot ? piece.slot === slot : !dismissed.includes(piece.slot)));
+  const corrected = worn.length === 1 && params.get("is"); // With all others dismissed, a slot is that piece's own.
+  const asked = corrected ? { query_slot: corrected, dismiss: pieces.filter((piece) => piece !== worn[0]).map((piece) => piece.slot) } : { query_slot: slot, dismiss: dismissed };
   const has = (itemId) => itemId === id || worn.some((piece) => itemId === `${id}-${piece.slot}`);
-  const previewOf = (item) => worn.find((piece) => piece.slot === item.slot)?.preview ?? preview;
+  const previewOf = (item) => worn.find((piece) => piece.slot === item.slot || corrected)?.preview ?? preview;
   return {
-    id, key, has, preview, pieces, worn, dismissed,
+    id, key, has, preview, pieces, worn, dismissed, corrected,
     picked: slot,
     photo: file,
-    values: { text, query_slot: slot, dismiss: dismissed },
-    link: { text, photo: key, as: slot, dismiss: dismissed },
+    values: { text, ...asked },
+    link: { text, photo: key, as: slot, is: corrected, dismiss: dismissed },
     shown: (item) => (has(item.id) ? { ...item, preview: previewOf(item), isOutside: true } : item),
   };
 }

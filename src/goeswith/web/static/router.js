@@ -34,10 +34,10 @@ function push(address, how) {
   draw(how);
 }
 
-// The filters come along to every page.
+// The filters come along to every page. A whole look is never of one colour, so that one stays behind.
 export function go(address) {
   const { path, params } = parsed(address);
-  const filters = Object.fromEntries(FILTERS.map((name) => [name, route().params.get(name)]));
+  const filters = Object.fromEntries(FILTERS.filter((name) => name !== "color" || path !== "look").map((name) => [name, route().params.get(name)]));
   push(href(path, { ...valuesOf(params), ...filters }), "new");
 }
 

@@ -30,7 +30,7 @@ export function sketchCard({ slot, ideas, like, refusal }, asked, outside) {
     el("form", { onsubmit: submit },
       el("input", { name: "wish", id: `wish-${slot}`, type: "search", maxlength: 200, placeholder: "Wish for…", "aria-label": `Wish for the ${slot}`,
         enterkeyhint: "search", value: route().params.get(draft) ?? like,
-        oninput: ({ target }) => note({ [draft]: target.value || " " }) })),
+        oninput: ({ target: { value } }) => (like && !value.trim() ? step({ [wish]: null, [draft]: null }) : note({ [draft]: value || " " })) })),
     refusal && el("p", { class: "mark", role: "alert" }, refusal),
     like && el("button", { class: "plain", onclick: () => step({ [wish]: null, [draft]: null }) }, "Anything"));
 }

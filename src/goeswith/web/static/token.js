@@ -1,5 +1,6 @@
 // Asking for the server's token. Whatever needed it waits, and then goes on.
 import { el } from "./dom.js";
+import { retryImages } from "./images.js";
 
 let asking = /** @type {Promise<unknown> | null} */ (null);
 let complaint = "";
@@ -20,7 +21,7 @@ export const askForToken = () => (asking ??= new Promise((resolve) => {
     alert.textContent = complaint;
     if (!isRight) return event.target.token.select();
     dialog.remove();
-    for (const image of document.images) if (image.matches(".broken")) image.src += "";
+    retryImages(true);
     asking = null;
     resolve(null);
   };

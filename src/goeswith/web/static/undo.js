@@ -14,11 +14,11 @@ export async function undo(action) {
 
 /** @typedef {string | ((answer: any) => string)} Notice It may be a function of the answer. */
 
-/** @type {(method: string, path: string, how: { body?: object, values?: object, notice: Notice, onUndone?: () => void }) => Promise<any>} */
-export async function change(method, path, { body, values = {}, notice, onUndone }) {
+/** @type {(method: string, path: string, how: { body?: object, photo?: Blob, values?: object, notice: Notice, onUndone?: () => void }) => Promise<any>} */
+export async function change(method, path, { body, photo, values = {}, notice, onUndone }) {
   let action;
   const onHeaders = (headers) => (action = Number(headers.get("Goeswith-Action")));
-  const answer = await call(path, values, { method, ...(body && json(body)), onHeaders });
+  const answer = await call(path, values, { method, body: photo, ...(body && json(body)), onHeaders });
   if (onUndone) afterUndo.set(action, onUndone);
   notify(typeof notice === "function" ? notice(answer) : notice, action ? () => undo(action) : null);
   return answer;

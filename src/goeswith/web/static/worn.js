@@ -9,8 +9,8 @@ const nameOf = ({ slot, color }) => `${color} ${slot}`.trim();
 
 // A tap on a box asks about that piece alone, and a second tap about the whole outfit again.
 export function boxedPhoto({ key, preview, pieces, picked, dismissed }) {
-  const pick = (slot) => () => step((now) => ({ as: now.get("as") !== slot && slot, slot: null }));
-  const dismiss = (slot) => () => step((now) => ({ dismiss: [...now.getAll("dismiss"), slot], as: null, slot: null }));
+  const pick = (slot) => () => step((now) => ({ as: now.get("as") !== slot && slot, is: null, slot: null }));
+  const dismiss = (slot) => () => step((now) => ({ dismiss: [...now.getAll("dismiss"), slot], as: null, is: null, slot: null }));
   const box = (piece) => {
     const node = el("button", { class: "box", key: `${key} ${piece.slot}`, "aria-label": nameOf(piece),
       "aria-pressed": String(picked === piece.slot), onclick: pick(piece.slot) }, el("span", null, piece.slot));
@@ -21,10 +21,10 @@ export function boxedPhoto({ key, preview, pieces, picked, dismissed }) {
   const area = ({ shares: [left, top, right, bottom] }) => (right - left) * (bottom - top);
   const kept = pieces.filter(({ slot }) => !dismissed.includes(slot));
   return el("div", { role: "group", "aria-label": "Pieces in the photo" },
-    el("div", { class: "boxed" }, el("img", { key, src: preview, alt: "Your photo" }), kept.toSorted((a, b) => area(b) - area(a)).map(box)),
+    el("div", { class: "boxed" }, el("img", { key, src: preview, alt: "Your photo" }), [...kept].sort((a, b) => area(b) - area(a)).map(box)),
     el("div", { class: "buttons dismissals" },
       kept.map((piece) => el("button", { key: piece.slot, "aria-label": `Dismiss the ${piece.slot}`, onclick: dismiss(piece.slot) }, `${piece.slot} ×`)),
-      (picked || dismissed.length > 0) && el("button", { class: "plain", onclick: () => step({ as: null, dismiss: null }) }, "All pieces")));
+      (picked || dismissed.length > 0) && el("button", { class: "plain", onclick: () => step({ as: null, is: null, dismiss: null }) }, "All pieces")));
 }
 
 export function outfitPanel(verdict, pieces, { pieces: found, items }) {

@@ -1,24 +1,27 @@
 // The builder. The address lists the look's pieces, so a change to one leaves the others alone.
-import { ask, refused, state } from "../api.js";
+import { ask, call, refused, state } from "../api.js";
+import { dateIn, inWords, today } from "../dates.js";
 import { el } from "../dom.js";
 import { filterBar, where } from "../filters.js";
-import { adviceOn, downloadButton, keyOf, lookPicture, opinionButtons, opinions, SCORE_EXPLAINED, scoreOf } from "../looks.js";
+import { adviceOn, downloadButton, isAway, lookPicture, opinionButtons, opinions, SCORE_EXPLAINED, scoreOf } from "../looks.js";
 import { addable, addLabel, caption, idsOf, itemLink, notify, picture, pieceButton, reporting, warning, warnings } from "../parts.js";
 import { outsider } from "../photos.js";
 import { ALTERNATIVES, pickMatch } from "../picker.js";
-import { go, note, redraw, route, step } from "../router.js";
+import { go, href, note, redraw, route, step } from "../router.js";
 import { change } from "../undo.js";
+import { keyOf, wearButton } from "../wearing.js";
 
 const IDEAS = 5;
 const BODY = ["top", "bottom", "dress"]; // Another idea has these again, even if one was removed.
 const except = (list, gone) => list.filter((each) => each !== gone);
-const termsOf = (params) => JSON.stringify([where(params), params.get("for")]);
+const termsOf = (params) => JSON.stringify([where(params, false), params.get("for")]);
 let offer = { terms: "", outfits: /** @type {any[]} */ ([]), notes: [] }; // Its notes hold while one of its looks is shown.
 
 // Pinned pieces stay, and the rest is completed around them.
-async function ideas(outside) {
+async function ideas(outside, troubled = []) {
   const { params } = route();
-  const asked = { item: params.getAll("pin"), without: params.getAll("without"), where: where(params), occasion: params.get("for"), k: IDEAS };
+  const asked = { item: params.getAll("pin").filter((id) => !idsOf(troubled).includes(id)), without: params.getAll("without"), where: where(params, false),
+    occasion: params.get("for"), date: dateIn(params.get("date")) ?? today(), forecast: "false", k: IDEAS };
   offer = { ...await ask("outfit", { ...outside.values, ...asked }, outside.photo), terms: termsOf(params) };
   return offer.outfits;
 }
@@ -37,8 +40,9 @@ export async function look(params) {
     note(found[0] ? taken(found[0], 0, outside) : { item: params.getAll("pin"), idea: 0 });
     ({ params } = route());
   }
-  const [{ look, troubled }, known] = await Promise.all([
-    ask("standing", { ...outside.values, item: params.getAll("item"), occasion: params.get("for") }, outside.photo), opinions(params.get("for") ?? "")]);
+  const [{ look, troubled }, known, { looks: worn = [] } = {}] = await Promise.all([
+    ask("standing", { ...outside.values, item: params.getAll("item"), occasion: params.get("for") }, outside.photo), opinions(params.get("for") ?? ""),
+    state.catalog.read_only ? undefined : call("worn", { first: today(), last: today() })]);
   const items = (look?.items ?? []).map(outside.shown);
   const own = idsOf([...items, ...troubled]).filter((id) => !outside.has(id));
   const isRenamed = own.some((id) => !params.getAll("item").includes(id));
@@ -50,12 +54,12 @@ export async function look(params) {
   async function anotherIdea() {
     const standing = () => [route().path, ...["item", "pin"].map((name) => route().params.getAll(name))].join("|");
     const before = standing();
-    const found = await ideas(outside);
+    const found = await ideas(outside, troubled);
     if (standing() !== before) return; // The user has moved on meanwhile.
     const first = (parseInt(route().params.get("idea") ?? "") || 0) + 1;
     const idea = found.map((_, at) => (first + at) % found.length).find((at) => keyOf(found[at].items) !== keyOf(items));
     if (idea === undefined) notify("There is no other look with these pins, filters and rules.");
-    step(idea === undefined ? {} : taken(found[idea], idea, outside));
+    step(idea === undefined ? {} : { ...taken(found[idea], idea, outside), pin: route().params.getAll("pin").filter((id) => !idsOf(troubled).includes(id)) });
   }
 
   function choose(slot, leaving) {
@@ -78,12 +82,12 @@ export async function look(params) {
   })));
   const pin = ({ id }) => () => step((now) => ({ pin: now.getAll("pin").includes(id) ? except(now.getAll("pin"), id) : [...now.getAll("pin"), id] }));
 
-  const piece = (item) => el("div", { class: "card piece", key: item.slot, "data-slot": item.slot },
+  const piece = (item) => el("div", { class: `card piece${isAway(item) ? " away" : ""}`, key: item.slot, "data-slot": item.slot },
     item.id === look.weakest && items.length > 2 && el("span", { class: "weakest" }, "Weakest piece"),
     itemLink(item, null, picture(item), caption(item)),
     !item.isOutside && el("div", { class: "buttons" },
       pieceButton("Pin", item, { "aria-pressed": String(pins.includes(item.id)), onclick: pin(item) }),
-      pieceButton("Swap", item, { onclick: reporting(() => choose(item.slot, item.id)) }),
+      pieceButton(isAway(item) ? "Replace" : "Swap", item, { onclick: reporting(() => choose(item.slot, item.id)) }),
       pieceButton("Remove", item, { onclick: remove(item) })));
 
   const spoiler = (item) => el("div", { class: "card piece troubled", key: item.id },
@@ -102,6 +106,7 @@ export async function look(params) {
         : warnings(isOffered ? offer.notes : whyNone),
       items.length > 0 && lookPicture(items, outside),
       el("div", { class: "buttons" }, el("button", { id: "another", onclick: reporting(anotherIdea) }, "Another idea"),
+        !outside.id && troubled.length === 0 && (planButton(params, items) || wearButton(items, worn)),
         !outside.id && opinionButtons(items, known, anotherIdea), items.length > 0 && downloadButton(items, outside))),
     el("div", null,
       el("div", { class: "grid look" }, troubled.map(outside.shown).map(spoiler), items.map(piece)),
@@ -110,7 +115,17 @@ export async function look(params) {
           el("button", { key: slot, onclick: reporting(() => choose(slot)) }, addLabel(items, slot)))),
         filterBar(params)),
       !state.catalog.read_only && saveForm(params, troubled.length > 0, outside),
-      el("p", { class: "quiet" }, `${SCORE_EXPLAINED} “Another idea” keeps what is pinned.`)));
+      el("p", { class: "quiet" }, `${SCORE_EXPLAINED} “Another idea” keeps what is pinned. The colour filter is for swapping and adding.`)));
+}
+
+// For a look that was opened from the week.
+function planButton(params, items) {
+  const date = dateIn(params.get("date"));
+  const plan = reporting(async () => {
+    await change("PUT", "plan", { body: { days: { [String(date)]: params.get("text_of_day") ?? "" }, items: idsOf(items) }, notice: "Planned." });
+    go(href("week", { from: params.get("from") }));
+  });
+  return date && items.length > 0 && el("button", { id: "plan", class: "solid", onclick: plan }, `Plan for ${inWords(date)}`);
 }
 
 let lastSaved = {};
@@ -119,12 +134,12 @@ let lastSaved = {};
 function saveForm(params, isTroubled, outside) {
   const save = reporting(async ({ submitter }) => {
     const now = route().params;
-    const body = { items: now.getAll("item"), name: (now.get("name") ?? "").trim() };
+    const body = { items: now.getAll("item"), pins: now.getAll("pin"), name: (now.get("name") ?? "").trim() };
     const [saved, copy] = [now.get("saved"), submitter?.id === "copy"];
     const notice = outside.id ? "Saved, with the catalogue’s pieces only." : "Saved.";
     if (saved && !copy) {
       const isThere = await change("PUT", `looks/${encodeURIComponent(saved)}`, { body, notice })
-        .catch((error) => (/no saved look/i.test(error.message) ? false : Promise.reject(error)));
+        .catch((error) => (/saved look/i.test(error.message) ? false : Promise.reject(error)));
       if (isThere) return go("#/looks");
     }
     if (copy && lastSaved.id === saved && lastSaved.look === JSON.stringify(body)) return notify("That look is saved already.");

@@ -8,8 +8,9 @@ import { caption, counted, itemLink, message, percentile, picture, reasons, repo
 import { outsider } from "../photos.js";
 import { go, href, step, stepping } from "../router.js";
 import { IDEAS, likeOf, sketchCard } from "../sketches.js";
+import { washButton } from "../wearing.js";
 import { boxedPhoto, outfitPanel } from "../worn.js";
-import { addPhotos, removeButton } from "./add.js";
+import { addPhotos, newPhotoButton, removeButton } from "./add.js";
 
 const FEW = 3;
 const MANY = 23;
@@ -59,7 +60,7 @@ export async function matches(params) {
     el("aside", { key: outside.pieces.length > 0 && outside.worn.length > 0 ? outside.key : JSON.stringify([garment.id, outside.key, garment.slot]) },
       outside.pieces.length > 0 ? boxedPhoto(outside) : picture(garment), el("div", null,
         el("h1", null, isOutfit ? "This outfit" : titleOf(garment)),
-        isOutfit ? el("p", { class: "quiet" }, "Tap a piece to match it alone.") : [el("p", null, caption(garment)[1]), slotChooser(garment)],
+        isOutfit ? el("p", { class: "quiet" }, "Tap a piece to match it alone.") : [el("p", null, caption(garment)[1]), slotChooser(garment, outside)],
         el("a", { class: "button solid", href: lookWith() }, "Build a look")),
       el("div", { class: "buttons" }, ownersButtons(garment, outside))),
     el("div", null, worth?.item && garment.slot !== "other" && worthPanel(worth, outside), filterBar(params),
@@ -85,7 +86,7 @@ function ownersButtons(garment, outside) {
   const pack = el("a", { class: "button", href: href("capsule", { item: garment.id }) }, "Pack around it");
   if (garment.isOutside) {
     const keep = () => {
-      for (const slot of outside.worn.length > 0 ? outside.worn.map((piece) => piece.slot) : [outside.picked]) addPhotos([outside.photo], slot);
+      for (const slot of outside.worn.length > 0 ? outside.worn.map((piece) => piece.slot) : [outside.picked]) addPhotos([outside.photo], slot, outside.corrected);
       go("#/add");
     };
     return outside.photo && !read_only && el("button", { onclick: reporting(keep) }, is_wardrobe ? "Add to my wardrobe" : "Keep it, privately");
@@ -99,14 +100,15 @@ function ownersButtons(garment, outside) {
     if ((await call("item", { id })).published === false) await correct(id, { published: "true" }, "It is back.");
   });
   return [garment.slot !== "other" && pack,
-    !read_only && [describeButton(garment), el("button", { id: "retire", onclick: retire }, isRetired ? "Bring back" : "Retire"),
+    !read_only && [describeButton(garment), newPhotoButton(garment), garment.slot !== "other" && washButton(garment),
+      el("button", { id: "retire", onclick: retire }, isRetired ? "Bring back" : "Retire"),
       removeButton(garment, () => go("#/"))]];
 }
 
-function slotChooser(garment) {
+function slotChooser(garment, outside) {
   // Applied by a button: arrow keys change a closed list at once, and would save each slot passed.
   const submit = reporting(({ target: { kind: { value: slot } } }) =>
-    (garment.isOutside ? step({ as: slot, slot: null }) : correct(garment.id, { slot }, `Moved to ${SLOTS[slot]}.`)));
+    (garment.isOutside ? step({ [outside.worn.length === 1 ? "is" : "as"]: slot, slot: null }) : correct(garment.id, { slot }, `Moved to ${SLOTS[slot]}.`)));
   if (!garment.isOutside && state.catalog.read_only) return el("p", { class: "quiet" }, SLOTS[garment.slot]);
   return el("form", { class: "slot", key: garment.slot, onsubmit: submit },
     select({ name: "kind", owned: true, "aria-label": "Slot" }, Object.entries(SLOTS), garment.slot),

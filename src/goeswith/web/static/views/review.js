@@ -16,6 +16,7 @@ let told = {}; // What the latest decision said about other ones.
 export async function review(params) {
   const page = Math.max(parseInt(params.get("page")) || 1, 1);
   const { entries, counts, unchecked } = await call("review", { offset: (page - 1) * PAGE, limit: PAGE });
+  if (page > 1 && entries.length === 0) return note({ page: null }) ?? review(route().params);
   if (unchecked > 0) setTimeout(() => route().path === "review" && redraw(), 500);
   if (entries.length === 0) return message("Nothing to review", el("p", null, "No published product here is a garment."));
   const [sheet, { actions: [last] }] = await Promise.all([

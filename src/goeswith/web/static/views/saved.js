@@ -1,9 +1,10 @@
 import { call, catalogChanged, send, state, url } from "../api.js";
 import { el } from "../dom.js";
-import { downloadButton, lookCard, lookPicture, opinions } from "../looks.js";
-import { caption, idsOf, message, notify, picture, reporting, warning } from "../parts.js";
-import { href, redraw, route, stepping } from "../router.js";
+import { downloadButton, lookCard, lookPicture, markedPieces, opinions } from "../looks.js";
+import { idsOf, message, notify, reporting, warning } from "../parts.js";
+import { href, note, redraw, route, stepping } from "../router.js";
 import { change } from "../undo.js";
+import { wearButton } from "../wearing.js";
 
 const PAGE = 24;
 const POLL = 1000;
@@ -14,6 +15,7 @@ export async function saved(params) {
   const page = Math.max(parseInt(params.get("page")) || 1, 1);
   const [{ looks, total }, known, teaching] = await Promise.all([
     call("looks", { offset: (page - 1) * PAGE, limit: PAGE }), opinions(), call("teaching")]);
+  if (page > 1 && looks.length === 0) return note({ page: Math.ceil(total / PAGE) }) ?? saved(route().params);
   if (teaching.state === "running") watchTeaching();
   if (total + known.size === 0) {
     return message("No saved looks yet", el("p", null, "Build a look and save it, or say yes to one of today’s."),
@@ -56,30 +58,28 @@ async function watchTeaching() {
   let progress;
   do {
     await new Promise((resolve) => setTimeout(resolve, POLL));
-    progress = await call("teaching").catch(() => ({ state: "failed" }));
+    progress = await call("teaching").catch(() => ({ state: "running" })); // The network may be back in a moment.
   } while (progress.state === "running");
   isWatching = false;
   catalogChanged();
-  notify(progress.state === "done" ? "It has learned your taste." : "It could not learn. See Saved looks.");
+  if (progress.state !== "idle") notify(progress.state === "done" ? "It has learned your taste." : "It could not learn. See Saved looks.");
   if (route().path === "looks") redraw();
 }
 
-function savedLook({ id, name, number, items, missing, troubled }) {
+function savedLook({ id, name, number, items, pins, missing, troubled }) {
   const title = name || `Look ${number}`;
   const remove = reporting(async () => {
     if (!confirm(`Delete “${title}”?`)) return;
     await change("DELETE", `looks/${encodeURIComponent(id)}`, { notice: "Deleted." });
     redraw();
   });
-  const address = href("look", { item: [...idsOf(items), ...missing], saved: id, name });
-  const isOff = (item) => (item.in_stock === false || item.published === false) && !idsOf(troubled).includes(item.id);
-  const marked = (item) => el("p", { class: "trouble" }, picture(item),
-    el("span", { class: "card" }, caption(item), item.trouble && el("span", { class: "mark" }, item.trouble)));
+  const address = href("look", { item: [...idsOf(items), ...missing], pin: pins, saved: id, name });
   return el("article", { class: "look-card", key: id, "aria-label": title },
     items.length > 0 && el("a", { href: address, tabindex: -1 }, lookPicture(items)),
     el("h3", null, title),
-    [...troubled, ...items.filter(isOff)].map(marked),
+    markedPieces(items, troubled),
     el("div", { class: "buttons" },
+      wearButton(items),
       el("a", { class: "button", id: `edit-${id}`, href: address }, "Edit"),
       items.length > 0 && downloadButton(items),
       el("button", { onclick: remove }, "Delete")));

@@ -21,6 +21,7 @@ from goeswith.ranking.ranker import Ranker
 class _Worn(NamedTuple):
     places: list[int]
     merit: float
+    cost: float = 0  # For not suiting the day.
 
 
 Plan = list[_Worn]  # A day with no look has no places.
@@ -87,7 +88,7 @@ class _Suitcase:
             for day, worn in enumerate(plan):
                 kept = [each for each in worn.places if each in self.musts and fits[each]]
                 other = self._dressed(plan, day, start=[*kept, place])
-                if other.places and other.merit > worn.merit - POLICY.less_suitable:
+                if other.places and other.cost < worn.cost + POLICY.less_suitable:
                     others.append([*plan[:day], other, *plan[day + 1 :]])
             plan = max(others, key=self._value, default=plan)
         return plan
@@ -116,7 +117,8 @@ class _Suitcase:
             return _Worn([], 0)
         score = float(search.scores(best)[0])
         merit = search.merits(best)[0] + max(min(score - POLICY.good, 0), -POLICY.piece_price)
-        return _Worn([place for place in best.places[0].tolist() if place != pool.empty], merit)
+        places = [place for place in best.places[0].tolist() if place != pool.empty]
+        return _Worn(places, merit, float(np.sum(search.merit.day_costs(best.total) + best.lacks)))
 
     def _prices(self, uses: np.ndarray) -> np.ndarray:
         """What is worn on the skin is worn twice before another is cheaper. A must is best worn."""

@@ -21,7 +21,7 @@ from goeswith import Stylist
 
 WEEK = ["a flight, 12°C", "work, 8 to 17°C, rain", "work, mild", "gym", "a hike", "a date", "sunny"]
 draw, stylist, seconds = random.Random(), Stylist.load(sys.argv[1]), {}
-garments, outfits = (draw.sample(sorted(Path(each).iterdir()), 40) for each in sys.argv[2:])
+garments, outfits = (draw.sample(sorted(Path(each).iterdir()), 50) for each in sys.argv[2:])
 fresh = tempfile.TemporaryDirectory()
 for photos in (garments, outfits):  # The extra bytes keep a photo from being found in the cache.
     for at, path in enumerate(photos):
@@ -49,6 +49,12 @@ def time_commands(model: Path, out: Path) -> None:
         "score": [out / "pairs.csv", "--out", out / "scored.csv"],
         "capsule": ["--pieces", 10],
         "pack": [each for day in WEEK for each in ("--day", day)],
+        "wear": [*top, *bottom, "--date", "yesterday"],
+        "wash": bottom,
+        "plan": [each for day in WEEK for each in ("--day", day)],
+        "stats": [],
+        "tag": [*top, "--add", "work"],
+        "add --replace": [draw.choice(tops), garments.pop()],
         "worth --image": [garments.pop()],
         "export": ["--out", out / "matches.csv"],
         "export --format=looks": ["--out", out / "looks.csv"],
@@ -107,7 +113,19 @@ def visit(client: httpx2.Client, took: dict[str, list[float]]) -> None:
         call(f"GET /{path}")
     call("POST /undo", {"action": None})
     call("DELETE /looks/{look}", None, look)
+    call("POST /worn", {"items": pair, "date": "yesterday"})
+    call("PUT /wash", {"items": [top]})
+    call("PUT /plan", {"days": draw.sample(WEEK, 7)})
+    call("PUT /tags", {"ids": tops[:20], "add": [str(draw.random())]})
+    call("PUT /descriptions", {"ids": tops[:20], "fields": {"warmth": f"{draw.random():.2f}"}})
+    call("PUT /place", {"place": None})
+    call("GET /places", name="48.85, 2.35")  # Coordinates are looked up nowhere.
+    for path in ("worn", "wash", "plan", "place", "stats"):
+        call(f"GET /{path}")
+    call("DELETE /plan")
+    call("DELETE /worn", date="yesterday")
     added = call("POST /garments/photo", garments.pop()).json()["items"][0]["id"]
+    call("PUT /garments/photo", garments.pop(), id=added)
     call("DELETE /garments", id=added)
     started, progress = time.perf_counter(), call("POST /teaching").json()
     while progress["state"] == "running":

@@ -43,7 +43,7 @@ def fortnight(plain: goeswith.Stylist, words: str) -> list[list[dict]]:
 
 def simulate(is_valid: bool) -> None:
     shown = []
-    for items in looks.wardrobes(data, "test", 6, 5 if is_valid else 2):
+    for items in looks.wardrobes(data, "test", 6, 5 if is_valid else 3):
         plain = goeswith.index(looks.rows_of(data, items))
         for words in WORDS:
             worn = fortnight(plain, words)

@@ -43,6 +43,9 @@ assert answer("check", "sample/items.csv", "--outfits", "sample/outfits.csv")["p
 run("index", "sample/photos", "--out", "wardrobe")
 assert answer("outfit", "wardrobe", "--for", "a cold day")["understood"]["high"] < 10
 assert answer("pack", "wardrobe", "--day", "work", "--day", "a picnic")["pieces"]
+worn = answer("plan", "wardrobe", "--day", "work")["days"][0]["look"]["items"][0]["id"]
+run("wear", "wardrobe", "--item", worn)
+assert answer("stats", "wardrobe")["most_worn"][0]["id"] == worn
 assert answer("capsule", "wardrobe", "--pieces", "6")
 run("index", "sample/items.csv", "--out", "shop")
 before = ranked("shop", *top)

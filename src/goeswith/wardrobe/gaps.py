@@ -1,10 +1,12 @@
 """The kinds of piece that would add the most looks. Each is tried in words, as `worth` would."""
 
-from functools import cache
+from collections.abc import Iterable
+from itertools import product
 
 from goeswith.catalog.kinds import KINDS, TOO_PARTICULAR, Kind
 from goeswith.catalog.slots import BAG, SLOTS
 from goeswith.catalog.wearers import FOR_WOMEN
+from goeswith.encoders.vectors import sentence_vectors
 from goeswith.looks.worth import gain
 from goeswith.query.new_items import new_piece
 from goeswith.query.request import PLAIN
@@ -21,25 +23,37 @@ def gaps(ranker: Ranker) -> list[Gap]:
     lines = ranker.encoded.lines[ranker.eligibility.on_offer(())]
     has_womens = bool(((lines & ~FOR_WOMEN) == 0).any())
     usual = (k for at, k in enumerate(KINDS) if at not in TOO_PARTICULAR and k.name not in SLOTS)
-    kinds = [kind for kind in usual if has_womens or not kind.gender]
-
-    @cache
-    def tried(name: str, slot: str, color: str) -> Gap:
-        piece = new_piece(ranker.maker, "text", b"", text := f"{color} {name}", SLOTS.index(slot))
-        found = gain(ranker, piece, PLAIN, 1)
-        partners = [item for look in found.looks for item in look.pieces.items()[1:]]
-        return Gap(slot=slot, kind=name, color=color, text=text, count=found.new, partners=partners)
-
-    def best(kind: Kind, colors: int) -> Gap:
-        return max((tried(kind.name, kind.slot, c) for c in COLORS[:colors]), key=_count)
-
-    found = []
-    for slot in SLOTS[:BAG]:
-        own = (kind for kind in kinds if kind.slot == slot)
-        leaders = sorted(own, key=lambda kind: -best(kind, FIRST_COLORS)["count"])[:FINALISTS]
-        found.append(max((best(kind, len(COLORS)) for kind in leaders), key=_count))
-    return sorted(filter(_count, found), key=_count, reverse=True)
+    kinds = [kind for kind in usual if kind.slot in SLOTS[:BAG] and (has_womens or not kind.gender)]
+    first = _tried(ranker, product(kinds, COLORS[:FIRST_COLORS]))
+    names = {
+        slot: list(dict.fromkeys(g["kind"] for g in first if g["slot"] == slot)) for slot in SLOTS
+    }
+    finalists = (kind for kind in kinds if kind.name in names[kind.slot][:FINALISTS])
+    every = _best_first([*first, *_tried(ranker, product(finalists, COLORS[FIRST_COLORS:]))])
+    return _best_first({gap["slot"]: gap for gap in reversed(every) if gap["count"]}.values())
 
 
-def _count(gap: Gap) -> int:
-    return gap["count"]
+def _tried(ranker: Ranker, candidates: Iterable[tuple[Kind, str]]) -> list[Gap]:
+    texts, found = {f"{color} {kind.name}": (kind, color) for kind, color in candidates}, []
+    if encoder := ranker.maker.trained.spec.text_encoder:
+        sentence_vectors(encoder, list(texts))  # In one batch, and into the cache.
+    for text, (kind, color) in texts.items():
+        own = gain(
+            ranker, new_piece(ranker.maker, "text", b"", text, SLOTS.index(kind.slot)), PLAIN, 1
+        )
+        partners = [item for look in own.looks for item in look.pieces.items()[1:]]
+        found.append(
+            Gap(
+                slot=kind.slot,
+                kind=kind.name,
+                color=color,
+                text=text,
+                count=own.new,
+                partners=partners,
+            )
+        )
+    return _best_first(found)
+
+
+def _best_first(found: Iterable[Gap]) -> list[Gap]:
+    return sorted(found, key=lambda gap: -gap["count"])

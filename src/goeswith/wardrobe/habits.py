@@ -13,7 +13,7 @@ from goeswith.store.encoded import EncodedCatalog
 from goeswith.userdata.diary import Diary
 
 LATEST = 500  # Looks. Taste changes.
-HALF_A_YES = 2  # Wearings. No number of them says more than a yes does.
+HALF_A_YES = 5  # Wearings. No number of them says more than a yes does.
 
 
 def with_habits(

@@ -17,7 +17,7 @@ from goeswith.query.request import Rotation
 from goeswith.userdata.diary import Diary, Entry, wears_in
 
 # The points for one wearing, and the days in which they halve. The slow part favours the neglected.
-FADING = (24, 2), (7, 14)
+FADING = (20, 2), (4, 14)
 OFTEN, TOO_OFTEN = 3, 40  # Wearings within `SAME_LOOK` days, and the points for one more.
 MOST = 70
 _SHARES = {roles.SHIRT: 1, roles.DRESS: 1.3, roles.PINAFORE: 0.8, roles.JUMPER: 0.8}

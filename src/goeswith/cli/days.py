@@ -117,9 +117,9 @@ def place(
         return
     print(printable(f"{own['name']} ({own['latitude']}, {own['longitude']})"))
     log.info("For each forecast, those two numbers are sent to Open-Meteo.com. Nothing else is.")
-    for other in found[1:]:
+    if others := "; ".join(other["name"] for other in found[1:]):
         log.info(
-            "%s", printable(f"Not {other['name']} ({other['latitude']}, {other['longitude']}).")
+            "If that is the wrong one, give more of the name. There is also %s.", printable(others)
         )
 
 

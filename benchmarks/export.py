@@ -16,8 +16,9 @@ from common import report, run
 
 from goeswith import Catalog, Stylist
 from goeswith.attributes.twins import TWINS
+from goeswith.attributes.wear import SCALES
 from goeswith.catalog.splits import OutfitRows
-from goeswith.store.encoded import EncodedCatalog, Thumbnails
+from goeswith.store.encoded import EncodedCatalog, Pictures
 
 source, random = Stylist.load(sys.argv[1]), np.random.default_rng(0)
 size, slots = 10 * len(source.encoded.catalog), np.tile(source.encoded.embeddings.slot, 10)
@@ -30,14 +31,14 @@ embeddings.query, embeddings.candidate = (
 columns = {name: cells * 10 for name, cells in source.encoded.catalog.columns.items()}
 columns["id"] = [f"{row}-{item}" for row, item in enumerate(columns["id"])]
 features = {"slot": slots, "has_photo": np.zeros(size, bool), "has_text": np.ones(size, bool)}
-features[TWINS] = np.arange(size)
+features |= {TWINS: np.arange(size), SCALES: np.tile(source.encoded.features[SCALES], (10, 1))}
 encoded = EncodedCatalog(
     Catalog(columns),
     OutfitRows([], [], size),
     embeddings,
     features,
     np.zeros(size, "S32"),
-    Thumbnails.of([b""] * size),
+    *[Pictures.of([b""] * size)] * 2,
 )
 large = Stylist(source.trained, encoded)
 with tempfile.TemporaryDirectory() as scratch:

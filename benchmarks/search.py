@@ -20,7 +20,7 @@ from goeswith.catalog.splits import OutfitRows
 from goeswith.models.embeddings import Embeddings
 from goeswith.query.request import Request
 from goeswith.ranking.faiss_index import SlotIndex
-from goeswith.store.encoded import EncodedCatalog, Thumbnails
+from goeswith.store.encoded import EncodedCatalog, Pictures
 
 QUERIES = 100
 FILTERS = {"none": 100, "half": 50, "1%": 1}  # Prices are 0 to 99.
@@ -47,7 +47,7 @@ def build(source: Stylist, size: int, folder: Path) -> None:
         Embeddings(slots, queries, candidates),
         features,
         np.zeros(size, "S32"),
-        Thumbnails.of([b""] * size),
+        *[Pictures.of([b""] * size)] * 2,
     )
     built = timed(
         lambda: encoded.search_indexes.update(

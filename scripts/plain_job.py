@@ -46,6 +46,8 @@ assert answer("pack", "wardrobe", "--day", "work", "--day", "a picnic")["pieces"
 worn = answer("plan", "wardrobe", "--day", "work")["days"][0]["look"]["items"][0]["id"]
 run("wear", "wardrobe", "--item", worn)
 assert answer("stats", "wardrobe")["most_worn"][0]["id"] == worn
+run("cutout", "wardrobe", "--item", worn, "--out", "cutout.png")
+assert Image.open("cutout.png").getextrema()[3] == (0, 255)
 assert answer("capsule", "wardrobe", "--pieces", "6")
 run("index", "sample/items.csv", "--out", "shop")
 before = ranked("shop", *top)

@@ -73,11 +73,11 @@ def fit_photos(examples: Examples) -> Weights:
     }
     weights: Weights = {}
     for group, (names, *inputs) in groups.items():
-        weights |= _fit_group(group, examples.votes(group, names)[rows], *inputs)
+        weights |= fit_group(group, examples.votes(group, names)[rows], *inputs)
     return weights
 
 
-def _fit_group(
+def fit_group(
     group: str, votes: np.ndarray, logits: np.ndarray, vectors: np.ndarray, scale: np.ndarray
 ) -> Weights:
     """The head starts at zero, so a name that has few labels is left to its captions."""

@@ -20,6 +20,7 @@ from helpers import client, lacking, serving
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from goeswith import InputError, Stylist, add, hardware, index, teach
+from goeswith.cutouts import outlines
 from goeswith.demo.garments import draw_garment
 from goeswith.demo.sample import PALETTE
 from goeswith.encoders.siglip import Int8Photos
@@ -74,6 +75,7 @@ def starter_answers(folder):
         "pieces": [[p["slot"], p["color"], *p["box"]] for p in stylist.pieces(somebody())],
         "wishes": wish_answers(folder),
         "worn": worn_answers(folder),
+        "outlines": outline_answers(folder),
         "flat": [len(stylist.pieces(folder / f"{name}.png")) for name in DRAWN],
         "names": [f"{item['slot']} {item['color']}" for item in named],
         "scores": {key: by_id(stylist.recommend(query, k=9)) for key, query in queries.items()},
@@ -86,8 +88,28 @@ def worn_answers(folder):
     ImageOps.mirror(somebody()).resize((290, 490)).save(folder / "bottom.webp")
     rows = [{"id": s, "slot": s, "image": folder / f"{s}.webp"} for s in ("top", "bottom")]
     with patch.object(Int8Photos, "_run", autospec=True, side_effect=Int8Photos._run) as passes:
-        colors = [item["color"] for item in index(rows).items()]
-    return {"colors": colors, "passes": passes.call_count}
+        stylist = index(rows)
+    colors = [item["color"] for item in stylist.items()]
+    boxes = [stylist.cutout(slot).getbbox() for slot in ("top", "bottom")]
+    return {"colors": colors, "passes": passes.call_count, "boxes": boxes}
+
+
+def outline_answers(folder):
+    """A drawn sweater on floorboards, in a folder that had no outlines at first."""
+    drawn = draw_garment("sweater", PALETTE["red"], False, np.random.default_rng(0)).resize(
+        (300, 400)
+    )
+    cloth = np.ptp(np.asarray(drawn), axis=2) > 60
+    boards = np.random.default_rng(0).normal(1, 0.06, (1, 15, 1)).repeat(20, 1) * [170, 140, 100]
+    Image.fromarray(np.where(cloth[..., None], drawn, boards).astype(np.uint8)).save(
+        folder / "a.webp"
+    )
+    rows, model = [{"id": "a", "image": folder / "a.webp"}], folder / "outlined"
+    with patch.object(outlines, "of_catalog", lambda *_: [b""]):
+        before = index(rows, model).why_whole("a")
+    shutil.rmtree(outlines._notes().folder)
+    ours = np.asarray(index(rows, model, source=model).cutout("a"))[..., 3] > 127
+    return {"before": before, "iou": (ours & cloth).sum() / (ours | cloth).sum()}
 
 
 def wish_answers(folder):
@@ -177,6 +199,13 @@ def test_a_figure_is_split_and_flat_garments_are_not(found):
 def test_a_worn_piece_gets_its_own_colour_from_one_pass(found):
     assert found["worn"]["colors"] in (["red", "blue"], ["red", "navy"])
     assert found["worn"]["passes"] == 2
+
+
+def test_a_garment_is_outlined_at_the_next_index_and_a_worn_one_loses_its_face(found):
+    assert "index the folder again" in found["outlines"]["before"]
+    assert found["outlines"]["iou"] > 0.93
+    drawn = np.array([[86, 102, 214, 252], [109, 250, 191, 445]]) * 448 / 500
+    assert np.array(found["worn"]["boxes"]) == pytest.approx(drawn, abs=15)
 
 
 def test_the_starter_gives_its_pinned_answers(found):

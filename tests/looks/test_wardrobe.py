@@ -223,7 +223,8 @@ def test_a_picture_is_laid_out_as_it_is_worn(stylist):
         for slot, color in colors.items()
     }
     assert place["top"][0] < place["bottom"][0] < place["shoes"][0]
-    assert place["outerwear"][1] < place["top"][1] < place["bag"][1]
+    assert place["outerwear"][1] < place["top"][1]
+    assert place["top"][0] < place["bag"][0]
 
 
 @pytest.mark.parametrize(

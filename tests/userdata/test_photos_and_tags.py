@@ -49,6 +49,16 @@ def test_a_new_photo_keeps_the_history_and_outlives_an_index_and_a_new_name(
     assert index(photos, folder, source=folder).thumbnail(item) == before
 
 
+def test_a_tag_does_not_turn_guesses_into_statements(photos, trained, tmp_path):
+    stylist = index(photos, folder := tmp_path / "model", source=trained)
+    item = ids(stylist.items())[0]
+    stylist.tag(item, "work")
+    replace_photo(folder, item, photo("red"))
+    before = Stylist.load(folder).description(item)
+    assert before["guessed"]
+    assert index(photos, folder, source=folder).description(item) == before
+
+
 def test_a_still_newer_photo_in_the_catalogue_wins(photos, trained, tmp_path):
     order = ids(index(photos, folder := tmp_path / "model", source=trained).items())
     replace_photo(folder, order[1], photo("red"))

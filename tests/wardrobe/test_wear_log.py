@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goeswith import InputError, Stylist, backup, index, teach
+from goeswith.language.numbers import days_ahead
 
 TOPS = [f"{color} {kind}" for color in ("black", "navy", "grey") for kind in ("t-shirt", "shirt")]
 CLOTHES = [*TITLES, *TOPS, "beige chinos", "black jeans"]
@@ -182,6 +183,46 @@ def test_a_planned_look_gives_way_when_it_can_no_longer_be_worn(wardrobe):
     with pytest.raises(InputError, match="cannot tell the weather"):
         wardrobe.plan(["office", "qzxv"], MONDAY)
     assert not records(wardrobe.folder, "planned")
+
+
+def test_days_that_were_counted_are_planned_again_one_by_one(cli, wardrobe):
+    folder, tuesday = wardrobe.folder, MONDAY + timedelta(1)
+    before = wardrobe.plan(["2 days of work", "party"], MONDAY)["days"]
+    assert cli("plan", folder, "--date", tuesday, "--again")[0] == 0
+    after = Stylist.load(folder).planned(MONDAY, 3)
+    assert [day["text"] for day in after] == ["work", "work", "party"]
+    assert looks_of(after[::2]) == looks_of(before[::2])
+    wardrobe.plan({"2027-03-02": "4 days of gym"})
+    texts = [day["text"] for day in wardrobe.planned(MONDAY, 6)]
+    assert texts == ["work", "gym", "party", "gym", "gym", ""]
+    assert "nothing is planned" in cli("plan", folder, "--date", "2027-04-01", "--again")[2]
+
+
+def test_the_command_says_what_has_become_of_a_planned_piece(cli, wardrobe, caplog):
+    wardrobe.plan({"2027-03-01": "casual"}, items=LOOK)
+    wardrobe.wash(LOOK[0])
+    said = cli("plan", wardrobe.folder, "--date", MONDAY)[2] + caplog.text
+    assert "2027-03-01: white t-shirt: In the wash" in said
+
+
+@pytest.mark.parametrize(
+    ("words", "ahead"),
+    [("work tomorrow", 1), ("Büro morgen", 1), ("a wedding on Saturday", 4), ("work", 0)]
+    + [(words, 0) for words in ("casual friday", "Sunday best", "frío por la mañana")],
+)
+def test_words_may_name_the_day(words, ahead):
+    assert days_ahead(words.lower(), weekday=1) == ahead
+
+
+def test_tomorrow_in_words_is_tomorrow_s_date(wardrobe):
+    wardrobe.wear(ids(wardrobe.outfit(occasion="work")[0]["items"]))
+    found = wardrobe.outfit(occasion="work tomorrow")
+    assert (
+        found
+        == wardrobe.outfit(occasion="work", date="tomorrow")
+        != wardrobe.outfit(occasion="work")
+    )
+    assert str(date.today() + timedelta(1)) in found.notes[0]
 
 
 def test_the_only_look_for_a_day_is_kept_when_another_is_asked_for(offline):

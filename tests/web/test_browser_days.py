@@ -1,9 +1,11 @@
 """The app by touch: wearing, the wash, the week, the calendar, the figures and changing several."""
 
+import re
 from datetime import date, timedelta
 
 import pytest
 from helpers import figure, ids, photo, shop_rows, values, wait_for
+from PIL import Image
 from playwright.sync_api import expect
 
 from goeswith import Stylist, add, index
@@ -256,3 +258,19 @@ def test_large_text_never_scrolls_sideways_on_an_older_phone(page, hand, model):
     assert {
         page.request.get(f"/static/{icon['src']}").status for icon in manifest.json()["icons"]
     } == {200}
+
+
+def test_one_tap_goes_back_to_the_original_and_the_ground_follows_the_theme(page, hand, model):
+    picture = Image.new("RGBA", (90, 90))
+    picture.paste("red", (20, 20, 70, 70))
+    [item] = add(model, picture, "top")
+    page.goto(f"/#/match?id={item}")
+    shown = page.locator("aside img")
+    expect(shown).to_have_js_property("naturalWidth", 54)
+    hand(button(page, "Show the original"))
+    expect(shown).to_have_js_property("naturalWidth", 90)
+    hand(button(page, "Cut it out"))
+    expect(shown).to_have_js_property("naturalWidth", 54)
+    page.goto("/#/today")
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator(".look-card img").first).to_have_attribute("src", re.compile("theme=dark"))

@@ -66,7 +66,7 @@ def test_only_named_columns_are_shown(public):
 @pytest.mark.parametrize(
     "path",
     [
-        *("item?id={}", "thumbnail?id={}", "score?item=007&item={}"),
+        *("item?id={}", "thumbnail?id={}", "cutout?id={}", "score?item=007&item={}"),
         *(f"{route}?item={{}}" for route in ("recommend", "outfit", "sketch")),
     ],
 )
@@ -151,4 +151,5 @@ def test_an_added_garment_is_never_public(model, tmp_path):
             ]
             told = ["Secret" in api.get(f"/api/{path}").text for path in paths]
             assert not any(told) if read_only else all(told[:5])
-            assert api.get(f"/api/thumbnail?id={item}").status_code == (404 if read_only else 200)
+            for path in ("thumbnail", "cutout"):
+                assert api.get(f"/api/{path}?id={item}").status_code == (404 if read_only else 200)

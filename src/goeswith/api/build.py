@@ -19,6 +19,7 @@ from goeswith.attributes.wear import SCALES
 from goeswith.catalog.corrections import corrected, with_uncorrected
 from goeswith.catalog.items import FIELDS, ItemTable
 from goeswith.catalog.outfits import OutfitList
+from goeswith.cutouts import outlines
 from goeswith.encoders.spec import FeatureSpec
 from goeswith.encoders.vectors import Vectors
 from goeswith.errors import InputError
@@ -31,7 +32,7 @@ from goeswith.shop.decisions import keep_approved_looks
 from goeswith.shop.product_looks import ProductLooks
 from goeswith.store.contents import Version
 from goeswith.store.destination import Destination, rules_in, rules_to_keep
-from goeswith.store.encoded import EncodedCatalog, Thumbnails
+from goeswith.store.encoded import EncodedCatalog, Pictures
 from goeswith.userdata.kinds import CORRECTION, OPINION
 from goeswith.userdata.user_data import UserData
 
@@ -138,7 +139,16 @@ class Build:
         if rows and self.uncorrected:
             plain = guessed(self.uncorrected, photo_set, trained.spec, features, only=rows)
             catalog = with_uncorrected(catalog, plain, rows)
-        return OpenModel(trained, encode_catalog(trained, catalog, photo_set, features), self.rules)
+        known = {
+            key.decode(): outline
+            for earlier in self.earlier
+            for row, key in enumerate(earlier.encoded.digests)
+            if (outline := earlier.encoded.outlines[row])
+        }
+        vectors = features["photo"] if trained.spec.has_default_photo_encoder else None
+        drawn = Pictures.of(outlines.of_catalog(photo_set, vectors, known))
+        encoded = replace(encode_catalog(trained, catalog, photo_set, features), outlines=drawn)
+        return OpenModel(trained, encoded, self.rules)
 
     def publish(
         self, model: OpenModel, *, may_follow_index: bool = False, keep_earlier: bool = True
@@ -215,7 +225,8 @@ def encode_catalog(
         embeddings,
         {name: array for name, array in features.items() if name != "pixels"},
         np.array(photo_set.digests, "S32"),
-        Thumbnails.of(photo_set.thumbnails),
+        Pictures.of(photo_set.thumbnails),
+        Pictures.of([b""] * len(catalog)),
     )
     for slot, rows in enumerate(encoded.rows_of):
         if faiss_index.needs_index(len(rows)):

@@ -13,6 +13,7 @@ from goeswith.attributes.stated import settled
 from goeswith.cache import digest
 from goeswith.catalog.corrections import stated_cell
 from goeswith.catalog.items import FAMILY, GUESSED, ItemTable
+from goeswith.cutouts import outlines
 from goeswith.errors import ChangedMeanwhileError
 from goeswith.readers.photo_set import thumbnail_cache, with_photos
 from goeswith.userdata.garments import photo_name
@@ -33,6 +34,8 @@ def without_photos(model: OpenModel, ids: Iterable[str]) -> OpenModel:
     user, catalog = model.user, model.stored.catalog
     for item_id in ids:
         key = catalog.identity.keys.get(item_id, item_id)
+        if item_id in catalog.row_of:
+            outlines.forget(model.stored.features["photo"][catalog.row_of[item_id]])
         with user.database.writing() as records:
             records.delete(PHOTO, {"item": key})
             records.forget_actions_on(PHOTO, {"item": key})

@@ -11,7 +11,7 @@ from goeswith.catalog.items import ItemTable
 from goeswith.catalog.listings import SHOPIFY
 from goeswith.catalog.problems import first_few
 from goeswith.rules.rule_file import Rules
-from goeswith.store.encoded import EncodedCatalog, Thumbnails
+from goeswith.store.encoded import EncodedCatalog, Pictures
 from goeswith.userdata import corrections
 from goeswith.userdata.keys import Followed, follow
 from goeswith.userdata.kinds import CORRECTION, KNOWN, NOTE, with_keys
@@ -41,7 +41,7 @@ class Inheritance:
         )
 
     def identified(
-        self, catalog: ItemTable, photos: Sequence[str], thumbnails: Sequence[bytes] | Thumbnails
+        self, catalog: ItemTable, photos: Sequence[str], thumbnails: Sequence[bytes] | Pictures
     ) -> ItemTable:
         """With the keys that its items have in this folder."""
         for user in (self.own, *([self.source.user] if self.source else [])):
@@ -141,7 +141,7 @@ class Inheritance:
         known: list[KnownItem],
         earlier: list[int],
         later: dict[int, KnownItem],
-        thumbnails: Sequence[bytes] | Thumbnails,
+        thumbnails: Sequence[bytes] | Pictures,
     ) -> Pairs:
         """Only under one title, or none: a shop's photos of two products can be very alike."""
         from goeswith.readers.resemblance import same_pictures

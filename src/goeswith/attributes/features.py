@@ -8,8 +8,9 @@ import numpy as np
 from goeswith.attributes.history import ItemHistory
 from goeswith.catalog.items import ItemTable
 from goeswith.catalog.words import word_ids, words
-from goeswith.cutouts import own_colors
+from goeswith.cutouts import outlines, own_colors
 from goeswith.encoders import hub
+from goeswith.encoders.base import Glance
 from goeswith.encoders.pixels import pixel_features
 from goeswith.encoders.spec import FeatureSpec
 from goeswith.encoders.vectors import Vectors, photo_vectors, sentence_vectors
@@ -64,7 +65,7 @@ def content_features(
     photo = np.zeros((size, spec.photo_width), np.float16)
     sentence = np.zeros((size, spec.sentence_width), np.float16)
     if spec.photo_encoder and any(photo_set.digests):
-        watch = own_colors.note if keep and spec.has_default_photo_encoder else None
+        watch = _note if keep and spec.has_default_photo_encoder else None
         photo = photo_vectors(spec.photo_encoder, photo_set, known_photos or {}, keep, watch)
     if spec.text_encoder and any(catalog.texts):
         sentence = sentence_vectors(spec.text_encoder, catalog.texts, keep)
@@ -77,6 +78,11 @@ def content_features(
     if spec.reads_pixels:
         features["pixels"] = pixel_features(photo_set.thumbnails, spec.picture_side, spec.crop)
     return features
+
+
+def _note(glance: Glance) -> None:
+    own_colors.note(glance)
+    outlines.note(glance)
 
 
 def learned_features(spec: FeatureSpec, catalog: ItemTable, history: ItemHistory) -> Features:

@@ -12,6 +12,7 @@ from goeswith.catalog.items import (
     FIELDS,
     GUESSED,
     LIST_SEPARATOR,
+    SHOW_ORIGINAL,
     UNSURE,
     Cells,
     ItemTable,
@@ -31,7 +32,7 @@ Usual = Callable[[ItemTable], Mapping[str, Any]]  # For each field, a guess for 
 
 def as_cells(fields: Mapping[str, str], columns: Collection[str]) -> dict[str, str]:
     """What the user typed, in the form that a catalogue keeps. A new name makes a new column."""
-    ours, cells = sorted({*COLUMNS, "published"}.difference(FIXED)), dict[str, str]()
+    ours, cells = sorted({*COLUMNS, "published", SHOW_ORIGINAL}.difference(FIXED)), dict[str, str]()
     for name, typed in fields.items():
         if name in FIXED or not 0 < len(name) <= MAX_NAME:
             raise InputError(f"{name!r} is no field to correct; use one of {', '.join(ours)}")
@@ -68,7 +69,7 @@ def read_cell(name: str, typed: str) -> dict[str, str]:
             typed = wear_cell(name, typed)
         case "price" if typed:
             typed = f"{values.number(typed):.2f}"
-        case "in_stock" | "published":
+        case _ if name in ("in_stock", "published", SHOW_ORIGINAL):
             typed = str(values.yes_or_no(typed)).lower()
     return {name: typed}
 
@@ -123,7 +124,9 @@ def _remembering(
     for item_id in after.corrections.keys() & (after.corrections if ids is None else ids):
         row, earlier = after.row_of[item_id], before.corrections.get(item_id, {})
         changed = (n for n in FIELDS if before.column(n)[row] != after.column(n)[row])
-        names = {*changed, *after.corrections[item_id], GUESSED}.difference(earlier)
+        names = {*changed, *after.corrections[item_id]}
+        # Tags are applied before anything is guessed, so the marks of that time would be wrong.
+        names = names.union([GUESSED] * bool(names & {*FIELDS})).difference(earlier)
         cells = {name: before.column(name)[row] for name in sorted(names)}
         uncorrected[item_id] = cells | uncorrected.get(item_id, {})
     return replace(after, uncorrected=uncorrected)

@@ -25,9 +25,8 @@ FIELDS = (
 COLUMNS = {"id", "image", "cohort", "price", "in_stock", "sizes", "url", *FIELDS, *DESCRIPTIVE}
 PRODUCT_FIELDS = ("slot", "kind", "gender", "age")  # All colours of a product share these.
 PLATFORM_IDS = "platform_ids"  # What the shop's own database calls an item's variants.
-FAMILY = (
-    "color_family"  # A colour's plain name. Its cells hold it where the shop's name does not tell.
-)
+FAMILY = "color_family"  # A colour's plain name, where the shop's name does not tell.
+SHOW_ORIGINAL = "show_original"  # The item is shown by its photo, and not by its cut-out.
 GUESSED = "guessed"  # Lists the fields that nobody stated.
 UNSURE = "unsure"  # Stands among them where an item is `other` only for want of evidence.
 LIST_SEPARATOR = "|"

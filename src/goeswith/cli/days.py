@@ -24,7 +24,11 @@ def wear(
     as_json: options.AsJson = False,
 ) -> None:
     """Note what was worn. With no --item, show the log."""
-    stylist = goeswith.Stylist.load(folder)
+    from goeswith.api.arguments import as_date
+
+    stylist, day = goeswith.Stylist.load(folder), as_date("date", date)
+    if ids and day > Date.today():
+        log.warning("%s is still to come. To keep a look for it, `plan` may be what you want.", day)
     if ids and forget:
         raise InputError("--forget takes a whole day out; run it without --item, and note it again")
     if ids or forget:
@@ -80,7 +84,11 @@ def plan(
     if forget:
         log.info("%s.", stylist.unplan(date)["label"])
         return
-    days = days or [each["text"] for each in stylist.planned(date, 1) if again]
+    if again and not days:
+        [own] = stylist.planned(date, 1)
+        if not (own["look"] or own["text"] or own["troubled"]):
+            raise InputError(f"nothing is planned for {own['date']}; plan it with --day")
+        days = [own["text"]]
     found = stylist.plan(days, date, again=again)["days"] if days else stylist.planned(date)
     if as_json:
         print_json({"days": found})
@@ -88,13 +96,29 @@ def plan(
     for day in found:
         words = f" ({in_words(day['understood'])})" if "understood" in day else ""
         heading = f"{Date.fromisoformat(day['date']):%a} {day['date']}{words}"
-        if day["look"]:
+        items = day["look"]["items"] if day["look"] else []
+        if day["look"] and not day["troubled"]:
             print_look(heading, day["look"])
+        elif day["troubled"]:
+            print(printable(f"{heading}: the look is no longer whole. Plan it again."))
+            print_items(items)
         else:
             print(printable(f"{heading}: nothing is planned."))
-        for piece in day["troubled"]:
-            log.warning("%s", printable(f"{day['date']}: {piece['title']}: {piece['trouble']}"))
+        troubles = [(piece["title"], piece["trouble"]) for piece in day["troubled"]]
+        for title, trouble in troubles + [
+            (i["title"], _why_away(i)) for i in items if _why_away(i)
+        ]:
+            log.warning("%s", printable(f"{day['date']}: {title}: {trouble}"))
     print_credit(*(day.get("understood") for day in found))
+
+
+def _why_away(item: "goeswith.Item") -> str:
+    states = {
+        "In the wash": item.get("in_wash"),
+        "Retired": item.get("published") is False,
+        "Sold out": item.get("in_stock") is False,
+    }
+    return next((name for name, holds in states.items() if holds), "")
 
 
 def place(

@@ -109,6 +109,25 @@ def tag(
     )
 
 
+def cutout(
+    folder: options.Folder,
+    item: Annotated[str, Option("--item", metavar="ID", help="The item to cut out.")],
+    out: options.OutFile,
+    close: Annotated[
+        bool, Option("--close", help="Crop it to the garment, and turn it upright.")
+    ] = False,
+) -> None:
+    """Write an item's photo with no backdrop."""
+    from goeswith.pages.picture_files import CUTOUT
+
+    CUTOUT.check(out, [])
+    stylist = goeswith.Stylist.load(folder)
+    CUTOUT.write(out, stylist.cutout(item, close=close))
+    log.info("Wrote %s", out)
+    if reason := stylist.why_whole(item):
+        log.warning("It is the whole photo, since %s.", reason)
+
+
 def log_summary(catalog: "ItemTable", folder: Path) -> None:
     """What was guessed, and what stays out of looks."""
     import numpy as np
@@ -142,8 +161,9 @@ def log_summary(catalog: "ItemTable", folder: Path) -> None:
     for reason, (chosen, where) in reasons.items():
         if chosen.any():
             log.info(
-                "Left out %s: %s. List them: goeswith items DIR --where %s",
+                "Left out %s: %s. List them: goeswith items %s --where %s",
                 reason,
                 some(chosen),
+                folder,
                 where,
             )

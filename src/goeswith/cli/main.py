@@ -37,7 +37,7 @@ for command in (
     *(queries.recommend, queries.outfit, queries.judge, queries.sketch, queries.pieces),
     *(queries.score, shop.export, days.wear, days.wash, days.plan, days.place, days.stats),
     *(wardrobe.capsule, wardrobe.pack, wardrobe.worth, wardrobe.add, wardrobe.remove),
-    *(wardrobe.teach, user_data.undo, user_data.backup, models.download),
+    *(items.cutout, wardrobe.teach, user_data.undo, user_data.backup, models.download),
     *(server.serve, research.evaluate, research.benchmark, models.models),
 ):
     app.command()(command)

@@ -206,14 +206,14 @@ def sketch(
     query_slot: options.QuerySlot = None,
 ) -> None:
     """Draw the ideal partner."""
-    from goeswith.pages.sketch_files import check_sketch_path, write_sketch
+    from goeswith.pages.picture_files import SKETCH
 
-    check_sketch_path(out, images or [])
+    SKETCH.check(out, images or [])
     stylist, query = asked(folder, ids, images, texts, query_slot)
     picture = stylist.sketch(
         query, slot=slot, k=k, where=where, occasion=occasion, like=like, size=size, seed=seed
     )
-    write_sketch(out, picture)
+    SKETCH.write(out, picture)
     print_understood(stylist.understood(occasion, like), is_beside=True)
     log.info("Wrote %s", out)
 

@@ -67,7 +67,7 @@ def window_around(figure: np.ndarray) -> Box:
 def pieces_in(photo: Image.Image) -> list[WornPiece]:
     """None unless somebody wears them."""
     rough = segmenter.beliefs(photo, COARSE, _size(photo, SIDE // 3))
-    if not (figure := _main_parts(rough[..., BACKDROP] < 0.5, 0.5)).any():
+    if not (figure := main_parts(rough[..., BACKDROP] < 0.5, 0.5)).any():
         return []
     window = window_around(figure)
     near = photo.crop(in_pixels(window, photo.size))
@@ -81,7 +81,7 @@ def _size(photo: Image.Image, side: int) -> tuple[int, int]:
     return max(round(photo.width * scale), 1), max(round(photo.height * scale), 1)
 
 
-def _main_parts(mask: np.ndarray, least: float) -> np.ndarray:
+def main_parts(mask: np.ndarray, least: float) -> np.ndarray:
     from scipy import ndimage
 
     parts = ndimage.label(mask)[0]
@@ -101,13 +101,13 @@ def _masks(beliefs: np.ndarray, pixels: np.ndarray) -> dict[int, np.ndarray]:
         mask = labels == slot + 1
         is_large = mask.sum() > figure * (LEAST_SHOES if slot == SHOES else LEAST_PIECE)
         if is_large and beliefs[mask, slot + 1].mean() > SURE:
-            masks[slot] = _main_parts(mask, FRAGMENT)
+            masks[slot] = main_parts(mask, FRAGMENT)
     if DRESS in masks and BOTTOM in masks:  # No look has both, so the one underneath is left out.
         del masks[min(DRESS, BOTTOM, key=lambda slot: masks[slot].sum())]
     # The training photos' makers often filed leggings with tights.
     is_top_alone = TOP in masks and not masks.keys() & {DRESS, BOTTOM}
     if is_top_alone and (other := labels == OTHER + 1).sum() > LEGGINGS * figure:
-        masks[BOTTOM] = _main_parts(other, FRAGMENT)
+        masks[BOTTOM] = main_parts(other, FRAGMENT)
     return masks
 
 

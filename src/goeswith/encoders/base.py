@@ -28,6 +28,7 @@ class Glance(NamedTuple):
     vector: np.ndarray
     pixels: np.ndarray  # (3, height, width) bytes
     states: list[np.ndarray]  # (rows, columns, width) of its patches, at a few depths.
+    photo: bytes = b""  # The file itself, where it was one.
 
 
 Watch = Callable[[Glance], None]  # For what else is learned from a pass, at no second one.

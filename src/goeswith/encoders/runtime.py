@@ -16,6 +16,13 @@ USUAL_SIGLIP = {"num_hidden_layers": 12, "num_attention_heads": 12, "layer_norm_
 onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores ORT_DISABLE_TELEMETRY.
 
 
+def session_of(graph: bytes, threads: int = 1) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = threads, 3
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
 class Session:
     """Threads may share it."""
 
@@ -30,10 +37,7 @@ class Session:
         built, key = Cache(f"graphs {GRAPH_VERSION}"), digest(f"{spec.name} {spec.revision} {role}")
         if (graph := built.get(key)) is None:
             built.put(key, graph := build())
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = threads, 3
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self.session = session_of(graph, threads)
         names = (each.name for each in self.session.get_inputs())
         self.weights = {name: weights[name] for name in names if name in weights}
 

@@ -30,7 +30,8 @@ class Int8Photos:
         return np.stack(list(hardware.on_every_core(self._encode, inputs)))
 
     def glance(self, photo: bytes) -> Glance:
-        return self._run(square_pixels(photo, len(self.positions) * self.patch), self.positions)
+        pixels = square_pixels(photo, len(self.positions) * self.patch)
+        return self._run(pixels, self.positions)._replace(photo=photo)
 
     def states(self, photo: Image.Image, rows: int, columns: int) -> list[np.ndarray]:
         """On another grid. Neighbours share a position where there are too few."""

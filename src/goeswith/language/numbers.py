@@ -63,6 +63,14 @@ _DAYS = regex.compile(
     rf"(?:^|[,(] ?|for ){_COUNT}(?: (?:days|tage|jours|días|dias|giorni|dagen)\b| ?[x\u00d7] )"
     rf"|[ (][x\u00d7] ?(?P<digits>\d{{1,3}})\)?$"
 )
+_TOMORROW = regex.compile(  # In Spanish, German and Dutch, the morning has the same word.
+    r"\b(?:tomorrow|demain|domani|amanhã|imorgon|jutro|yarin|завтра)\b|明[天日]|내일"
+    r"|(?<!\b(?:la|esta|de|am|heute|guten|der) )\b(?:mañana|morgen)\b"
+)
+_WEEKDAYS = (
+    *(f"(?<!casual |good |black ){name}day" for name in ("mon", "tues", "wednes", "thurs", "fri")),
+    *("saturday", "sunday(?! best)"),
+)
 _FACTORS = {"k": 1000, "千": 1000, "천": 1000, "万": 10_000, "만": 10_000}
 
 
@@ -124,3 +132,16 @@ def count_of_days(text: str) -> int:
     """Of "3 days of meetings", or "gym x2"."""
     found = _DAYS.search(text)
     return max(int(found["digits"] or _VALUES[found["part"]]), 1) if found else 1
+
+
+def one_of_the_days(text: str) -> str:
+    """The words without their count: "meetings"."""
+    return regex.sub(r"^ ?(?:of|de|di) ", "", _DAYS.sub(" ", text, 1).strip()).strip(" ,()")
+
+
+def days_ahead(text: str, weekday: int) -> int:
+    """Of "work tomorrow", or "a wedding on Saturday". `weekday` is today's."""
+    if _TOMORROW.search(text):
+        return 1
+    named = [at for at, name in enumerate(_WEEKDAYS) if regex.search(rf"\b{name}\b", text)]
+    return (named[0] - weekday) % 7 if len(named) == 1 else 0

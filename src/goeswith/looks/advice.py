@@ -55,7 +55,8 @@ def advice(look: Pieces, occasion: Occasion | None) -> list[str]:
         said += ["this is too light for the weather"] * (found.too_light > NOTICEABLE)
         said += ["this is too warm for the weather"] * (found.too_warm > NOTICEABLE)
         said += ["take an umbrella"] * found.is_exposed
-        if names := " and ".join(traits(at).name for at in found.comes_off):
+        later = [at for at in found.comes_off if at not in found.for_the_way]
+        if names := " and ".join(traits(at).name for at in later):
             said.append(f"take off {names} when it warms up")
     return [f"{each[0].upper()}{each[1:]}." for each in said]
 

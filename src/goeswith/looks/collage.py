@@ -1,106 +1,67 @@
-"""A look as one picture, laid out as it is worn."""
+"""A look as one picture, laid out as a stylist would on a table."""
 
 import textwrap
-from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from goeswith.catalog.slots import ACCESSORY, BAG, BOTTOM, DRESS, OTHER, OUTERWEAR, SHOES, TOP
-from goeswith.encoders.pixels import garment_box, has_backdrop
+from goeswith.catalog.slots import BOTTOM, DRESS, OUTERWEAR, TOP
+from goeswith.cutouts.pictures import Cutout, rounded
+from goeswith.looks.flat_lay import FROM_THE_BODY, Shape, frame_of, places
+from goeswith.query.cutouts import cutout_at
 from goeswith.query.pieces import Pieces
 from goeswith.readers.photos import THUMBNAIL_SIDE, decode
 
-SIZE, MARGIN = (840, 1050), 24  # In pixels. Other lengths are in a unit that fills the picture.
-GAP = 0.15
-HEIGHTS = {TOP: 3.6, DRESS: 6, BOTTOM: 4.2, SHOES: 2.4, OUTERWEAR: 4.8, BAG: 2.4, ACCESSORY: 1.8}
-HEIGHTS[OTHER] = HEIGHTS[ACCESSORY]
-ON_THE_HEAD = {"hat", "sun hat", "cap", "beanie", "hair accessory"}
-ON_THE_HEAD |= {"sunglasses", "glasses", "earrings"}
+SIZE, MARGIN = (840, 1050), 44
+MOST_PIXELS = 9  # To a centimetre, so that a hat alone does not fill the picture.
+GROUNDS = {"light": "#efebe4", "dark": "#5c5852"}  # Both white and black clothes show on each.
+SHADOW_DROP, SHADOW_BLUR, SHADOW_DEPTH = (2, 6), 7, 0.3
+FROM_BELOW = (OUTERWEAR, BOTTOM, TOP, DRESS)
 
 
-class _Piece(NamedTuple):
-    slot: int
-    kind: str
-    title: str
-    thumbnail: bytes
-
-
-class _Tile(NamedTuple):
-    picture: Image.Image
-    width: float
-    height: float
-
-
-def laid_out(look: Pieces) -> Image.Image:
-    """From head to foot down the middle, with layers on the left and the rest on the right."""
-    order, own = np.argsort(look.wear["role"], kind="stable").tolist(), look.garment
-    garments = [
-        _Piece(
-            look.slots[at], own(at).cells.get("kind", ""), own(at).item["title"], own(at).thumbnail
-        )
-        for at in order
+def laid_out(look: Pieces, theme: str) -> Image.Image:
+    slots, roles = look.slots, look.wear["role"].tolist()
+    order = sorted(range(len(look)), key=lambda at: (FROM_THE_BODY.index(slots[at]), roles[at]))
+    shown = [cutout_at(look, at) or _card(look, at) for at in order]
+    pictures = [each.close() for each in shown]
+    shapes = [
+        Shape(slots[at], picture.getchannel("A"), each.is_outlined)
+        for at, picture, each in zip(order, pictures, shown, strict=True)
     ]
-    head = [each for each in garments if each.kind in ON_THE_HEAD][:1]
-    tops, dresses = ([each for each in garments if each.slot == slot] for slot in (TOP, DRESS))
-    over = tops if dresses else tops[1:]
-    worn = [each for slot in (TOP, DRESS, BOTTOM, SHOES) for each in garments if each.slot == slot]
-    body = head + [each for each in worn if each not in head + over]
-    left = [each for each in garments if each.slot == OUTERWEAR and each not in body] + over
-    right = [each for each in garments if each not in body + left]
-    columns = [_column(own, width) for own, width in ((left, 3.8), (body, 4), (right, 2.2)) if own]
-    widths = [max(tile.width for tile in tiles) + GAP for tiles in columns]
-    heights = [sum(tile.height + GAP for tile in tiles) for tiles in columns]
-    scale = min((SIZE[0] - MARGIN) / sum(widths), (SIZE[1] - MARGIN) / max(heights))
-    canvas, x = Image.new("RGB", SIZE, "white"), (SIZE[0] / scale - sum(widths)) / 2
-    top = (SIZE[1] / scale - max(heights)) / 2
-    for number, (tiles, width, height) in enumerate(zip(columns, widths, heights, strict=True)):
-        below_the_head = min((HEIGHTS[ACCESSORY] + GAP) * bool(head), max(heights) - height)
-        y = top + (below_the_head if left and number == 0 else (max(heights) - height) / 2)
-        for tile in tiles:
-            _draw(canvas, tile, x + (width - tile.width) / 2, y + GAP / 2, scale)
-            y += tile.height + GAP
-        x += width
+    frame = frame_of(found := places(shapes))
+    room = np.subtract(SIZE, 2 * MARGIN) / frame[2:]
+    scale, canvas = min(*room, MOST_PIXELS), Image.new("RGB", SIZE, GROUNDS[theme])
+    origin = (SIZE - scale * np.array(frame[2:])) / 2 - scale * np.array(frame[:2])
+    depth = [(*FROM_BELOW, shape.slot).index(shape.slot) for shape in shapes]
+    for at in sorted(range(len(shapes)), key=lambda at: (depth[at], -at)):
+        left, top = (origin + scale * np.array(found[at][:2])).round().astype(int).tolist()
+        width, height = (max(round(scale * each), 1) for each in found[at][2:])
+        _draw(canvas, pictures[at].resize((width, height), Image.Resampling.BICUBIC), left, top)
     return canvas
 
 
-def _column(garments: list[_Piece], width: float) -> list[_Tile]:
-    """Each as large as its place allows."""
-    tiles = []
-    for garment in garments:
-        height = HEIGHTS[garment.slot]
-        picture = (
-            _photo(garment.thumbnail) if garment.thumbnail else _label(garment.title, width, height)
-        )
-        scale = min(width / picture.width, height / picture.height)
-        tiles.append(_Tile(picture, picture.width * scale, picture.height * scale))
-    return tiles
-
-
-def _draw(canvas: Image.Image, tile: _Tile, x: float, y: float, scale: float) -> None:
-    size = max(round(tile.width * scale), 1), max(round(tile.height * scale), 1)
-    mask = Image.new("L", size)
-    ImageDraw.Draw(mask).rounded_rectangle((0, 0, *size), 14, 255)
-    picture = tile.picture.resize(size, Image.Resampling.LANCZOS)
-    canvas.paste(picture, (round(x * scale), round(y * scale)), mask)
-
-
-def _photo(thumbnail: bytes) -> Image.Image:
-    """A studio's photo loses its margin, and its pale ground turns white."""
-    whole = decode(thumbnail, THUMBNAIL_SIDE)
-    if has_backdrop(thumbnail):
-        return whole
-    ground = np.percentile(np.asarray(whole)[:, [0, -1]], 60, axis=(0, 1)).clip(200)
-    pixels = np.asarray(whole.crop(garment_box(whole, margin=0.04))) * (255 / ground)
-    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
-
-
-def _label(title: str, *size: float) -> Image.Image:
-    width, height = (round(100 * each) for each in size)
-    label = Image.new("RGB", (width, height), "#f2efea")
-    lines = textwrap.fill(title, max(width // 15, 4), max_lines=4, placeholder="...")
-    font = ImageFont.load_default(24)
-    ImageDraw.Draw(label).text(
-        (width / 2, height / 2), lines, "#22201d", font, "mm", align="center"
+def _draw(canvas: Image.Image, picture: Image.Image, left: int, top: int) -> None:
+    """The shadow is blurred at a quarter of the size, which is quicker."""
+    spare = 3 * SHADOW_BLUR
+    wide = picture.getchannel("A").crop(
+        (-spare, -spare, picture.width + spare, picture.height + spare)
     )
-    return label
+    shadow = wide.reduce(4).filter(ImageFilter.GaussianBlur(SHADOW_BLUR / 4))
+    shadow = shadow.point(lambda level: level * SHADOW_DEPTH)
+    corner = left - spare + SHADOW_DROP[0], top - spare + SHADOW_DROP[1]
+    canvas.paste("black", corner, shadow.resize(wide.size, Image.Resampling.BILINEAR))
+    canvas.paste(picture, (left, top), picture)
+
+
+def _card(look: Pieces, at: int) -> Cutout:
+    """The whole photo, or else the title."""
+    garment = look.garment(at)
+    if garment.thumbnail:
+        card = decode(garment.thumbnail, THUMBNAIL_SIDE)
+    else:
+        card = Image.new("RGB", (320, 320), "#fcfbf9")
+        lines = textwrap.fill(garment.item["title"], 18, max_lines=5, placeholder="...")
+        font = ImageFont.load_default(30)
+        ImageDraw.Draw(card).text((160, 160), lines, "#22201d", font, "mm", align="center")
+    card.putalpha(rounded(card.size, (0, 0, *card.size)))
+    return Cutout(card, False)

@@ -92,7 +92,7 @@ class Description(TypedDict):
     `warmth`, `formality` and each of `styles` run from 0 to 1. `layer` is `base`, `mid`, `outer` or
     empty. `dress_codes` are those under which it is not out of place. `sizes` are those in stock,
     and `unsure` marks an item that is `other` only because nothing told its slot. `corrections`
-    are the user's.
+    are the user's. `has_cutout` is given only where one item is asked about.
     """
 
     id: str
@@ -121,6 +121,7 @@ class Description(TypedDict):
     guessed: list[str]
     unsure: bool
     corrections: dict[str, str]
+    has_cutout: NotRequired[bool]
 
 
 class Score(TypedDict):

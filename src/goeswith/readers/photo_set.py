@@ -67,7 +67,7 @@ class Photo(NamedTuple):
 
 
 def thumbnail_cache() -> Cache:
-    return Cache(f"thumbnails {photos.THUMBNAIL_SIDE}")
+    return Cache(f"thumbnails {photos.THUMBNAIL_SIDE} with transparency")
 
 
 def with_photos(catalog: ItemTable, photo_hosts: Sequence[str] = ()) -> tuple[ItemTable, PhotoSet]:

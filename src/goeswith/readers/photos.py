@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,8 @@ MAX_PIXELS = 80_000_000
 MAX_SIDE = 30_000
 THUMBNAIL_SIDE = 448
 LARGE_PIXELS = 2_000_000
+LEAST_CLEAR = 0.05  # Of a photo that was cut out. One with rounded corners has less.
+LONGEST_COMMENT = 65_000  # JPEG's own limit.
 
 # However many threads read photos, only these two ever hold a large one's pixels.
 _large_photos = ThreadPoolExecutor(2)
@@ -95,14 +97,38 @@ def _on_white(photo: Image.Image) -> Image.Image:
     photo = photo if photo.mode == "RGBA" else photo.convert("RGBA")
     white = Image.new("RGB", photo.size, "white")
     white.paste(photo, mask=photo)
+    if (clear := _clear_parts(photo.getchannel("A"))) is not None:
+        white.info["comment"] = clear
     return white
 
 
+def _clear_parts(alpha: Image.Image) -> bytes | None:
+    alpha.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    if not LEAST_CLEAR < np.mean(np.asarray(alpha) < 128) < 1:
+        return None
+    alpha.info.clear()
+    return png if len(png := encode(alpha, "PNG")) <= LONGEST_COMMENT else None
+
+
+def transparency(small: bytes) -> bytes:
+    """Of the photo that a thumbnail was made from, as a grey PNG. Empty if it had none."""
+    return _clear_in(_opened(small, MAX_PIXELS))
+
+
+def _clear_in(photo: Image.Image) -> bytes:
+    comment = photo.info.get("comment")
+    return comment if isinstance(comment, bytes) and comment.startswith(b"\x89PNG") else b""
+
+
 def thumbnail(content: bytes, side: int = THUMBNAIL_SIDE) -> bytes:
-    """A small JPEG with none of the original's metadata."""
+    """A small JPEG with none of the original's metadata. Its comment is its transparency."""
     photo = decode(content, side)
     photo.thumbnail((side, side))
-    photo.info.clear()
+    clear = None
+    if comment := _clear_in(photo):
+        with suppress(InputError), _decoding():  # It is written anew, since anyone can forge one.
+            clear = _clear_parts(_opened(comment, THUMBNAIL_SIDE**2).convert("L"))
+    photo.info = {"comment": clear} if clear else {}
     return encode(photo, "JPEG")
 
 
@@ -118,9 +144,9 @@ def was_shrunk(small: bytes) -> bool:
     return max(_opened(small, MAX_PIXELS).size) >= THUMBNAIL_SIDE
 
 
-def encode(photo: Image.Image, file_format: str) -> bytes:
+def encode(photo: Image.Image, file_format: str, **options: object) -> bytes:
     buffer = io.BytesIO()
-    photo.save(buffer, file_format, quality=85)
+    photo.save(buffer, file_format, quality=85, **options)
     return buffer.getvalue()
 
 

@@ -22,7 +22,7 @@ from goeswith.models.trained import GENERAL, STARTER, TrainedModel
 from goeswith.readers.output import without_guard, write_csv
 from goeswith.store import versions
 from goeswith.store.card import model_card
-from goeswith.store.encoded import EncodedCatalog, Thumbnails
+from goeswith.store.encoded import EncodedCatalog, Pictures
 from goeswith.store.restyling import restyled
 
 CONFIG, ITEMS, OUTFITS = "config.json", "items.json", "outfits.json"
@@ -59,6 +59,7 @@ def as_files(trained: TrainedModel, encoded: EncodedCatalog) -> dict[str, bytes 
         "features": encoded.features,
         "outfits": {"company": history.company},
         "photos": vars(encoded.thumbnails) | {"digests": encoded.digests},
+        "outlines": vars(encoded.outlines),
         "search": {str(slot): index for slot, index in encoded.search_indexes.items()},
     }
     return {
@@ -113,14 +114,15 @@ def load_version(folder: Path, name: str) -> Version:
         identity=Identity(**items["identity"]),
         **{name: items[name] for name in _OF_ITEMS},
     )
-    photos = group("photos")
+    photos, outlines = group("photos"), group("outlines")
     encoded = EncodedCatalog(
         catalog,
         trained.history.rows_in(catalog),
         Embeddings(**group("embeddings")),
         group("features"),
         photos.pop("digests"),
-        Thumbnails(**photos),
+        Pictures(**photos),
+        Pictures(**outlines) if outlines else Pictures.of([b""] * len(catalog)),
         {int(slot): index for slot, index in group("search").items()},
     )
     if trained.files.pop(UNSTYLED, None) is not None:

@@ -25,15 +25,15 @@ from goeswith.models.trained import LESSON, WEIGHTS, Features, TrainedModel
 
 
 @dataclass
-class Thumbnails:
-    """JPEGs end to end in one array, which may be mapped from a file."""
+class Pictures:
+    """Small files end to end in one array, which may be mapped from a file."""
 
     content: np.ndarray
     offsets: np.ndarray
 
     @classmethod
-    def of(cls, jpegs: Sequence[bytes]) -> "Thumbnails":
-        return cls(np.frombuffer(b"".join(jpegs), np.uint8), np.cumsum([0, *map(len, jpegs)]))
+    def of(cls, files: Sequence[bytes]) -> "Pictures":
+        return cls(np.frombuffer(b"".join(files), np.uint8), np.cumsum([0, *map(len, files)]))
 
     def __getitem__(self, row: int) -> bytes:
         return self.content[self.offsets[row] : self.offsets[row + 1]].tobytes()
@@ -46,7 +46,8 @@ class EncodedCatalog:
     embeddings: Embeddings
     features: dict[str, np.ndarray]  # Without pixels, which the thumbnails give again.
     digests: np.ndarray
-    thumbnails: Thumbnails
+    thumbnails: Pictures
+    outlines: Pictures
     search_indexes: dict[int, np.ndarray] = field(default_factory=dict)  # By slot, serialised.
 
     __getstate__ = without_derived

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import product
+from math import inf
 
 from goeswith.catalog.kinds import KINDS, TOO_PARTICULAR, Kind
 from goeswith.catalog.slots import BAG, SLOTS
@@ -30,7 +31,10 @@ def gaps(ranker: Ranker) -> list[Gap]:
     }
     finalists = (kind for kind in kinds if kind.name in names[kind.slot][:FINALISTS])
     every = _best_first([*first, *_tried(ranker, product(finalists, COLORS[FIRST_COLORS:]))])
-    return _best_first({gap["slot"]: gap for gap in reversed(every) if gap["count"]}.values())
+    best = {gap["slot"]: gap for gap in reversed(every) if gap["count"]}
+    owned = dict(zip(SLOTS, map(len, ranker.encoded.rows_of), strict=True))
+    # Among equals, a second bottom is worth more than an eighth top, or than a coat to put over it.
+    return _best_first(best[slot] for slot in sorted(best, key=lambda slot: owned[slot] or inf))
 
 
 def _tried(ranker: Ranker, candidates: Iterable[tuple[Kind, str]]) -> list[Gap]:

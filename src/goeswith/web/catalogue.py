@@ -7,6 +7,7 @@ import anyio
 from fastapi import APIRouter, Query, Request, Response
 
 from goeswith.api.results import Change, Description, Item, ItemPage
+from goeswith.readers import photos
 from goeswith.web import schemas
 from goeswith.web.parameters import WRITES, Id, Json, Model, Turns, live_of, offer_undo
 
@@ -57,10 +58,21 @@ async def thumbnail(request: Request, id: Id) -> Response:
         photo = stylist.thumbnail(id)
     else:  # It may be in the database, which can be locked.
         photo = await anyio.to_thread.run_sync(stylist.thumbnail, id)
-    headers = {"ETag": f'"{crc32(photo):x}-{len(photo)}"', "Cache-Control": "private, max-age=60"}
+    return _picture(request, photo, "image/jpeg")
+
+
+@router.get("/cutout", tags=["catalogue"], summary="An item's photo with no backdrop, as a WebP.")
+def cutout(request: Request, id: Id) -> Response:
+    picture = live_of(request).stylist.cutout(id, close=True)
+    return _picture(request, photos.encode(picture, "WEBP", method=0), "image/webp")
+
+
+def _picture(request: Request, content: bytes, media_type: str) -> Response:
+    headers = {"ETag": f'"{crc32(content):x}-{len(content)}"'}
+    headers["Cache-Control"] = "private, max-age=60"
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)
-    return Response(photo, media_type="image/jpeg", headers=headers)
+    return Response(content, media_type=media_type, headers=headers)
 
 
 @router.put("/slot", tags=["yours"], summary="Correct an item's slot.", dependencies=WRITES)

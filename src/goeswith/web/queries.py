@@ -89,9 +89,9 @@ def worth(stylist: Stylist, images: Images, asked: schemas.Filtered) -> Response
     return JSONResponse(stylist.worth(query, where=asked.where, size=asked.size))
 
 
-def picture(stylist: Stylist, images: Images, asked: schemas.Asked) -> Response:
-    """Lay the query out as it is worn, as a JPEG."""
-    drawn = stylist.picture(_query(stylist, images, asked))
+def picture(stylist: Stylist, images: Images, asked: schemas.Picture) -> Response:
+    """Lay the query out on a plain ground, as a JPEG."""
+    drawn = stylist.picture(_query(stylist, images, asked), theme=asked.theme)
     return Response(photos.encode(drawn, "JPEG"), media_type="image/jpeg")
 
 

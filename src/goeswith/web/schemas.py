@@ -1,6 +1,6 @@
 """The API's requests and responses."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
@@ -28,6 +28,7 @@ class Asked(Request):
 
 
 class Picture(Asked):
+    theme: Literal["light", "dark"] = Field("light", description="That of the ground.")
     v: Short | None = Field(
         None, description="Anything. It keeps an earlier picture out of a cache."
     )

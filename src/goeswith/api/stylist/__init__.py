@@ -8,12 +8,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from goeswith.api.arguments import as_path
 from goeswith.api.open_model import OpenModel
 from goeswith.api.results import Gap
 from goeswith.api.stylist import (
     catalogue,
     changes,
+    cutouts,
     looks,
     matches,
     measures,
@@ -26,6 +29,7 @@ from goeswith.api.stylist import (
     wear_log,
 )
 from goeswith.cache import digest, without_derived
+from goeswith.catalog.items import SHOW_ORIGINAL
 from goeswith.ranking.ranker import Ranker
 from goeswith.ranking.reasons import Explainer
 from goeswith.rules.rule_file import Rules
@@ -96,6 +100,7 @@ class Stylist(OpenModel):
     ideas, sketch, sketchable = sketches.ideas, sketches.sketch, sketches.sketchable
     items, item, description = catalogue.items, catalogue.item, catalogue.description
     has, thumbnail = catalogue.has, catalogue.thumbnail
+    cutout, why_whole = cutouts.cutout, cutouts.why_whole
     search, search_by_meaning = catalogue.search, catalogue.search_by_meaning
     correct, withdraw, tag = catalogue.correct, catalogue.withdraw, catalogue.tag
     save_look, saved_looks = user_looks.save_look, user_looks.saved_looks
@@ -115,9 +120,15 @@ class Stylist(OpenModel):
 
     @cached_property
     def photos_stamp(self) -> str:
-        """It changes when an item's photo does, though not for a garment that is merely added."""
-        both = zip(self.stored.catalog.ids, self.stored.digests.astype(str).tolist(), strict=True)
-        return digest("".join(photo for name, photo in both if name != f"added-{photo[:10]}"))[:8]
+        """It changes when an item's picture does, though not for a garment that is merely added."""
+        encoded, catalog = self.encoded, self.encoded.catalog
+        sizes, digests = np.diff(encoded.outlines.offsets).tolist(), encoded.digests.astype(str)
+        each = zip(catalog.ids, digests.tolist(), sizes, strict=True)
+        shown = [(photo, size) for name, photo, size in each if name != f"added-{photo[:10]}"]
+        chosen = [
+            (n, own.get("slot"), own.get(SHOW_ORIGINAL)) for n, own in catalog.corrections.items()
+        ]
+        return digest(ascii([shown, sorted(each for each in chosen if any(each[1:]))]))[:8]
 
     @property
     def is_quick(self) -> bool:

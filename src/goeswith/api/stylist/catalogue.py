@@ -39,7 +39,10 @@ def item(self: "Stylist", reference: str) -> Item:
 
 
 def description(self: "Stylist", reference: str) -> Description:
-    return description_of(self.ranker.view, self.ranker.view.row(reference))
+    from goeswith.query.cutouts import possible_cutout
+
+    described = description_of(self.ranker.view, row := self.ranker.view.row(reference))
+    return described | {"has_cutout": possible_cutout(self.encoded, row) is not None}
 
 
 def has(self: "Stylist", reference: str) -> bool:

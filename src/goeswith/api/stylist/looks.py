@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from goeswith.api.arguments import When, as_date, as_texts, as_whole_number
-from goeswith.api.days import wants_weather, with_forecast
+from goeswith.api.arguments import When, as_date, as_text, as_texts, as_whole_number
+from goeswith.api.days import day_named, wants_weather, with_forecast
 from goeswith.api.notes import Notes
 from goeswith.api.queries import Ids, Photos, Texts, pieces_of, request_of
 from goeswith.api.results import Look, Noted, Standing, Verdict
-from goeswith.catalog.slots import SHOES, displaced
+from goeswith.catalog.slots import BOTTOM, DRESS, SHOES, TOP, displaced
 from goeswith.errors import InputError
 from goeswith.language.reading import Prices
 from goeswith.looks import advice, repair
@@ -63,8 +63,8 @@ def outfit(
         like: Pieces that each look should have, as in "a red skirt", or "no jeans".
         size: Only what is in stock in one of these sizes, as in `["M", "shoes=39"]`.
         budget: The most that a whole look may cost, given items included.
-        date: The day that it is for. With none, today. What was worn near it comes later, and
-            what is in the wash is left out.
+        date: The day that it is for. With none, today or the day that `occasion` names. What was
+            worn near it comes later, and what is in the wash is left out.
         forecast: Take the weather from the forecast, if a place is set and no temperature is
             named. Around given garments, that needs a `date`.
     """
@@ -76,6 +76,9 @@ def outfit(
     if prices.most and not (like or prices.least or request.budget):  # It is about the whole look.
         request = replace(request, budget=prices.most)
     given, day = pieces_of(ranker.maker, items, images, texts), as_date("date", date)
+    if date is None and (named := day_named(occasion)) != day:
+        date = day = named
+        request = replace(request, notes=(f"This is for {day:%A} {day}.",))
     if forecast and (date or not given) and wants_weather(request):
         request = with_forecast(ranker.maker, request, self.outlook(), day)
     tired = rotation(ranker.maker, self.diary, day.toordinal(), request.occasion)
@@ -92,9 +95,13 @@ def outfit(
         notes.add("No shoes are left within the budget, sizes and filters.")
     if not looks:
         within, wished = f" within {budget}" * bool(budget), request.wish and request.wish.slots
-        notes.nothing_left(
-            wished or (), f"No wearable look{within} is left after stock, filters and rules."
-        )
+        rows_of = list(map(ranker.view.shown_of, self.encoded.rows_of))
+        none = f"No wearable look{within} is left after stock, filters and rules."
+        if not given and not any(
+            all(len(rows_of[s]) for s in own) for own in ([TOP, BOTTOM], [DRESS])
+        ):
+            none = "A look needs a top and a bottom, or a dress. Add some more clothes."
+        notes.nothing_left(wished or (), none)
     elif lacking := advice.lacks(ranker, looks[0].pieces, request):
         notes.add(*lacking)
     elif looks[0].score < POLICY.poor:
@@ -146,17 +153,27 @@ def judge(
     return {**as_look(ranker, look), "swap": swap, "faults": found, **notes.as_key()}
 
 
-def picture(self: "Stylist", items: Ids = (), *, images: Photos = (), texts: Texts = ()) -> "Image":
-    """Lay a look out as it is worn, in one picture.
+def picture(
+    self: "Stylist",
+    items: Ids = (),
+    *,
+    images: Photos = (),
+    texts: Texts = (),
+    theme: str = "light",
+) -> "Image":
+    """Lay a look's pieces out on a plain ground, in one picture.
 
     Args:
         items: Catalogue ids, or what `query` returned.
         images: New photos, as paths, bytes or Pillow images.
         texts: Garments in words.
+        theme: That of the ground, `"light"` or `"dark"`.
     """
-    from goeswith.looks.collage import laid_out
+    from goeswith.looks.collage import GROUNDS, laid_out
 
-    return laid_out(self.query(items, images, texts))
+    if as_text("theme", theme) not in GROUNDS:
+        raise InputError(f"theme must be {' or '.join(GROUNDS)}, not {theme!r}")
+    return laid_out(self.query(items, images, texts), theme)
 
 
 def standing(

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date as Date
 from typing import TYPE_CHECKING
 
 from goeswith.api.arguments import When, as_date, as_text, as_texts, as_whole_number
-from goeswith.api.days import MAX_DAYS, day_texts, wants_weather, with_forecast
+from goeswith.api.days import MAX_DAYS, day_texts, one_day_of, spread, wants_weather, with_forecast
 from goeswith.api.notes import Notes
 from goeswith.api.queries import Texts, pieces_of, request_of
 from goeswith.api.results import Change, Place, Plan, PlannedDay
@@ -47,9 +48,10 @@ def plan(
             as_date("each date", d).toordinal(): as_text("each day", t).strip()
             for d, t in days.items()
         }
-        day_texts([""] * len(texts))
+        worded = {day for day, entry in self.diary.planned.items() if entry.record["text"]}
+        texts = spread(texts, lambda day: day not in worded)
     else:
-        texts = dict(enumerate(day_texts(days), as_date("date", date).toordinal()))
+        texts = dict(enumerate(map(one_day_of, day_texts(days)), as_date("date", date).toordinal()))
     ranker, chosen = self.ranker, pieces_of(self.ranker.maker, as_texts("items", items))
     if chosen and len(texts) > 1:
         raise InputError("a look of your own is for one day; give one")
@@ -105,7 +107,7 @@ def _as_day(self: "Stylist", day: int) -> PlannedDay:
     with suppress(InputError):  # Its look is shown even if its words no longer make sense.
         request = _request(self, day, text)
     notes, pieces = (
-        Notes(ranker, request, f"{date}: "),
+        Notes(ranker, request if entry else replace(request, notes=()), f"{date}: "),
         ranker.maker.of_rows(entry.rows if entry else []),
     )
     lost = repair.lost_from(self.user.saved, self.encoded.catalog)(

@@ -66,7 +66,7 @@ async function fieldsOf(id) {
       DRESS_CODES.map((code) => el("label", null, el("input", { type: "checkbox", name: "dress_codes", value: code, checked: item.dress_codes.includes(code) }), code))),
     el("div", { class: "buttons" }, el("button", { class: "solid" }, "Save")));
   const before = valuesOf(form);
-  const labelOf = (name) => TEXTS[name]?.split(",")[0] ?? STYLES[name] ?? { ...LISTS, ...SCALES, kind: ["Kind"], dress_codes: ["Dress codes"] }[name]?.[0] ?? name;
+  const labelOf = (name) => TEXTS[name]?.split(",")[0] ?? STYLES[name] ?? { ...LISTS, ...SCALES, kind: ["Kind"], dress_codes: ["Dress codes"], show_original: ["Show the original"] }[name]?.[0] ?? name;
   const made = Object.entries(item.corrections).map(([name, value]) => el("p", null, `${labelOf(name)}: ${value || "none"}`,
     el("button", { class: "plain", "aria-label": `Withdraw ${labelOf(name)}`,
       onclick: reporting(() => withdraw(id, name).then(closeDialog, (error) => (alert.textContent = error.message))) }, "Withdraw")));

@@ -30,7 +30,7 @@ function placeForm() {
   });
   return [el("p", null, "The name that you look up is sent to Open-Meteo.com. After that, only the place’s coordinates are, to about a kilometre. Nothing about your clothes is sent."),
     el("form", { class: "toolbar", onsubmit: search },
-      el("input", { name: "town", class: "wide", required: true, maxlength: 100, placeholder: "Your town", "aria-label": "Your town" }), el("button", { class: "solid" }, "Look up")),
+      el("input", { name: "town", autofocus: true, class: "wide", required: true, maxlength: 100, placeholder: "Your town", "aria-label": "Your town" }), el("button", { class: "solid" }, "Look up")),
     alert, found, el("p", { class: "quiet" }, "Places are from GeoNames, through Open-Meteo.com."),
     place && el("p", null, `Now: ${place.name}. `, el("button", { class: "plain", onclick: reporting(() => setPlace(null)) }, "Stop using the forecast"))];
 }

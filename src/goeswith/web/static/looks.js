@@ -9,14 +9,16 @@ import { keyOf } from "./wearing.js";
 export const SCORE_EXPLAINED = "A look scores from 0 to 100, and from 70 it counts as good.";
 
 const ownIds = (items, outside) => idsOf(items).filter((id) => !outside?.has(id));
-const asked = (items, outside) => ({ item: ownIds(items, outside), ...outside?.values });
+const dark = matchMedia("(prefers-color-scheme: dark)");
+dark.addEventListener("change", redraw);
+const asked = (items, outside) => ({ item: ownIds(items, outside), ...outside?.values, theme: dark.matches && "dark", v: state.health?.photos });
 
 /** @param {{ score: number, total?: number }} look */
 export const scoreOf = ({ score, total }) =>
   `${Math.floor(score)} out of 100${total === undefined ? "" : ` · ${total.toFixed(2)} in all`}`;
 
 export const lookPicture = (items, outside) =>
-  drawn("picture", { ...asked(items, outside), v: state.health?.photos }, outside, { class: "worn", alt: items.map(titleOf).join(", ") });
+  drawn("picture", asked(items, outside), outside, { class: "worn", alt: items.map(titleOf).join(", ") });
 
 export const lookAddress = (items, outside, more) =>
   href("look", { item: ownIds(items, outside), ...outside?.link, ...more });

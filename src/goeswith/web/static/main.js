@@ -23,6 +23,8 @@ import { week } from "./views/week.js";
 
 const VIEWS = new Map(Object.entries({ "": browse, match: matches, look, looks: saved, review, today, week, calendar, stats, pack, capsule, add }));
 const POLL = 3000;
+const WARDROBE = location.pathname.split("/").at(-2); // One of several has a path of its own.
+const NAME = [WARDROBE, "goeswith"].filter(Boolean).join(" · ");
 const view = byId("view");
 const places = new Map(); // Where the user was, for each entry of the history.
 /** @type {{ entry: number | null, path: string | null }} */
@@ -36,6 +38,7 @@ async function loadCatalog() {
   byId("synthetic").hidden = !catalog.synthetic;
   byId("read-only").hidden = !catalog.read_only;
   for (const link of document.querySelectorAll("nav .private")) link.toggleAttribute("hidden", catalog.read_only);
+  byId("wardrobe").textContent = catalog.is_wardrobe ? WARDROBE ?? "" : "";
   byId("review").hidden = catalog.read_only || catalog.is_wardrobe;
   document.body.style.setProperty("--aspect", String(Math.min(Math.max(catalog.aspect, 0.7), 1)));
 }
@@ -75,7 +78,7 @@ function show(page, how) {
   if (!history.state) history.replaceState({ entry: Math.random() }, "");
   shown = { path, entry: history.state.entry };
   view.removeAttribute("aria-busy");
-  document.title = `${view.querySelector("h1, h2")?.textContent} · goeswith`;
+  document.title = `${view.querySelector("h1, h2")?.textContent} · ${NAME}`;
   for (const link of document.querySelectorAll("header nav a")) link.ariaCurrent = link.getAttribute("href") === `#/${path}` ? "page" : null;
   const place = how === "back" ? places.get(shown.entry) ?? history.state : {};
   if (how !== "same") scrollTo(0, place.top ?? 0);

@@ -13,9 +13,12 @@ export const titleOf = (item) => item.title || item.id;
 export const idsOf = (items) => items.map(({ id }) => id);
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
-export const picture = (item) => (item.has_photo
-  ? image(item.preview ?? url("thumbnail", { id: item.id, v: state.health?.photos }), { class: "picture" })
+const pictureFrom = (path) => (item) => (item.has_photo
+  ? image(item.preview ?? url(path, { id: item.id, v: state.health?.photos }), { class: "picture" })
   : el("div", { class: "picture blank" }, "No photo"));
+
+export const picture = pictureFrom("cutout");
+export const ownPhoto = pictureFrom("thumbnail"); // As a shop's customers see it.
 
 const drawings = new Map();
 

@@ -4,12 +4,14 @@ import { retryImages } from "./images.js";
 
 let asking = /** @type {Promise<unknown> | null} */ (null);
 let complaint = "";
+let signedIn = () => {}; // Also by a link that is opened while the dialog asks.
 
 export async function signIn(token) {
   const isWellFormed = /^[\w.~+/=-]+$/.test(token);
   const options = { method: "POST", headers: { Authorization: `Bearer ${token}` } };
   const response = isWellFormed && await fetch("api/session", options).catch(() => null);
   complaint = response && response.ok ? "" : response === null ? "The server does not answer." : "That token is wrong.";
+  if (!complaint) signedIn();
   return !complaint;
 }
 
@@ -19,7 +21,9 @@ export const askForToken = () => (asking ??= new Promise((resolve) => {
     event.preventDefault();
     const isRight = await signIn(event.target.token.value.trim());
     alert.textContent = complaint;
-    if (!isRight) return event.target.token.select();
+    if (!isRight) event.target.token.select();
+  };
+  signedIn = () => {
     dialog.remove();
     retryImages(true);
     asking = null;
@@ -27,7 +31,7 @@ export const askForToken = () => (asking ??= new Promise((resolve) => {
   };
   const dialog = el("dialog", { class: "token", "aria-label": "Token", onclose: () => dialog.isConnected && dialog.showModal() },
     el("h2", null, "This server needs its token"),
-    el("p", { class: "quiet" }, "It is printed when the server starts, and may change then."),
+    el("p", { class: "quiet" }, "It is printed when the server starts."),
     el("form", { onsubmit: submit },
       el("input", { name: "token", type: "password", "aria-label": "Token", required: true }),
       el("button", { class: "solid" }, "Open")), alert);

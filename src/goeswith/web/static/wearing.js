@@ -8,10 +8,12 @@ import { change } from "./undo.js";
 
 const WASHED = ["top", "bottom", "dress"];
 const MOST_SHOWN = 12;
+const MOST_WORN = 30;
 
 export const keyOf = (items) => JSON.stringify(idsOf(items).sort());
 
 export async function wear(items, date = today(), replace = null) {
+  if (items.length > MOST_WORN) throw new Error(`A look has at most ${MOST_WORN} pieces.`);
   const notice = ({ is_new }) => (is_new ? `Noted for ${dayName(date)}.` : "That is noted already.");
   await change("POST", "worn", { body: { items: idsOf(items), date, replace }, notice });
   redraw();

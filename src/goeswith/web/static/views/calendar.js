@@ -16,13 +16,16 @@ export async function calendar(params) {
   const chosen = dateIn(params.get("day")) ?? today();
   const first = firstOf(chosen);
   const last = later(firstOf(later(first, 31)), -1);
-  const { looks } = await call("worn", { first, last });
+  const [{ looks }, { days }] = await Promise.all([call("worn", { first, last }),
+    last >= today() ? call("plan", { date: first, days: Number(last.slice(8)) }) : { days: [] }]);
+  const plannedFor = (date) => (date >= today() ? days.find((day) => day.date === date)?.look?.items : undefined);
   const wornOn = (date) => looks.filter((look) => look.date === date);
   const cell = (date) => {
     const items = wornOn(date).find((look) => look.items.length > 0)?.items;
-    const label = `${inWords(date)}: ${items?.map(titleOf).join(", ") ?? "nothing noted"}`;
+    const planned = !items && plannedFor(date);
+    const label = `${inWords(date)}: ${items?.map(titleOf).join(", ") ?? (planned ? "planned" : "nothing noted")}`;
     return el("a", { key: date, id: `day-${date}`, class: date > today() && "quiet", "aria-label": label, "aria-current": date === chosen && "date", ...stepping({ day: date }) },
-      el("span", null, Number(date.slice(8)), wornOn(date).length > 1 && " +"), items && lookPicture(items));
+      el("span", null, Number(date.slice(8)), wornOn(date).length > 1 && " +"), items && lookPicture(items), planned && el("div", { class: "planned" }, lookPicture(planned)));
   };
   const turn = (day, label) => el("a", { class: "button", ...stepping({ day: firstOf(day) === firstOf(today()) ? null : day }) }, label);
   return el("div", null,
@@ -33,10 +36,10 @@ export async function calendar(params) {
         Array.from({ length: 7 }, (_, at) => el("span", { class: "quiet" }, inWords(later(A_MONDAY, at), { weekday: "narrow" }))),
         Array.from({ length: weekdayOf(first) }, () => el("i")),
         Array.from({ length: Number(last.slice(8)) }, (_, at) => cell(later(first, at)))),
-      dayPanel(chosen, wornOn(chosen))));
+      dayPanel(chosen, wornOn(chosen), plannedFor(chosen))));
 }
 
-function dayPanel(date, looks) {
+function dayPanel(date, looks, planned) {
   const adding = (look) => reporting(() => pickAny("What did you wear?", (item) => wear([...look?.items ?? [], item], date, look?.id)));
   const entry = (look, at) => {
     const without = (gone) => look.items.filter(({ id }) => id !== gone.id);
@@ -50,7 +53,7 @@ function dayPanel(date, looks) {
         el("button", { key: "forget", onclick: reporting(() => forget(look)) }, "Forget")));
   };
   return el("section", { "aria-label": "The day" }, el("h2", null, inWords(date, { weekday: "long", day: "numeric", month: "long" })),
-    looks.length === 0 && el("p", { class: "quiet" }, date > today() ? "That day is still to come." : "Nothing is noted for this day."), looks.map(entry),
-    date > today() ? el("a", { class: "button", href: href("week", { from: date }) }, "Plan it")
+    looks.length === 0 && el("p", { class: "quiet" }, planned ? `Planned: ${planned.map(titleOf).join(", ")}.` : date > today() ? "That day is still to come." : "Nothing is noted for this day."), looks.map(entry),
+    date > today() ? el("a", { class: "button", href: href("week", { from: date }) }, planned ? "Change the plan" : "Plan it")
       : el("button", { id: "note", class: looks.length > 0 ? "plain" : "solid", onclick: adding(null) }, looks.length > 0 ? "Note a second look" : "Note what you wore"));
 }

@@ -23,7 +23,7 @@ export async function matches(params) {
   const filtered = { ...asked, where: where(params) };
   const recommend = (values) => ask("recommend", { ...filtered, k: only ? MANY : FEW, ...values }, outside.photo);
   const liked = Object.keys(SLOTS).filter((slot) => likeOf(params, slot) && (!only || slot === only));
-  const [answer, worth, verdict, seen, ...steered] = await Promise.all([
+  const [answer, worth, verdict, seen, described, ...steered] = await Promise.all([
     recommend({ slot: only, hidden: true, ideas: IDEAS })
       .catch(async (error) => {
         // A garment that the model cannot match must still be shown, so that it can be put right.
@@ -33,6 +33,7 @@ export async function matches(params) {
     outside.id && !isOutfit && !asked.item && !only && ask("worth", asked, outside.photo).catch(refused),
     isOutfit && !only && ask("score", filtered, outside.photo).catch(refused),
     isOutfit && !only && ask("pieces", { k: FEW, where: filtered.where }, outside.photo),
+    asked.item && !state.catalog.read_only && call("description", { id: asked.item }).catch(refused),
     ...liked.map((slot) => recommend({ slot, like: likeOf(params, slot) }).catch(refused))]);
   const garment = outside.shown(answer.query[0]);
   const said = [answer, worth, verdict].flatMap((each) => each?.notes ?? []);
@@ -62,7 +63,7 @@ export async function matches(params) {
         el("h1", null, isOutfit ? "This outfit" : titleOf(garment)),
         isOutfit ? el("p", { class: "quiet" }, "Tap a piece to match it alone.") : [el("p", null, caption(garment)[1]), slotChooser(garment, outside)],
         el("a", { class: "button solid", href: lookWith() }, "Build a look")),
-      el("div", { class: "buttons" }, ownersButtons(garment, outside))),
+      el("div", { class: "buttons" }, described?.has_cutout && originalButton(described), ownersButtons(garment, outside))),
     el("div", null, worth?.item && garment.slot !== "other" && worthPanel(worth, outside), filterBar(params),
       warnings(sections.length > 0 ? said : verdict?.notes), // An outfit that is whole needs no matches.
       seen && outfitPanel(verdict, outside.worn, seen),
@@ -79,6 +80,12 @@ function worthPanel({ count, fits, looks, alike }, outside) {
       alike ? ` The likest thing here is in ${counted(alike.count, "good look")}.` : " There is nothing like it here."),
     el("div", { class: "looks" }, looks.map((look) => lookCard(look, null, outside)),
       alike && itemLink(alike, { class: "card" }, picture(alike), el("span", { class: "quiet" }, "The likest thing here"), caption(alike))));
+}
+
+function originalButton({ id, corrections }) {
+  const isShown = corrections.show_original === "true";
+  const turn = () => (isShown ? withdraw(id, "show_original", "It is cut out again.") : correct(id, { show_original: "true" }, "Its photo is shown everywhere."));
+  return el("button", { id: "original", onclick: reporting(turn) }, isShown ? "Cut it out" : "Show the original");
 }
 
 function ownersButtons(garment, outside) {

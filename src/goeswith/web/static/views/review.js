@@ -3,7 +3,7 @@ import { call, state } from "../api.js";
 import { describeButton } from "../describing.js";
 import { el } from "../dom.js";
 import { scoreOf } from "../looks.js";
-import { addable, addLabel, caption, colorOf, idsOf, message, picture, pieceButton, reporting, SLOTS, titleOf, warning } from "../parts.js";
+import { addable, addLabel, caption, colorOf, idsOf, message, ownPhoto, pieceButton, reporting, SLOTS, titleOf, warning } from "../parts.js";
 import { ALTERNATIVES, pickMatch } from "../picker.js";
 import { go, href, note, redraw, route, step, stepping } from "../router.js";
 import { change, undo } from "../undo.js";
@@ -35,7 +35,7 @@ export async function review(params) {
         Object.entries(STATES).filter(([name]) => counts[name]).map(([name, label]) => `${label}: ${counts[name]}`).join(" · "),
         unchecked > 0 && ` · Still checking ${unchecked}`),
       entries.map((entry) => el("a", { key: entry.item.id, ...stepping({ id: entry.item.id, narrow: null }, "new"), "aria-current": isOpen(entry) && "true" },
-        picture(entry.item), el("span", null, el("span", { class: "title" }, titleOf(entry.item)),
+        ownPhoto(entry.item), el("span", null, el("span", { class: "title" }, titleOf(entry.item)),
           el("span", { class: `state ${entry.state}` }, STATES[entry.state])))),
       el("div", { class: "pages" }, page > 1 && turn(page - 1, "Previous"), page * PAGE < total && turn(page + 1, "More"))));
 }
@@ -58,7 +58,7 @@ function productSheet({ item, colors, doubts, conflicts, approved, score, partne
     return pickMatch(slot, asked, isOffered, (chosen) => decide({ approve: [chosen.id], reject: leaving }).then(redraw), sameLine);
   }
 
-  const partner = (piece) => el("div", { class: "card piece", key: piece.slot, "data-slot": piece.slot }, picture(piece), caption(piece),
+  const partner = (piece) => el("div", { class: "card piece", key: piece.slot, "data-slot": piece.slot }, ownPhoto(piece), caption(piece),
     el("div", { class: "buttons" },
       pieceButton("Approve", piece, { "aria-pressed": String(piece.approved), onclick: acting({ [piece.approved ? "undo" : "approve"]: [piece.id] }) }),
       pieceButton("Replace", piece, { onclick: reporting(() => choose(piece.slot, [piece.id])) }),
@@ -84,7 +84,7 @@ function productSheet({ item, colors, doubts, conflicts, approved, score, partne
       el("input", { type: "checkbox", checked: narrow, onchange: ({ target }) => step({ narrow: target.checked && 1 }) }),
       "Decide for these colours only, not for all colours of both products"),
     el("div", { class: "grid look" },
-      el("div", { class: "card piece given" }, picture(item), el("span", { class: "title" }, `This product: ${item.slot}`), caption(item)[1],
+      el("div", { class: "card piece given" }, ownPhoto(item), el("span", { class: "title" }, `This product: ${item.slot}`), caption(item)[1],
         el("div", { class: "buttons" }, describeButton(item))),
       [...partners].sort((a, b) => ORDER.indexOf(a.slot) - ORDER.indexOf(b.slot)).map(partner)),
     item.slot !== "other" && el("div", { class: "buttons more" },
@@ -92,7 +92,7 @@ function productSheet({ item, colors, doubts, conflicts, approved, score, partne
     last && el("p", { class: "quiet more last" }, `Last change: ${last.label}. `,
       el("button", { class: "plain", onclick: reporting(() => undo(last.id)) }, "Undo that")),
     rejected.length > 0 && el("section", { "aria-label": "Rejected" }, el("h2", null, "Rejected"),
-      el("div", { class: "grid small" }, rejected.map((piece) => el("div", { class: "card piece" }, picture(piece),
+      el("div", { class: "grid small" }, rejected.map((piece) => el("div", { class: "card piece" }, ownPhoto(piece),
         caption(piece, colorOf(piece) && (piece.all_colors ? "All colours" : colorOf(piece))),
         el("div", { class: "buttons" }, pieceButton("Allow again", piece, { onclick: acting({ undo: [piece.id] }) })))))));
 }

@@ -113,7 +113,7 @@ def wait_for(condition, seconds=60):
 
 
 @contextmanager
-def serving(folder, **access):
+def serving(folder, schedule=None, **access):
     """The real server on a free loopback port. Yields its address."""
     import uvicorn
 
@@ -122,7 +122,7 @@ def serving(folder, **access):
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        app = create_app(folder, Access(**access))
+        app = create_app(folder, Access(**access), schedule)
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
@@ -216,6 +216,11 @@ derbies|Derby shoes|men|Black|43|130
 mug|Enamel mug||White||9"""
 PRODUCTS = [line.split("|") for line in _PRODUCTS.splitlines()]
 LINKS = "Complementary products (product.metafields.shopify--discovery--product_recommendation.complementary_products)"
+
+
+def links_in(path):
+    """Each product's links in a file for Shopify, whose further variants' rows have none."""
+    return {row["Handle"]: row[LINKS].split("; ") for row in read_rows(path) if row["Title"]}
 
 
 def shopify_rows(**changes):

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from goeswith.api.inputs import Catalog, Outfits
     from goeswith.api.results import *
     from goeswith.api.stylist import Stylist
+    from goeswith.api.syncer import sync
     from goeswith.api.teacher import teach
     from goeswith.api.trainer import train
     from goeswith.errors import InputError
@@ -28,6 +29,7 @@ __all__ = [
     "Change",
     "Coverage",
     "Description",
+    "Earnings",
     "Evaluation",
     "Idea",
     "InputError",
@@ -42,12 +44,14 @@ __all__ = [
     "Place",
     "Plan",
     "PlannedDay",
+    "Report",
     "SavedChange",
     "SavedLook",
     "Score",
     "SeenPiece",
     "Stats",
     "Stylist",
+    "Synced",
     "Trip",
     "Understood",
     "Verdict",
@@ -59,6 +63,7 @@ __all__ = [
     "index",
     "remove",
     "replace_photo",
+    "sync",
     "teach",
     "train",
 ]
@@ -75,6 +80,7 @@ _HOMES = {  # All other names are in `api.results`.
     "index": "api.indexer",
     "remove": "api.additions",
     "replace_photo": "api.additions",
+    "sync": "api.syncer",
     "teach": "api.teacher",
     "train": "api.trainer",
 }

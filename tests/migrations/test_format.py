@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 import pytest
-from helpers import LINKS, client, ids, read_rows, serving, shopify_rows, values
+from helpers import LINKS, client, ids, links_in, serving, shopify_rows, values
 
 from goeswith import InputError, Stylist, backup, index
 from goeswith.catalog.fields import STYLES, WEAR_FIELDS
@@ -183,7 +183,7 @@ def test_its_exported_links_are_still_told_from_the_shops_own(tmp_path):
     live = [row | {LINKS: SHOP_ANSWERS["links"].get(row["Handle"], "")} for row in shopify_rows()]
     shop = index(live, folder, source=folder)
     shop.export(tmp_path / "links.csv", format="shopify", where="price>1000")
-    assert [(r["Handle"], r[LINKS]) for r in read_rows(tmp_path / "links.csv")] == [("tee", "mug")]
+    assert links_in(tmp_path / "links.csv") == {"tee": ["mug"]}
 
 
 def test_a_look_that_was_approved_in_it_outlasts_a_rejection_elsewhere(tmp_path):
@@ -195,10 +195,11 @@ def test_a_look_that_was_approved_in_it_outlasts_a_rejection_elsewhere(tmp_path)
 
 def test_a_look_that_was_approved_in_it_stays_whole_in_links_and_after_an_index(write, tmp_path):
     stylist = Stylist.load(shutil.copytree(SHOP, tmp_path / "shop"))
-    stylist.export(tmp_path / "links.csv", format="shopify")
-    links = {row["Handle"]: row[LINKS] for row in read_rows(tmp_path / "links.csv")}
-    assert links["tee"] == "mug; skirt; sandals"
-    after = index(shopify_rows(), stylist.folder, source=stylist.folder)
+    with pytest.raises(InputError, match="index a fresh export"):
+        stylist.export(tmp_path / "links.csv", format="shopify")
+    after = index(shopify_rows(tee={LINKS: "mug"}), stylist.folder, source=stylist.folder)
+    after.export(tmp_path / "links.csv", format="shopify")
+    assert links_in(tmp_path / "links.csv")["tee"] == ["mug", "skirt", "sandals"]
     after.set_rules(write("r.toml", '[[pin]]\nitem = "tee"\nwith = "tote"'))
     page = served_page(after.product_looks, "tee")["looks"]["tee:black"]
     assert ids(page) == SHOP_ANSWERS["widget"]["tee:black"]

@@ -1,9 +1,11 @@
 """The files that a shop imports."""
 
 import json
+import os
+import time
 
 import pytest
-from helpers import LINKS, PRODUCTS, read_rows, shopify_rows, values, write_rows
+from helpers import LINKS, PRODUCTS, links_in, read_rows, shopify_rows, values, write_rows
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,7 +23,7 @@ def exported(offline, tmp_path):
     def exported(rows, **options):
         shop = index(rows, tmp_path / "shop", source=offline)
         shop.export(tmp_path / "links.csv", format="shopify", **options)
-        return {r["Handle"]: r[LINKS].split("; ") for r in read_rows(tmp_path / "links.csv")}
+        return links_in(tmp_path / "links.csv")
 
     return exported
 
@@ -35,9 +37,13 @@ def imported(links, **changes):
 def test_the_shopify_file_holds_nothing_that_could_do_harm(exported, tmp_path):
     hidden = {"skirt": {"Status": "draft"}, "shorts": {"Variant Inventory Qty": "0"}}
     links = exported(shopify_rows(**hidden))
-    text = (tmp_path / "links.csv").read_bytes().decode()
-    assert text.startswith(f"Handle,Title,{LINKS}\nlinen-shirt,Linen shirt,")
-    assert len(text.splitlines()) == len(links) + 1
+    rows, options = read_rows(tmp_path / "links.csv"), list(shopify_rows()[0])[4:8]
+    assert list(rows[0]) == ["Handle", "Title", *options, "Option3 Name", "Option3 Value", LINKS]
+    assert [[row[name] for name in ("Handle", *options)] for row in rows] == [
+        [row[name] for name in ("Handle", *options)]
+        for row in shopify_rows()
+        if row["Handle"] in links
+    ]
     assert set(links) == set(LINE_OF) - {"skirt", "mug"}
     for handle, partners in links.items():
         assert 0 < len(set(partners)) == len(partners) <= 10
@@ -47,18 +53,39 @@ def test_the_shopify_file_holds_nothing_that_could_do_harm(exported, tmp_path):
 
 def test_the_first_links_are_the_best_look(offline, exported):
     links = exported(shopify_rows())["tee"]
-    look = index(shopify_rows(), source=offline).outfit("tee")[0]["items"]
-    assert {"tee", *links[: len(look) - 1]} == {piece["handle"] for piece in look}
+    page = index(shopify_rows(), source=offline).product_page("tee")
+    look = [card["handle"] for card in page["looks"][page["chosen"]]]
+    assert (links[: len(look)], len(look) > 1) == (look, True)
 
 
 def test_no_correction_reaches_the_shop(offline, tmp_path):
-    title = 'Tee &amp; "more", cotton'
-    shop = index(shopify_rows(tee={"Title": title}, skirt={"Status": "draft"}), source=offline)
+    title, size = 'Tee\xa0&amp; "more", cotton ', "S\xa0 "
+    shop = index(
+        shopify_rows(tee={"Title": title, "Option2 Value": size}, skirt={"Status": "draft"}),
+        source=offline,
+    )
     shop.correct("tee", "top", {"title": "Another title"})
     shop.correct("skirt", fields={"published": "yes"})
     shop.export(tmp_path / "links.csv", format="shopify")
     assert "skirt" not in (tmp_path / "links.csv").read_text()
-    assert {r["Handle"]: r["Title"] for r in read_rows(tmp_path / "links.csv")}["tee"] == title
+    first = next(row for row in read_rows(tmp_path / "links.csv") if row["Handle"] == "tee")
+    assert (first["Title"], first["Option2 Value"]) == (title, size)
+
+
+def test_a_stale_export_is_refused(offline, tmp_path):
+    path = write_rows(tmp_path / "products.csv", shopify_rows())
+    os.utime(path, (0, time.time() - 25 * 3600))
+    with pytest.raises(InputError, match="over 24 hours old"):
+        index(path, source=offline).export(tmp_path / "links.csv", format="shopify")
+
+
+def test_nothing_is_suggested_that_shopify_would_hide(exported):
+    oversold = {"Variant Inventory Qty": "0", "Variant Inventory Policy": "continue"}
+    links = exported(shopify_rows(jeans=oversold, sneakers={"Variant Price": "0.00"}))
+    assert (links["jeans"] != [], {"jeans", "sneakers"} & set().union(*links.values())) == (
+        True,
+        set(),
+    )
 
 
 @pytest.mark.parametrize("title", ["=cmd() cotton t-shirt", "+Size t-shirt", "BlÃ¼ten t-shirt"])
@@ -92,7 +119,7 @@ def test_whichever_export_is_imported_only_the_shops_links_stay(
     def links(rows, source, **options):
         shop = index([row for row in rows if row["Handle"] in small], source=source)
         shop.export(path, format="shopify", **options)
-        return shop, {r["Handle"]: r[LINKS].split("; ") for r in read_rows(path)}
+        return shop, links_in(path)
 
     shop = index(shopify_rows(), source=offline)
     for k in ks:
@@ -141,17 +168,17 @@ WOO = """ID,Type,SKU,Name,Published,In stock?,Regular price,Parent,Cross-sells,A
 """
 
 
-def test_woocommerce_gets_ids_and_cross_sells_for_parents_alone(offline, write, tmp_path):
+def test_woocommerce_gets_ids_skus_and_cross_sells_for_parents_alone(offline, write, tmp_path):
     def exported(cross_sells, text=WOO, **options):
         shop = index(write("woo.csv", text.format(cross_sells)), tmp_path / "shop", source=offline)
         shop.export(tmp_path / "links.csv", format="woocommerce", **options)
-        assert (tmp_path / "links.csv").read_text().startswith("ID,Cross-sells\n")
+        assert (tmp_path / "links.csv").read_text().startswith("ID,SKU,Cross-sells\n11,tee,")
         return {row["ID"]: row["Cross-sells"] for row in read_rows(tmp_path / "links.csv")}
 
-    links = exported(r"cap\,1")
-    assert (set(links), links["11"]) == ({"11", "21", "22", "31"}, r"cap\,1, id:21, id:31")
+    links = exported(r"cap\,1")  # The jeans have no SKU, so their row could become a product.
+    assert (set(links), links["11"]) == ({"11", "22", "31"}, r"cap\,1, id:21, id:31")
     live = WOO  # WooCommerce exports a link by SKU wherever the product has one.
-    for product, cells in (("21", "50,,"), ("22", "cap,1,1,10,,"), ("31", "40,,")):
+    for product, cells in (("22", "cap,1,1,10,,"), ("31", "40,,")):
         live = live.replace(cells, f'{cells}"{links[product].replace("id:11", "tee")}"')
     refreshed = exported(r"cap\,1, id:21, sneakers", live, where="slot!=shoes")
     assert refreshed["11"] == r"cap\,1, id:21"

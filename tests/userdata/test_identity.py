@@ -154,7 +154,9 @@ def test_a_new_handle_keeps_outfits_rules_and_exported_links(write, tmp_path, ca
     before.set_rules(write("r.toml", '[[never]]\nitem = "tee"\nwith = "jeans:blue"'))
     before.export(tmp_path / "links.csv", format="shopify")
     links = {
-        r["Handle"]: r[LINKS].replace("skirt", "midi") for r in read_rows(tmp_path / "links.csv")
+        r["Handle"]: r[LINKS].replace("skirt", "midi")
+        for r in read_rows(tmp_path / "links.csv")
+        if r["Title"]
     }
     live = [row | {LINKS: links.get(row["Handle"], "")} for row in shopify_rows()]
     links = {"skirt": "midi", "jeans": "denim"}

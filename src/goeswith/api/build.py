@@ -33,7 +33,7 @@ from goeswith.shop.product_looks import ProductLooks
 from goeswith.store.contents import Version
 from goeswith.store.destination import Destination, rules_in, rules_to_keep
 from goeswith.store.encoded import EncodedCatalog, Pictures
-from goeswith.userdata.kinds import CORRECTION, OPINION
+from goeswith.userdata.kinds import CORRECTION, OPINION, ORDERS
 from goeswith.userdata.user_data import UserData
 
 
@@ -110,6 +110,7 @@ class Build:
         decided, opinions = user.verdicts(catalog), user.values(OPINION)
         approved = [[keys[row], keys[partner]] for row, partner in decided.chosen]
         approved += [each["items"] for each in opinions if each["liked"]]
+        approved += [look for each in self.own.values(ORDERS) for look in each["items"]]
         rejected = [[keys[r], keys[p]] for r, own in decided.rejected.items() for p in own if r < p]
         return replace(
             user.exports(catalog).removed_from(outfits, catalog.rows_by_product),

@@ -5,7 +5,17 @@ from typing_extensions import TypedDict
 
 from goeswith.evaluation.results import Evaluation
 from goeswith.query.results import *
-from goeswith.shop.results import ProductPage, Queue, Sheet
+from goeswith.shop.results import (
+    Comparison,
+    Earnings,
+    LinkChange,
+    ProductPage,
+    Queue,
+    Rate,
+    Report,
+    Sheet,
+    Synced,
+)
 
 
 class Change(TypedDict):

@@ -35,7 +35,17 @@ app = typer.Typer(
 for command in (
     *(models.demo, models.check, models.train, models.index, items.items, items.correct, items.tag),
     *(queries.recommend, queries.outfit, queries.judge, queries.sketch, queries.pieces),
-    *(queries.score, shop.export, days.wear, days.wash, days.plan, days.place, days.stats),
+    *(
+        queries.score,
+        shop.export,
+        shop.sync,
+        shop.report,
+        days.wear,
+        days.wash,
+        days.plan,
+        days.place,
+        days.stats,
+    ),
     *(wardrobe.capsule, wardrobe.pack, wardrobe.worth, wardrobe.add, wardrobe.remove),
     *(items.cutout, wardrobe.teach, user_data.undo, user_data.backup, models.download),
     *(server.serve, research.evaluate, research.benchmark, models.models),

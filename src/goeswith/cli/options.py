@@ -23,6 +23,9 @@ _OUTFITS = Option(
 OutfitsPath = Annotated[Path, _OUTFITS]
 MaybeOutfits = Annotated[Path | None, _OUTFITS]
 OutFolder = Annotated[Path, Option("--out", metavar="DIR", help="The folder to write.")]
+Orders = Annotated[
+    bool, Option(help="Learn from what was bought together, where that may be read.")
+]
 OutFile = Annotated[Path, Option("--out", metavar="FILE", help="The file to write.")]
 Columns = Annotated[
     Many, Option("--column", metavar="OURS=YOURS", help="Read your column as ours, as in id=sku.")

@@ -5,7 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from goeswith import layout
 from goeswith.cli import options
+from goeswith.errors import InputError
 
 
 def serve(
@@ -39,10 +41,46 @@ def serve(
     public_column: Annotated[
         options.Many, Option(metavar="NAME", help="A further column that --read-only shows.")
     ] = (),
+    count: Annotated[
+        bool, Option("--count", help="Count the widget's views, clicks and adds to cart.")
+    ] = False,
+    compare: Annotated[
+        float,
+        Option(
+            min=0,
+            max=0.5,
+            metavar="SHARE",
+            help="Count, and give this share of views random partners.",
+        ),
+    ] = 0,
+    shop: Annotated[
+        str | None, Option(metavar="URL", help="Sync with this shop, at once and then on a timer.")
+    ] = None,
+    write: Annotated[
+        bool, Option("--write", help="Let each sync write links to the shop.")
+    ] = False,
+    every: Annotated[
+        float, Option(min=0.01, max=1000, metavar="HOURS", help="The time between two syncs.")
+    ] = 6,
+    orders: options.Orders = True,
 ) -> None:
     """Open the styling app and its HTTP API."""
     from goeswith.web.guard import Access
     from goeswith.web.server import serve
+    from goeswith.web.syncing import Schedule
 
-    access = Access("", allow_host, allow_origin, read_only, public_column)
-    serve(folders, host, port, access, list(filter(None, token)), new_token)
+    access, schedule = (
+        Access("", allow_host, allow_origin, read_only, public_column, count, compare),
+        None,
+    )
+    if shop:
+        from goeswith.api.syncer import platform_at
+
+        platform_at(shop)  # It names a wrong address or missing credentials now.
+        if len(folders) > 1 or not layout.is_model_folder(folders[0]):
+            raise InputError("--shop takes one model folder; make it with `goeswith sync` first")
+        flags = ["--write"] * write + ["--no-orders"] * (not orders)
+        schedule = Schedule([f"--shop={shop}", *flags], every)
+    elif write:
+        raise InputError("--write needs --shop URL")
+    serve(folders, host, port, access, list(filter(None, token)), new_token, schedule)

@@ -80,6 +80,16 @@ class Policy(NamedTuple):
     # Product pages.
     most_shown: int = 6  # A whole look, with room for a pin.
     looks_behind_links: int = 4  # Their pieces fill the ten links that Shopify takes.
+    looks_on_a_page: int = 4
+    # Doublings of the product's price by which a partner's may differ for nothing. A coat may cost
+    # twice what a shirt does, and a belt an eighth of a coat.
+    dearer: float = 1
+    cheaper: float = 3
+    price_cost: float = 7  # Points for each further doubling.
+    dearest_extra: float = 14  # Points, so eight times the product's price.
+    most_guests: int = 3  # One for each later look.
+    crowding: float = 0.3  # Spreads by which a page that has a guest must beat an empty one.
+    guest_lag: float = 15  # Points by which a guest's look may trail the first, unless it is good.
 
 
 POLICY = Policy()

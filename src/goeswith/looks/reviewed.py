@@ -102,7 +102,7 @@ def _objection(
             return "is not published"
         is_sold_out = catalog.column("in_stock")[piece] == "false"
         return "is sold out" if is_sold_out else "is left out by a rule or a filter"
-    if request.rotation and request.rotation.is_in_wash[piece]:
+    if request.rotation and request.rotation.is_away[piece]:
         return "is in the wash"
     for other in look:
         if other in rejected and (other == look[0] or not is_approved):

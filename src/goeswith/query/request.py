@@ -13,11 +13,11 @@ from goeswith.query.wish import Wish
 
 @dataclass(frozen=True)
 class Rotation:
-    """What the wear log means for one day. The arrays are by row."""
+    """What the wear log means for one day, or a price for a product's page. Arrays are by row."""
 
     costs: np.ndarray  # In the points of a look's score.
     weight: float  # Of a point, in a ranking.
-    is_in_wash: np.ndarray
+    is_away: np.ndarray  # In the wash, or hidden by the platform.
     recent: Sequence[list[int]] = ()  # Looks that are better not repeated,
     passed: Sequence[list[int]] = ()  # and those that must not be.
 

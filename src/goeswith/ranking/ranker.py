@@ -115,5 +115,5 @@ class Ranker:
         if request.is_wearable:
             allowed = allowed & self.encoded.with_roles(slot, completing(pieces.wear["role"]))
         if request.rotation:
-            allowed = allowed & ~request.rotation.is_in_wash[self.encoded.rows_of[slot]]
+            allowed = allowed & ~request.rotation.is_away[self.encoded.rows_of[slot]]
         return allowed & ~wish.is_excluded[self.encoded.rows_of[slot]] if wish else allowed

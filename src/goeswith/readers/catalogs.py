@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from time import time
 
 from goeswith.catalog.items import ItemTable
 from goeswith.errors import InputError
@@ -57,6 +58,8 @@ def read_catalog(
     else:
         return clean(_plain(table, mapping), folder, is_export=shop is not None)
     headers.rename(table, mapping)
+    if table.listings:
+        table.listings.exported = source.stat().st_mtime if isinstance(source, Path) else time()
     return clean(table, folder, is_export=True)
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from goeswith import extras
-from goeswith.catalog.listings import Listings
+from goeswith.catalog.listings import Listings, Offer
 from goeswith.catalog.problems import Problem
 from goeswith.errors import InputError, TooLargeError
 
@@ -56,6 +56,11 @@ class Table:
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     listings: Listings | None = None
+    offers: dict[str, list[Offer]] = field(default_factory=dict)  # By an item's id.
+    untidied: dict[int, Row] = field(default_factory=dict)  # The cells whose spaces were changed.
+
+    def as_written(self, number: int, row: Row, name: str) -> str:
+        return self.untidied.get(number, {}).get(name) or row.get(name, "")
 
     def cells(self, name: str) -> list[str]:
         return [row.get(name, "") for _, row in self.rows]
@@ -279,6 +284,9 @@ def _from_cells(path: Source, header: NumberedCells, body: Iterable[NumberedCell
             message = "it has more cells than the header, so it is not read"
             table.report(number, f"{message}; put quotation marks around text with the separator")
         elif cells != written and not _NO_DATA.fullmatch(" ".join(filter(None, cells))):
+            if cells != raw:
+                both = zip(names, raw, cells, strict=False)
+                table.untidied[number] = {n: r for n, r, c in both if type(r) is str and r != c}
             cells += [""] * (len(names) - len(cells))
             row = dict(zip(names, cells, strict=False))
             row.pop("", None)

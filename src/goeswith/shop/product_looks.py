@@ -1,6 +1,7 @@
 """The look that a product's page shows. The widget, the review and the exports all ask here."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -10,7 +11,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from goeswith.attributes.roles import lacks_a_base
-from goeswith.catalog.slots import OTHER
+from goeswith.catalog.slots import CORE, OTHER
+from goeswith.errors import InputError
 from goeswith.hardware import in_processes
 from goeswith.looks.outfits import complete
 from goeswith.looks.policy import POLICY
@@ -18,9 +20,10 @@ from goeswith.looks.reviewed import GONE, Fitted, fitted, led_by, name_of, rated
 from goeswith.looks.score import RatedLook
 from goeswith.progress import track
 from goeswith.query.filters import Audience
-from goeswith.query.request import PLAIN, Request
+from goeswith.query.request import PLAIN, Request, Rotation
 from goeswith.ranking.ranker import Ranker
 from goeswith.rules.sides import RuleSides
+from goeswith.shop.exposure import Exposure
 from goeswith.userdata.verdicts import Page, Verdicts
 
 MOST_REMEMBERED = 100_000
@@ -46,12 +49,26 @@ class ProductLooks:
         self.decided = ranker.decided
         self.on_sale = ranker.eligibility.on_offer(self.request.where)
         self.is_wearable = ranker.encoded.described & (ranker.encoded.embeddings.slot != OTHER)
+        self._is_extra = ~np.isin(ranker.encoded.embeddings.slot, CORE)
+        self.is_withheld = np.zeros(len(self.catalog), bool)
+        self._forget()
+
+    def _forget(self) -> None:
+        self.exposure = Exposure(self.ranker, self.listed & self.is_wearable, self.on_sale)
         self.shown = lru_cache(MOST_REMEMBERED)(self._shown)
+        self.on_page = lru_cache(MOST_REMEMBERED)(self._on_page)
 
     def deciding(self, decided: Verdicts) -> "ProductLooks":
         other = copy(self)
         other.ranker, other.decided = self.ranker.deciding(decided), decided
-        other.shown = lru_cache(MOST_REMEMBERED)(other._shown)
+        other._forget()
+        return other
+
+    def among(self, is_offered: Sequence[object]) -> "ProductLooks":
+        """With no partners but these rows."""
+        other, kept = copy(self), np.array(list(map(bool, is_offered)), bool)
+        other.on_sale, other.is_withheld = self.on_sale & kept, ~kept
+        other._forget()
         return other
 
     def colors(self, rows: list[int]) -> list[int]:
@@ -114,16 +131,42 @@ class ProductLooks:
         return Fitted(found.partners, [e for e in found.left_out if e[0] in own or e[0] == GONE])
 
     def _made(self, row: int, count: int) -> list[RatedLook]:
+        """The best one, those with the page's guests, and then the next best."""
+        guests = self.exposure.guests(row) if count > 1 else []
+        if not (best := self._best(row, count)):
+            return []
+        found, request = best[:1], self._request_for(row)
+        least = max(min(POLICY.good, best[0].score - POLICY.guest_lag), POLICY.poor)
+        for guest in guests:
+            if not any(guest in look.pieces.rows for look in found):
+                given = self.ranker.maker.of_rows([row, guest])
+                with suppress(InputError):  # A rule about whole looks may part them.
+                    found += [
+                        e for e in complete(self.ranker, given, request, 1) if e.score >= least
+                    ]
+        others = {frozenset(look.pieces.rows): look for look in (*found, *best)}
+        return list(others.values())[:count]
+
+    def _request_for(self, row: int) -> Request:
+        costs, weight = self.exposure.steering(row)
+        # A look needs shoes at any price, but it can do without a coat.
+        is_needless = (costs > POLICY.dearest_extra) & self._is_extra & (not self.pinned(row))
+        return replace(
+            self.request, rotation=Rotation(costs, weight, self.is_withheld | is_needless)
+        )
+
+    def _best(self, row: int, count: int) -> list[RatedLook]:
         """Those that are good, or that a pin asked for, and have some other piece."""
         if not self.is_wearable[row]:
             return []
         piece, pinned = self.ranker.maker.of_rows([row]), set(self.pinned(row))
+        request = self._request_for(row)
 
         def is_good(look: RatedLook) -> bool:
             return look.score >= POLICY.poor or not pinned.isdisjoint(look.pieces.rows)
 
         def made(without: tuple[int, ...]) -> list[RatedLook]:
-            looks = complete(self.ranker, piece, replace(self.request, without=without), count)
+            looks = complete(self.ranker, piece, replace(request, without=without), count)
             return [look for look in looks if len(look.pieces) > 1]
 
         looks, without = made(()), tuple[int, ...]()
@@ -151,7 +194,7 @@ class ProductLooks:
             worn = [row for look in looks for row in look.pieces.rows]
             pinned = [partner for row in colors for partner in self._shown_pins(row, worn)]
             rows = self._distinct(colors[0], pinned + worn)
-        return [row for row in rows if not self._is_barred(colors, row)]
+        return [row for row in rows if not (self.is_withheld[row] or self._is_barred(colors, row))]
 
     def _is_barred(self, colors: list[int], partner: int) -> bool:
         """A link cannot name a colour, so a no to one of them holds, unless another is approved."""
@@ -180,7 +223,7 @@ class ProductLooks:
             found = self._fitted(row, page)
             partners = found.partners
             if not page.is_approved:
-                partners = refilled(self.ranker, row, found, self.request)
+                partners = refilled(self.ranker, row, found, self._request_for(row))
             look = rated(self.ranker, row, partners)
             return PageLook(partners, look.score if look else None)
         looks = self._made(row, 1)
@@ -191,6 +234,32 @@ class ProductLooks:
             worn = fitted(self.ranker, row, pieces, self.request, False).partners
         partners = self._distinct(row, [each for each in pinned if each in worn] + worn)
         return PageLook(partners[: POLICY.most_shown], looks[0].score if looks else None)
+
+    def _on_page(self, row: int) -> list[list[int]]:
+        """The partners in each look of a page."""
+        looks = [] if self.is_approved(row) else self.looks(row, POLICY.looks_on_a_page)[1:]
+        later = (self._distinct(row, look.pieces.rows)[: POLICY.most_shown] for look in looks)
+        first = self.shown(row).partners
+        return (
+            list({frozenset(own): own for own in (first, *later) if own}.values()) if first else []
+        )
+
+    def side_by_side(self, row: int, looks: list[list[int]]) -> list[int]:
+        """Each look's first partner, and then the others."""
+        leading = [look[0] for look in looks]
+        return self._distinct(row, [*leading, *chain(*looks)])[: POLICY.most_shown]
+
+    def by_chance(self, row: int, draw: np.random.Generator) -> list[list[int]]:
+        """Its page with any allowed piece of the same slot in each place, to compare ours with."""
+        ranker, piece = self.ranker, self.ranker.maker.of_rows([row])
+
+        def other(partner: int) -> int:
+            slot = int(ranker.encoded.embeddings.slot[partner])
+            rows = ranker.encoded.rows_of[slot][ranker.allowed(piece, self.request, slot)]
+            return int(draw.choice(rows)) if len(rows) else partner
+
+        looks = (self._distinct(row, list(map(other, look))) for look in self.on_page(row))
+        return list(filter(None, looks))
 
     def _distinct(self, own: int, rows: list[int]) -> list[int]:
         products = self.catalog.products

@@ -143,6 +143,15 @@ GARMENT = Kind(
 EXPORT = Kind(
     "export", "record of exported links", {"product": str, "links": [[str]]}, lambda v: v["product"]
 )
+SYNCED = Kind(  # By the platform's own ids. See `Links`.
+    "synced",
+    "record of synced links",
+    {"shop": str, "id": str} | {name: [str] for name in ("ours", "declined", "before", "replaced")},
+    lambda value: [value["shop"], value["id"]],
+    lambda value: value.get("sent", 0) is None or _fits(value.get("sent"), [str]),
+)
+LAST_SYNC = Kind("last sync", "result of a sync", {"shop": str, "time": str}, lambda value: "")
+ORDERS = Kind("orders", "list of what was bought together", {"items": [[str]]}, lambda value: "")
 GONE = Kind(  # A piece of a saved, worn or planned look that has left the catalogue.
     "gone",
     "description of a piece that has gone",
@@ -163,7 +172,7 @@ KINDS = {
     kind.name: kind
     for kind in (
         *(CORRECTION, DECISION, PAGE, OPINION, LOOK, WORN, PLANNED, WASH, PLACE),
-        *(GARMENT, PHOTO, EXPORT, GONE, KNOWN, NOTE),
+        *(GARMENT, PHOTO, EXPORT, SYNCED, LAST_SYNC, ORDERS, GONE, KNOWN, NOTE),
     )
 }
 

@@ -15,7 +15,7 @@ from goeswith.userdata.saved_looks import SavedLooks
 from goeswith.userdata.verdicts import Verdicts
 
 # What a model takes along to another folder. Saved looks, the wear log and photos do not go.
-_CARRIED = (CORRECTION, DECISION, PAGE, OPINION, EXPORT, NOTE)
+_CARRIED = (CORRECTION, DECISION, PAGE, OPINION, EXPORT, kinds.SYNCED, NOTE)
 ADOPTED = "adopted"  # The topic of a note, so that what was taken back here does not come again.
 LINKS_SEEN = {"topic": "links", "text": "Shopify's export has had complementary products"}
 

@@ -19,12 +19,14 @@ from goeswith import __version__
 from goeswith.errors import ConflictError, InputError, NotFoundError, TooLargeError
 from goeswith.pages.html import render
 from goeswith.web import catalogue, days, looks, shop, undo, wardrobe
+from goeswith.web.counter import EventCounter
 from goeswith.web.guard import Access, Guard, cookie_name, refusal
 from goeswith.web.lanes import Lanes
 from goeswith.web.lessons import Teaching
 from goeswith.web.live import Live
 from goeswith.web.parameters import UNDO_HEADER
 from goeswith.web.queries import Styling
+from goeswith.web.syncing import Schedule, Syncing
 
 STATIC = Path(__file__).parent / "static"
 # Windows reads these from its registry, which may call a script plain text.
@@ -38,25 +40,30 @@ MEDIA_TYPES = {
 LONGEST_WARM_UP, SIGNED_IN = 15, 400 * 86400  # Seconds.
 
 
-def create_app(folder: Path, access: Access) -> FastAPI:
+def create_app(folder: Path, access: Access, schedule: Schedule | None = None) -> FastAPI:
     live = Live(folder, access)
     lanes, teaching = Lanes(), Teaching(live)
-    styling = Styling(live, lanes)
+    styling, counter = Styling(live, lanes), EventCounter(live, access)
+    syncing = Syncing(folder, schedule)
 
     @asynccontextmanager
     async def watching(app: FastAPI) -> AsyncIterator[None]:
         stop = threading.Event()
-        threading.Thread(target=live.watch, args=[stop], daemon=True).start()
+        for each in (live, counter, syncing):
+            threading.Thread(target=each.watch, args=[stop], daemon=True).start()
         warming = asyncio.create_task(styling.warm_up())
         yield
         teaching.stop()
         stop.set()
+        syncing.stop()
+        counter.write()
         # Python aborts if it exits while a thread runs an encoder. A download can be left.
         await asyncio.wait([warming], timeout=LONGEST_WARM_UP)
         warming.cancel()
 
     app = shell(access, watching)
     app.state.live, app.state.lanes, app.state.teaching = live, lanes, teaching
+    app.state.counter = counter
     for routes in (styling, catalogue, looks, wardrobe, days, shop, undo):
         app.include_router(routes.router)
     return app

@@ -63,8 +63,11 @@ class Access:
     origins: Sequence[str] = ()
     read_only: bool = False
     public_columns: Sequence[str] = ()
+    counts: bool = False  # The widget's events.
+    random_share: float = 0  # Of the widget's page views, which get random partners.
 
     def __post_init__(self) -> None:
+        self.counts |= self.random_share > 0
         if self.public_columns and not self.read_only:
             raise InputError("--public-column needs --read-only; without it, nothing is private")
         self.public_columns = list(map(column_name, self.public_columns))

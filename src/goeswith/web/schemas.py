@@ -133,6 +133,18 @@ class Tags(Request):
     remove: Shorts = []
 
 
+Arm = Literal["ours", "compared", "random"]
+
+
+class Event(Request):
+    product: Short
+    kind: Literal["view", "click", "add", "later add"] = Field(
+        description="Each of the first three is sent once for a page view."
+    )
+    arm: Arm
+    item: Annotated[list[Short], Field(max_length=8)] = Field([], description="The added partners.")
+
+
 class Worn(Request):
     items: Annotated[Shorts, Field(min_length=1)]
     date: Date = None

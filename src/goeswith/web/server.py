@@ -15,6 +15,7 @@ from goeswith.errors import InputError
 from goeswith.web.app import create_app
 from goeswith.web.guard import Access, is_loopback
 from goeswith.web.household import Household, names_of
+from goeswith.web.syncing import Schedule
 from goeswith.web.tokens import tokens_for
 
 log = logging.getLogger(__name__)
@@ -23,7 +24,13 @@ _HOME_NETWORKS = tuple(map(ip_network, ("192.168.0.0/16", "10.0.0.0/8")))  # Lik
 
 
 def serve(
-    folders: Sequence[Path], host: str, port: int, access: Access, given: Sequence[str], anew: bool
+    folders: Sequence[Path],
+    host: str,
+    port: int,
+    access: Access,
+    given: Sequence[str],
+    anew: bool,
+    schedule: Schedule | None = None,
 ) -> None:
     """`given` are the folders' tokens, if the user chose them."""
     if len({folder.resolve() for folder in folders}) < len(folders):
@@ -36,7 +43,10 @@ def serve(
         start_wardrobe(folder)
         log.info("Started a new wardrobe in %s. Add your clothes in the app.", folder)
     served = list(zip(folders, names_of(folders) if is_shared else [""], tokens, strict=True))
-    apps = {name: create_app(folder, replace(access, token=own)) for folder, name, own in served}
+    apps = {
+        name: create_app(folder, replace(access, token=own), schedule)
+        for folder, name, own in served
+    }
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     listener = socket.create_server((host, port), family=family, backlog=1024)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

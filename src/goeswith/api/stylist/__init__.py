@@ -107,6 +107,7 @@ class Stylist(OpenModel):
     saved_count, saved_outfits = user_looks.saved_count, user_looks.saved_outfits
     delete_look, like, opinions = user_looks.delete_look, user_looks.like, user_looks.opinions
     decide, export, product_page = shop.decide, shop.export, shop.product_page
+    report, counted, store_counts = shop.report, shop.counted, shop.store_counts
     review_queue, review_sheet = shop.review_queue, shop.review_sheet
     undo, history = changes.undo, changes.history
     score, embeddings, evaluate = measures.score, measures.embeddings, measures.evaluate

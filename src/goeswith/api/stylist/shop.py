@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from goeswith.api.arguments import as_path, as_text, as_texts, as_whole_number
 from goeswith.api.queries import Texts, request_of
 from goeswith.api.results import Change, Coverage
@@ -10,10 +12,12 @@ from goeswith.api.stylist.changes import changing, label_of, rows_named
 from goeswith.errors import InputError
 from goeswith.looks.score import prohibitions
 from goeswith.shop.decisions import Deciding, Decision
-from goeswith.shop.results import ProductPage, Queue, Sheet
+from goeswith.shop.results import ProductPage, Queue, Report, Sheet
+from goeswith.userdata.kinds import LAST_SYNC
 
 if TYPE_CHECKING:
     from goeswith.api.stylist import Stylist
+    from goeswith.shop.counts import Tally
 
 
 def export(
@@ -89,10 +93,46 @@ def decide(
     return change
 
 
-def product_page(self: "Stylist", product: str) -> ProductPage:
+def product_page(self: "Stylist", product: str, is_random: bool = False) -> ProductPage:
     from goeswith.shop.widget import served_page
 
-    return served_page(self.product_looks, product)
+    return served_page(self.product_looks, product, is_random)
+
+
+def report(self: "Stylist", days: int = 30) -> Report:
+    """Tell how often the widget was seen, clicked and added from, on each product's page.
+
+    Args:
+        days: The latest days to count, up to 180.
+    """
+    from goeswith.shop import counts
+
+    period = as_whole_number("days", days, 1, counts.KEPT_DAYS)
+    with self.user.database.reading() as records:
+        found = counts.report(records, self.encoded.catalog, period)
+        for last in records.values(LAST_SYNC):
+            found["last_sync"] = last
+    return found
+
+
+def counted(self: "Stylist", product: str, kind: str, added: list[str]) -> tuple[str, list[float]]:
+    # One of the widget's events: its product's key and its counts. Prices are never the sender's.
+    from goeswith.shop.counts import KINDS
+    from goeswith.shop.widget import named_row
+
+    looks, prices = self.product_looks, self.encoded.columns["price"].numbers
+    value = np.nansum([prices[named_row(looks, each)] for each in set(added)]) * kind.endswith(
+        "add"
+    )
+    key = looks.catalog.product_keys[named_row(looks, product)]
+    return key, [*(kind == each for each in KINDS), float(value)]
+
+
+def store_counts(self: "Stylist", tally: "Tally") -> None:
+    from goeswith.shop.counts import store
+
+    with self.user.database.writing() as records:
+        store(records, tally)
 
 
 def review_queue(self: "Stylist", offset: int, limit: int) -> Queue:

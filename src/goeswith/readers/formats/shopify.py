@@ -28,6 +28,7 @@ _METAFIELDS = {
     "material": ("shopify_fabric", "shopify_footwear_material", "custom_material", "custom_fabric"),
     "pairs": ("shopify_discovery_product_recommendation_complementary_products",),
 }
+OPTION_CELLS = [f"option{number}_{part}" for number in "123" for part in ("name", "value")]
 Products = dict[str, list[tuple[int, Row]]]  # Numbered rows, by handle.
 
 
@@ -43,11 +44,17 @@ def items(table: Table, inventory: Inventory | None = None) -> Table:
             "it holds no quantities, so everything counts as in stock. A shop with several "
             "locations has its stock in the inventory export; add --inventory FILE",
         )
+    if table.has(FROM_JSON):
+        table.notes.append(
+            "products.json is one page of a shop, with 30 products or at most 250. "
+            "If there are more, use its CSV export, or `goeswith sync`."
+        )
     products: Products = {}
     for number, row in table.rows:
         products.setdefault(handle_of(row), []).append((number, row))
     items = fold_sizes(table, _variants(table, products, inventory))
-    return replace(items, listings=_listings(table, products))
+    listings = _listings(table, products, inventory)
+    return replace(items, listings=replace(listings, offers=items.offers))
 
 
 def _head(rows: list[tuple[int, Row]]) -> tuple[int, Row]:
@@ -55,16 +62,33 @@ def _head(rows: list[tuple[int, Row]]) -> tuple[int, Row]:
     return next((each for each in rows if each[1].get("title")), rows[0])
 
 
+def _sold(rows: list[tuple[int, Row]]) -> list[tuple[int, Row]]:
+    """Its variants. Other rows only add a photo."""
+    return [each for each in rows if first(each[1], *_VARIANT_CELLS)] or [_head(rows)]
+
+
+def _is_free(row: Row) -> bool:
+    price = first(row, "variant_price", "price")
+    return bool(price) and not re.search("[1-9]", price)
+
+
 def _is_live(table: Table, number: int, head: Row) -> bool:
     cells = first(head, "status"), first(head, "published", "published_on_online_store")
     return all(flag(table, number, cell) for cell in cells)
 
 
-def _listings(table: Table, products: Products) -> Listings:
+def _listings(table: Table, products: Products, inventory: Inventory | None) -> Listings:
     listings = {}
     for handle, rows in products.items():
         number, head = _head(rows)
-        listings[handle] = Listing(handle, head.get("title", ""), _is_live(table, number, head), {})
+        sold = _sold(rows)
+        is_shown = head.get("gift_card", "").lower() != "true" and any(
+            _in_stock(table, *each, inventory, may_oversell=False) and not _is_free(each[1])
+            for each in sold
+        )
+        restated = [[table.as_written(*each, name) for name in OPTION_CELLS] for each in sold]
+        title, is_live = table.as_written(number, head, "title"), _is_live(table, number, head)
+        listings[handle] = Listing(handle, title, is_live, {}, is_shown, restated)
     for _, handle, partner in complementary_products(table):
         listings[handle].links[partner] = partner
     # products.json has no metafields.
@@ -95,8 +119,8 @@ def _variants(table: Table, products: Products, inventory: Inventory | None) -> 
         shared = _product_cells(head, metafields) | {"image": next(filter(None, photos), "")}
         published = _is_live(table, head_number, head)
         names = {n: head.get(f"option{n}_name") or f"option {n}" for n in "123"}
-        sold = [each for each in rows if first(each[1], *_VARIANT_CELLS)] or [(head_number, head)]
-        for number, row in sold:
+        for number, row in _sold(rows):
+            variant_id = first(row, "variant_id")
             yield Variant(
                 number,
                 handle,
@@ -106,7 +130,9 @@ def _variants(table: Table, products: Products, inventory: Inventory | None) -> 
                 shared | {"price": first(row, "variant_price", "price")},
                 {name: row.get(f"option{n}_value", "") for n, name in names.items()},
                 first(row, "variant_image", "variant_image_url"),
-                first(row, "variant_id"),
+                variant_id,
+                variant_id * variant_id.isdigit(),
+                f"variant={variant_id}" * variant_id.isdigit(),
             )
 
 
@@ -132,16 +158,20 @@ def _is_counted(row: Row) -> bool:
     return bool(first(row, "variant_inventory_tracker", "inventory_tracker"))
 
 
-def _in_stock(table: Table, number: int, row: Row, inventory: Inventory | None) -> bool:
+def _in_stock(
+    table: Table, number: int, row: Row, inventory: Inventory | None, may_oversell: bool = True
+) -> bool:
     if not _is_counted(row):
         return True
     policy = first(row, "variant_inventory_policy", "continue_selling_when_out_of_stock").lower()
-    if policy == "continue" or (policy != "deny" and flag(table, number, policy, default=False)):
+    goes_on = policy == "continue" or (policy != "deny" and flag(table, number, policy, False))
+    if goes_on and may_oversell:
         return True
     if inventory is not None:
         if (found := inventory.has_stock(row)) is not None:
             return found
         if not first(row, *_QUANTITY):
-            table.report(number, "the inventory lacks this variant, so it counts as sold out")
+            if not goes_on:
+                table.report(number, "the inventory lacks this variant, so it counts as sold out")
             return False
     return flag(table, number, first(row, *_QUANTITY))

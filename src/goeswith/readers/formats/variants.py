@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,6 +10,7 @@ from itertools import islice, product
 
 from goeswith.catalog import sizes, values
 from goeswith.catalog.items import LIST_SEPARATOR, PLATFORM_IDS
+from goeswith.catalog.listings import Offer
 from goeswith.catalog.wearers import CHILD
 from goeswith.catalog.words import words
 from goeswith.errors import InputError
@@ -49,6 +50,8 @@ class Variant:
     options: Row  # By name.
     own_photo: str = ""  # It stands before the product's photo in `cells`.
     platform_id: str = ""  # It outlives a new handle, colour name or SKU.
+    cart_id: str = ""
+    query: str = ""  # See `Offer`.
 
 
 def first(row: Row, *names: str) -> str:
@@ -127,20 +130,33 @@ def fold_sizes(table: Table, variants: Iterable[Variant], kept: Sequence[str] = 
     mark = values.decimal_mark(v.cells.get("price", "") for own in products.values() for v in own)
     has_ids = any(each.platform_id for own in products.values() for each in own)
     names = list(dict.fromkeys([*COLUMNS, *kept, *[PLATFORM_IDS] * has_ids]))
-    rows = [
-        (own[0].row, _folded(own, names, mark) | {"id": item_id})
-        for each in products.values()
-        for item_id, own in _items_of(each).items()
-    ]
-    return replace(table, headers={name: name for name in names}, rows=rows)
+    items = [pair for each in products.values() for pair in _items_of(each).items()]
+    rows = [(own[0].row, _folded(own, names, mark) | {"id": item_id}) for item_id, own in items]
+    offers = {item_id: found for item_id, own in items if (found := _offers(own, mark))}
+    return replace(table, headers={name: name for name in names}, rows=rows, offers=offers)
+
+
+def _amount(variant: Variant, mark: str | None) -> float | None:
+    try:
+        return values.number(variant.cells.get("price", ""), mark)
+    except InputError:  # Reported with its row when the catalogue is cleaned.
+        return None
+
+
+def _offers(variants: list[Variant], mark: str | None) -> list[Offer]:
+    """A product whose sizes all have one id is sold in one size, whatever it lists."""
+    sold = [v for v in variants if v.in_stock and v.published and (v.cart_id or v.query)]
+    ids = Counter(each.cart_id for each in sold)
+    found = (
+        Offer(v.cart_id, v.cells["size"] * (ids[v.cart_id] == 1), _amount(v, mark), v.query)
+        for v in sold
+    )
+    return list({each.id: each for each in found}.values())
 
 
 def _folded(variants: list[Variant], names: list[str], mark: str | None) -> Row:
     def amount(variant: Variant) -> float:
-        try:
-            return values.number(variant.cells.get("price", ""), mark)
-        except InputError:  # Reported with its row when the catalogue is cleaned.
-            return float("inf")
+        return float("inf") if (own := _amount(variant, mark)) is None else own
 
     def listed(cells: Iterable[str]) -> str:
         return LIST_SEPARATOR.join(dict.fromkeys(filter(None, cells)))

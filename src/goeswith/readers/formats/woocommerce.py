@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from urllib.parse import urlencode
 
 from goeswith.catalog import values
 from goeswith.catalog.listings import WOOCOMMERCE, Listing, Listings
@@ -16,6 +17,7 @@ from goeswith.readers.formats.variants import (
     flag,
     fold_sizes,
     role_of,
+    slug,
 )
 from goeswith.readers.formats.woocommerce_headers import in_english, is_translated
 from goeswith.readers.output import without_guard
@@ -33,7 +35,8 @@ def recognises(table: Table) -> bool:
 
 def items(table: Table) -> Table:
     table = _in_english(table)
-    return replace(fold_sizes(table, _variants(table)), listings=_listings(table))
+    items = fold_sizes(table, _variants(table))
+    return replace(items, listings=replace(_listings(table), offers=items.offers))
 
 
 def cross_sells(table: Table) -> Iterator[tuple[int, str, str]]:
@@ -64,6 +67,8 @@ def _listings(table: Table) -> Listings:
             row.get("name", ""),
             _is_live(table, number, row),
             _links(row, by_reference),
+            row.get("visibility_in_catalog", "").lower() != "search",
+            [[table.as_written(number, row, "sku")]],
         )
         for number, row in table.rows
         if row["id"].isdigit() and "variation" not in words(row["type"])
@@ -145,7 +150,23 @@ def _variants(table: Table) -> Iterator[Variant]:
                     options,
                     _photo(listing),
                     listing["id"] if listing is not product else "",
+                    listing["id"] * _is_sold_by_id(product, listing),
+                    _query(options) * (listing is not product),
                 )
+
+
+def _is_sold_by_id(product: Row, listing: Row) -> bool:
+    """A variation in any size needs that said too, and an external product is sold elsewhere."""
+    if listing is product:
+        return listing["id"].isdigit() and "simple" in words(product["type"])
+    return listing["id"].isdigit() and all(_attributes(listing).values())
+
+
+def _query(options: Row) -> str:
+    """An export does not tell a shared attribute's name from a product's own, so both are given."""
+    own = {slug(n): v for n, v in options.items() if role_of(n, frozenset([v])) != "size"}
+    shared = {f"attribute_pa_{name}": slug(value) for name, value in own.items()}
+    return urlencode(shared | {f"attribute_{name}": value for name, value in own.items()})
 
 
 def _photo(row: Row) -> str:

@@ -15,13 +15,14 @@ import { capsule } from "./views/capsule.js";
 import { look } from "./views/look.js";
 import { matches } from "./views/matches.js";
 import { pack } from "./views/pack.js";
+import { report } from "./views/report.js";
 import { review } from "./views/review.js";
 import { saved } from "./views/saved.js";
 import { stats } from "./views/stats.js";
 import { today } from "./views/today.js";
 import { week } from "./views/week.js";
 
-const VIEWS = new Map(Object.entries({ "": browse, match: matches, look, looks: saved, review, today, week, calendar, stats, pack, capsule, add }));
+const VIEWS = new Map(Object.entries({ "": browse, match: matches, look, looks: saved, review, report, today, week, calendar, stats, pack, capsule, add }));
 const POLL = 3000;
 const WARDROBE = location.pathname.split("/").at(-2); // One of several has a path of its own.
 const NAME = [WARDROBE, "goeswith"].filter(Boolean).join(" · ");
@@ -39,7 +40,7 @@ async function loadCatalog() {
   byId("read-only").hidden = !catalog.read_only;
   for (const link of document.querySelectorAll("nav .private")) link.toggleAttribute("hidden", catalog.read_only);
   byId("wardrobe").textContent = catalog.is_wardrobe ? WARDROBE ?? "" : "";
-  byId("review").hidden = catalog.read_only || catalog.is_wardrobe;
+  for (const name of ["review", "report"]) byId(name).hidden = catalog.read_only || catalog.is_wardrobe;
   document.body.style.setProperty("--aspect", String(Math.min(Math.max(catalog.aspect, 0.7), 1)));
 }
 

@@ -1,0 +1,1 @@
+"""Reading a shop through its own API, and writing links back to it."""

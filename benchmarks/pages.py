@@ -20,7 +20,7 @@ SCRIPTS = Path(__file__).parent.parent / "scripts"
 sys.path.append(str(SCRIPTS))
 from labels import looks  # noqa: E402
 
-PAGES = 40
+PAGES, SEED = 60, 1
 SHOWN = """
 import json, sys, goeswith
 catalog = goeswith.Catalog.read(sys.argv[1])
@@ -54,8 +54,8 @@ def draw_sheets(other: Path) -> None:
             ]
             figures = {"shown": len(products[0]) / len(products[1]), "dearest": np.mean(dearest)}
             report(shop=shop, by=maker, **figures)
-            draw = random.Random(0)
-            for row in draw.sample(sorted(pages), PAGES):
+            draw = random.Random(SEED)
+            for row in draw.sample(sorted(pages), min(PAGES, len(pages))):
                 chosen = {"first": pages[row][:1], "later": pages[row][1:]}
                 for place, own in ((name, own) for name, own in chosen.items() if own):
                     pieces = [items[each] for each in (int(row), *draw.choice(own))]

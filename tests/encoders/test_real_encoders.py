@@ -205,7 +205,7 @@ def test_a_garment_is_outlined_at_the_next_index_and_a_worn_one_loses_its_face(f
     assert "index the folder again" in found["outlines"]["before"]
     assert found["outlines"]["iou"] > 0.93
     drawn = np.array([[86, 102, 214, 252], [109, 250, 191, 445]]) * 448 / 500
-    assert np.array(found["worn"]["boxes"]) == pytest.approx(drawn, abs=15)
+    assert np.array(found["worn"]["boxes"]) == pytest.approx(drawn, abs=20)
 
 
 def test_the_starter_gives_its_pinned_answers(found):

@@ -48,7 +48,7 @@ def everywhere(shop, item, slot, folder):
             r["candidate"] for r in read_rows(folder / "matches.csv") if r["query"] == item
         ],
         "looks": [r[slot] for r in read_rows(folder / "looks.csv") if r["query"] == item],
-        "shopify": [*links.values()][2].split("; "),
+        "shopify": [*links.values()][-1].split("; "),
         "widget": ids(page["looks"][item]),
     }
     named = {where: [each.split(":")[0] for each in own] for where, own in found.items()}

@@ -88,8 +88,9 @@ class Lifetime(RuleBasedStateMachine):
         return [each for each in GARMENTS if product(each) not in self.away]
 
     def page(self, garment):
-        cards = served_page(self.stylist.product_looks, self.id(garment))["looks"]
-        return [self.garment(each) for each in ids(cards[self.id(garment)])]
+        page = served_page(self.stylist.product_looks, own := self.id(garment))
+        look = page["looks"][own][: 1 if page["several"] else None]  # The rest are alternatives.
+        return [self.garment(each) for each in ids(look)]
 
     def seen(self):
         return self.stylist.version, self.stylist.items(), list(map(self.page, self.present()))

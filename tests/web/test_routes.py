@@ -203,7 +203,7 @@ def test_a_token_guards_everything_but_the_apps_own_files(trained):
 
 
 def test_an_address_beyond_loopback_always_gets_a_token(trained, monkeypatch):
-    def stop(folder, access):
+    def stop(folder, access, schedule):
         raise InputError(f"token of {len(access.token)}")  # Before any socket is opened.
 
     monkeypatch.setattr(server, "create_app", stop)

@@ -89,7 +89,7 @@ class Policy(NamedTuple):
     dearest_extra: float = 14  # Points, so eight times the product's price.
     most_guests: int = 3  # One for each later look.
     crowding: float = 0.3  # Spreads by which a page that has a guest must beat an empty one.
-    guest_lag: float = 15  # Points by which a guest's look may trail the first, unless it is good.
+    guest_lag: float = 10  # Points by which a guest's look may trail the first.
 
 
 POLICY = Policy()

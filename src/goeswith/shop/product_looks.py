@@ -43,7 +43,12 @@ class ProductLooks:
         self.ranker, self.catalog = ranker, ranker.encoded.catalog
         where = (*request.where, *[Audience.CUSTOMERS] * is_for_customers)
         self.request = replace(
-            request, where=where, may_be_partial=True, is_bulk=True, is_steered=True
+            request,
+            where=where,
+            may_be_partial=True,
+            is_bulk=True,
+            is_steered=True,
+            is_varied=False,
         )
         self.listed = self.catalog.public if is_for_customers else self.catalog.published
         self.decided = ranker.decided
@@ -136,7 +141,7 @@ class ProductLooks:
         if not (best := self._best(row, count)):
             return []
         found, request = best[:1], self._request_for(row)
-        least = max(min(POLICY.good, best[0].score - POLICY.guest_lag), POLICY.poor)
+        least = max(best[0].score - POLICY.guest_lag, POLICY.poor)
         for guest in guests:
             if not any(guest in look.pieces.rows for look in found):
                 given = self.ranker.maker.of_rows([row, guest])

@@ -1,7 +1,7 @@
 """`sync` of 10,000 products against the tests' mock shops: `python benchmarks/sync.py DATA`.
 
-The shop is made of Polyvore's titles, each in two sizes. Shopify's mock restores 100 points a second,
-as a standard plan does. A mock shares the machine, and its own time is counted too.
+The shop is made of Polyvore's titles, each in two sizes. Shopify's mock restores 100 points a
+second, as a standard plan does. A mock shares the machine, and its own time is counted too.
 """
 
 import csv

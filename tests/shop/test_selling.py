@@ -57,6 +57,8 @@ def test_a_piece_and_a_whole_look_reach_the_cart_and_are_counted(platform, synce
     expect(status).to_have_text("Choose a size first.")
     for each in cards.get_by_role("combobox").all():
         each.select_option(index=1)
+    for name in ("Look 1", "Look 2"):
+        page.get_by_role("button", name=name).click()
     page.get_by_role("button", name="Add the whole look").click()
     expect(status).to_have_text("Added to your cart.")
     known = {own["id"]: (product, own) for _, product, own in platform.variants()}

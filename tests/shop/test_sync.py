@@ -65,6 +65,21 @@ def test_what_the_platform_would_hide_goes_and_the_shop_s_edits_stay(platform, s
     assert {n: own for n, own in platform.links.items() if own} == {tee: [mug]}
 
 
+def test_of_a_removal_and_an_approval_the_later_one_holds(platform, synced):
+    def name(number):
+        return platform.products[number]["handle"] if isinstance(platform, Shopify) else str(number)
+
+    sync(synced, platform.address, write=True)
+    partner = platform.links[tee := platform.number["tee"]].pop(0)
+    sync(synced, platform.address, write=True)
+    Stylist.load(synced).decide(name(tee), approve=name(partner))
+    sync(synced, platform.address, write=True)
+    platform.links[tee].remove(partner)
+    for _ in range(2):
+        sync(synced, platform.address, write=True)
+        assert partner not in platform.links[tee]
+
+
 def test_an_edit_meanwhile_a_refusal_and_a_lost_answer_lose_nothing(platform, synced, cli):
     tee, mug, jeans = (platform.number[each] for each in ("tee", "mug", "jeans"))
     platform.before_write = once(lambda: platform.links[tee].append(mug))

@@ -107,7 +107,9 @@ def _garments_in(
     if not (worn and (pieces := [piece for piece in worn.outfit if slot in (None, piece.slot)])):
         return [(content, "" if slot is None else SLOTS[slot])]
     cut_outs = worn.cut_outs(pieces, KEPT_SIDE)
-    found = dict(zip((SLOTS[piece.slot] for piece in pieces), cut_outs, strict=True))
+    found = dict(
+        zip((SLOTS[piece.slot] for piece in pieces), worn.kept(pieces, KEPT_SIDE), strict=True)
+    )
     if shreds := list(compress(found, ~are_recognisable(worn, pieces, cut_outs))):
         names = " and ".join(f"the {name}" for name in shreds)
         notes.append(f"Too little shows of {names}; add a closer photo of each garment.")

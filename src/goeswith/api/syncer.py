@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from contextlib import closing, suppress
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -69,17 +69,14 @@ def sync(
         with FileLock(locks / digest(str(path.resolve())), 0), closing(platform.connection.client):
             contents = _read(platform)
             if restore:
-                changes = Changes(
-                    platform,
-                    contents,
-                    (stylist := Stylist.load(path)).user,
-                    stylist.encoded.catalog,
-                )
-                changes.restore()
+                stylist = Stylist.load(path)
             else:
                 stylist = _indexed(path, contents, hosts, accept_shrinking)
                 stylist = _taught(stylist, path, platform.orders() if orders else None)
-                changes = Changes(platform, contents, stylist.user, stylist.encoded.catalog)
+            changes = Changes(platform, contents, stylist.user, stylist.product_looks)
+            if restore:
+                changes.restore()
+            else:
                 changes.link(_partners(stylist), count)
             result = changes.write() if write else changes.result()
     except Timeout as error:
@@ -87,7 +84,7 @@ def sync(
     except InputError as error:
         _note(path, address.host, {"error": str(error)})
         raise
-    _note(path, address.host, {n: len(v) if isinstance(v, list) else v for n, v in result.items()})
+    _note(path, address.host, {n: len(v) if isinstance(v, Sized) else v for n, v in result.items()})
     return result
 
 
@@ -146,9 +143,9 @@ def _indexed(folder: Path, contents: Contents, hosts: list[str], may_shrink: boo
                 f"only {len(kept):,} of the {len(before):,} live products in {folder} are live in "
                 "this shop, so nothing was changed; if that is right, add --accept-shrinking"
             )
-    stylist = index(catalog, folder, source=folder if held else None, photo_hosts=hosts)
+    index(catalog, folder, source=folder if held else None, photo_hosts=hosts)
     seen.put(key, versions.current(folder).encode())
-    return stylist
+    return Stylist.load(folder)
 
 
 def _taught(stylist: Stylist, folder: Path, orders: list[list[str]] | None) -> Stylist:
@@ -159,11 +156,12 @@ def _taught(stylist: Stylist, folder: Path, orders: list[list[str]] | None) -> S
         records.put(ORDERS, looks)
     log.info("Orders that could be worn together: %s", f"{len(looks['items']):,}")
     try:
-        return teach(folder)
+        teach(folder)
     except BaseException:
         with stylist.user.database.writing() as records:  # So that the next sync tries again.
             records.delete(ORDERS, looks)
         raise
+    return Stylist.load(folder)
 
 
 def _partners(stylist: Stylist) -> dict[str, list[str]]:

@@ -2,13 +2,16 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
 import goeswith
 from goeswith.cli import options
 from goeswith.cli.output import print_json, print_table, printable, shortened
+
+if TYPE_CHECKING:
+    from goeswith.api.results import LinkChange
 
 log = logging.getLogger(__name__)
 LISTED = 20
@@ -73,26 +76,33 @@ def sync(
         photo_hosts=photo_host,
     )
     changes = found["changes"]
+
+    def named(*handles: str) -> str:
+        return ", ".join(found["titles"].get(each) or each for each in handles)
+
+    def cells(change: "LinkChange") -> list[str]:
+        gains, loses = named(*change["added"]), named(*change["removed"])
+        own = named(change["product"]), gains or "a new order" * (not loses), loses
+        return [shortened(each, 50) for each in own]
+
     if as_json:
         print_json(found)
     elif changes:
-        cells = (
-            (c["product"], *(shortened(", ".join(own), 60) for own in (c["added"], c["removed"])))
-            for c in changes[:LISTED]
-        )
-        print_table(("product", "gains", "loses"), cells)
+        print_table(("product", "gains", "loses"), map(cells, changes[:LISTED]))
         if changes[LISTED:]:
             log.info("And %s more, which --json lists.", f"{len(changes) - LISTED:,}")
     for handle in found["edited"]:
         log.warning(
-            "%s: its links were edited meanwhile, so it waits for the next sync.", printable(handle)
+            "%s: its links were edited meanwhile, so it waits for the next sync.",
+            printable(named(handle)),
         )
     for each in found["failed"]:
         log.warning(
-            "%s", printable(f"{each['product']}: the shop refused its links: {each['cause']}")
+            "%s",
+            printable(f"{named(each['product'])}: the shop refused its links: {each['cause']}"),
         )
     said = (
-        f"Wrote the links of {len(changes):,}."
+        f"{'Put back' if restore else 'Wrote'} the links of {len(changes):,}."
         if write
         else f"The links of {len(changes):,} would change; add --write to write them."
     )
@@ -116,7 +126,8 @@ def report(
         print_json(found)
         return
     if last := found.get("last_sync"):
-        what = "wrote" if last.get("is_written") else "found new links for"
+        what = "put back the links of" if last.get("is_restored") else "wrote the links of"
+        what = what if last.get("is_written") else "would have changed the links of"
         outcome = (
             f"failed: {last['error']}"
             if "error" in last
@@ -128,7 +139,7 @@ def report(
         return
     rows = [
         ("all products", found["total"]),
-        *((e["product"], e) for e in found["products"][:LISTED]),
+        *((e["title"] or e["product"], e) for e in found["products"][:LISTED]),
     ]
     _print_earnings("page", rows)
     if comparison := found["comparison"]:

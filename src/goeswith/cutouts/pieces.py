@@ -28,6 +28,7 @@ CONFUSED = (
 DOUBT, SAME_COLOR = 0.15, 30
 SLIVER = 0.6  # Of the largest piece, for one that the frame cuts off.
 PADDING = 0.08
+IN_ONE_PART = 0.8  # Of a piece that is whole.
 
 Box = tuple[float, float, float, float]  # Left, top, right and bottom, from 0 to 1.
 
@@ -159,6 +160,15 @@ def cut_out(photo: Image.Image, piece: WornPiece) -> Image.Image:
     mask = Image.fromarray(255 * piece.mask.astype(np.uint8))
     white = Image.new("RGB", crop.size, "white")
     return _padded(Image.composite(crop, white, mask.resize(crop.size, Image.Resampling.BICUBIC)))
+
+
+def as_kept(photo: Image.Image, piece: WornPiece) -> Image.Image:
+    """An open jacket cut out is two strips, so what is in parts is cropped from the shoulders."""
+    if piece.slot == SHOES or main_parts(piece.mask, 1).sum() > IN_ONE_PART * piece.mask.sum():
+        return cut_out(photo, piece)
+    (left, top, right, bottom), rows = piece.box, piece.mask.sum(1)
+    top += (bottom - top) * (rows >= rows.max() / 2).argmax() / len(rows) * (piece.slot != BAG)
+    return photo.crop(in_pixels((left, top, right, bottom), photo.size))
 
 
 def surroundings(photo: Image.Image, piece: WornPiece) -> Image.Image:

@@ -10,6 +10,7 @@ from goeswith.cutouts import segmenter
 from goeswith.cutouts.pieces import (
     WornPiece,
     are_an_outfit,
+    as_kept,
     cut_out,
     pieces_in,
     shown,
@@ -52,6 +53,11 @@ class WornPhoto:
     def cut_outs(self, pieces: list[WornPiece], side: int = photos.THUMBNAIL_SIDE) -> list[bytes]:
         photo = photos.decode(self.content, side)
         return [photos.encode(cut_out(photo, piece), "JPEG") for piece in pieces]
+
+    def kept(self, pieces: list[WornPiece], side: int) -> list[bytes]:
+        """As they are added to a wardrobe."""
+        photo = photos.decode(self.content, side)
+        return [photos.encode(as_kept(photo, piece), "JPEG") for piece in pieces]
 
     def vectors_of(
         self, pieces: list[WornPiece], cut_outs: list[bytes]

@@ -116,7 +116,7 @@ def against(part: str, given: Traits, match: Traits) -> str:
             return f"{ours} and {theirs} do not mix"
         case "color" if given.color and match.color and given.color != match.color:
             is_mild = given.color in NEUTRALS or match.color in NEUTRALS
-            return "" if is_mild else f"{match.does('fight')} {given.name}"
+            return "" if is_mild else f"{match.color} fights {given.color}"
         case "pattern" if given.pattern and match.pattern:
             return "two prints compete"
     return "a rule lowers it" if part == "boost" else ""

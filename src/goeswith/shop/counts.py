@@ -45,6 +45,8 @@ def report(records: Records, catalog: ItemTable, days: int) -> Report:
         by_product[key] += [counts] * (arm != RANDOM)
 
     def named(key: str) -> tuple[str, str]:
+        if not key:
+            return "", "carts"
         own = catalog.product_heirs(key)
         return (catalog.products[own[0]], catalog.column("title")[own[0]]) if own else (key, "")
 

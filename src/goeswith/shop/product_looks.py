@@ -188,6 +188,14 @@ class ProductLooks:
         piece = self.ranker.maker.of_rows([row])
         return self.ranker.pinned(piece, self.request, POLICY.looks_behind_links)
 
+    def chosen_for(self, product: str) -> list[str]:
+        """The products that were approved for it, or pinned to it."""
+        rows = self.catalog.rows_by_product.get(product, [])
+        pages = (
+            self.shown(r).partners for r in rows if r in self.decided.pages and self.is_approved(r)
+        )
+        return [self.catalog.products[each] for each in chain(*map(self.pinned, rows), *pages)]
+
     def partners(self, colors: list[int]) -> list[int]:
         """For a product in any colour: its approved look, or else its pins and its looks."""
         if approved := list(filter(self.is_approved, colors)):

@@ -109,10 +109,15 @@ class Failure(TypedDict):
 
 
 class Synced(TypedDict):
-    """`changes` were made only if `is_written`. `edited` products were left as they are."""
+    """`changes` were made only if `is_written`. `edited` products were left as they are.
+
+    `titles` are those of the products that are named, by handle.
+    """
 
     products: int
+    titles: dict[str, str]
     is_written: bool
+    is_restored: bool
     changes: list[LinkChange]
     edited: list[str]
     failed: list[Failure]

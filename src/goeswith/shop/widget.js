@@ -118,8 +118,9 @@
 
   async function posted(address, body, headers) {
     const response = await fetch(address, { method: "POST", headers: { "Content-Type": "application/json", ...headers }, body: JSON.stringify(body) });
-    if (!response.ok) throw new Error(`${response.status} from ${response.url}`);
-    return response;
+    if (response.ok) return response;
+    const { description, message } = await response.json().catch(() => ({})); // It names what is sold out.
+    throw Object.assign(new Error(`${response.status} from ${response.url}`), { said: description ?? message });
   }
 
   // Each tells `onAdded` of what has reached the cart, since WooCommerce takes one piece at a time.
@@ -151,11 +152,13 @@
     /** @type {string | null} */
     #shown = null;
     #arm = ""; // Whose partners this page view gets, if the server counts.
-    #reference = ""; // The product that its events are about.
+    #reference = ""; // The product that its events are about. A cart has none.
+    #inSight = [];
+    #chosenSizes = new Map(); // By product, so that they outlast another look or colour.
     #told = new Set();
     #root = this.attachShadow({ mode: "open" });
     #content = el("div", {});
-    #sight = new IntersectionObserver((entries) => entries.some(({ isIntersecting }) => isIntersecting) && this.#tell("view"));
+    #sight = new IntersectionObserver((entries) => entries.some(({ isIntersecting }) => isIntersecting) && this.#tell("view", this.#inSight));
     // Themes set their inputs from a click on a swatch, often without an event.
     #follow = () => this.#shown && setTimeout(() => this.#update(), 50);
 
@@ -223,13 +226,13 @@
     // Each product's best partner comes before any product's second, and none that is in the cart.
     async #ofCart(references) {
       const pages = [];
-      for (const reference of references.slice(0, MOST_IN_CART)) pages.push(await this.#page(reference).then((page) => ({ ...page, reference }), () => null));
+      for (const reference of references.slice(0, MOST_IN_CART)) pages.push(await this.#page(reference).catch(() => null));
       const known = pages.filter(Boolean);
       const inCart = new Set([...references, ...known.flatMap(({ choices }) => choices.map(({ id }) => id))]);
       const ranked = known.flatMap(({ looks, more, chosen }) => [...looks[chosen], ...more[chosen].flat()].map((card, rank) => ({ card, rank })));
       const cards = ranked.sort((a, b) => a.rank - b.rank).map(({ card }) => card).filter(({ id, handle }) => !inCart.has(id) && !inCart.has(handle));
       const distinct = cards.filter((card, at) => cards.findIndex(({ handle }) => handle === card.handle) === at);
-      return { key: references.join(), reference: known[0]?.reference, platform: known[0]?.platform, looks: [distinct.slice(0, MOST_CARDS)] };
+      return { key: references.join(), reference: "", platform: known[0]?.platform, looks: [distinct.slice(0, MOST_CARDS)] };
     }
 
     async #update() {
@@ -258,10 +261,10 @@
         button.onclick = () => this.#add(CARTS[offer.platform], pieces(), button, status);
         return button;
       };
-      const pieces = offer.looks[at].map((card) => ({ card, ...this.#sizes(card.sizes, `${this.#word("size-label")}, ${card.title}`) }));
+      const pieces = offer.looks[at].map((card) => ({ card, ...this.#sizes(card.handle, card.sizes, `${this.#word("size-label")}, ${card.title}`) }));
       const cards = pieces.map((piece) => el("li", { part: "card" }, this.#card(piece.card),
         piece.sizes.length > 0 && el("div", { class: "row" }, piece.list, adder("add", this.#word("add-label"), () => [piece]))));
-      const own = offer.own && this.#sizes(offer.own.sizes, this.#word("own-label"), this.#word("own-label"));
+      const own = offer.own && this.#sizes(offer.reference, offer.own.sizes, this.#word("own-label"), this.#word("own-label"));
       const isWhole = own && [own, ...pieces].every(({ sizes }) => sizes.length > 0);
       const withOwn = () => {
         const [chosen] = own.list?.value === "" ? chosenAmong(own.sizes.map(({ name }) => name)).sort((a, b) => b.length - a.length) : [];
@@ -282,14 +285,19 @@
         offer.looks.length > 1 && el("div", { part: "tabs", class: "row" }, ...offer.looks.map(tab)), list,
         isWhole && el("div", { part: "whole", class: "row" }, own.list, adder("add-all", this.#word("all-label"), withOwn)),
         pieces.some(({ sizes }) => sizes.length > 0) && status));
+      this.#inSight = offer.looks[at].map(({ id }) => id);
       this.#sight.observe(list);
     }
 
     // No size is chosen for the shopper, even if only one is left.
-    #sizes(sizes = [], label = "", prompt = this.#word("size-label")) {
+    #sizes(product, sizes = [], label = "", prompt = this.#word("size-label")) {
       const hasPrices = new Set(sizes.map(({ price }) => price)).size > 1;
       const option = ({ id, name, price }) => el("option", { value: id }, name + (hasPrices && price !== null ? ` · ${this.#money(price)}` : ""));
       const list = sizes.some(({ name }) => name) ? el("select", { part: "size", "aria-label": label }, el("option", { value: "" }, prompt), ...sizes.map(option)) : null;
+      if (list) {
+        list.value = sizes.find(({ name }) => name === this.#chosenSizes.get(product))?.id ?? "";
+        list.onchange = () => this.#chosenSizes.set(product, sizes.find(({ id }) => id === list.value)?.name);
+      }
       return { sizes, list };
     }
 
@@ -306,7 +314,8 @@
       } catch (error) {
         console.warn("goeswith:", error.message);
         const lost = pieces[added.length].card;
-        status.textContent = added.length > 0 && lost ? `${lost.title}: ${this.#word("failed-label")}` : this.#word("failed-label");
+        const said = typeof error.said === "string" ? error.said.replace(/<[^>]*>|&quot;/g, "") : "";
+        status.textContent = `${added.length > 0 && lost ? `${lost.title}: ` : ""}${this.#word("failed-label")} ${said}`.trim();
       }
       button.disabled = false;
       if (added.length > 0) this.#tell("add", added.flatMap(({ card }) => card?.id ?? []), added.map(({ size }) => size.id));

@@ -146,7 +146,8 @@ EXPORT = Kind(
 SYNCED = Kind(  # By the platform's own ids. See `Links`.
     "synced",
     "record of synced links",
-    {"shop": str, "id": str} | {name: [str] for name in ("ours", "declined", "before", "replaced")},
+    {"shop": str, "id": str}
+    | {name: [str] for name in ("ours", "declined", "vetoed", "before", "replaced")},
     lambda value: [value["shop"], value["id"]],
     lambda value: value.get("sent", 0) is None or _fits(value.get("sent"), [str]),
 )

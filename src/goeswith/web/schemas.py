@@ -137,7 +137,7 @@ Arm = Literal["ours", "compared", "random"]
 
 
 class Event(Request):
-    product: Short
+    product: Short = Field("", description="Empty for a cart's several products.")
     kind: Literal["view", "click", "add", "later add"] = Field(
         description="Each of the first three is sent once for a page view."
     )

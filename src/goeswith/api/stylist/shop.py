@@ -124,7 +124,7 @@ def counted(self: "Stylist", product: str, kind: str, added: list[str]) -> tuple
     value = np.nansum([prices[named_row(looks, each)] for each in set(added)]) * kind.endswith(
         "add"
     )
-    key = looks.catalog.product_keys[named_row(looks, product)]
+    key = looks.catalog.product_keys[named_row(looks, product)] if product else ""
     return key, [*(kind == each for each in KINDS), float(value)]
 
 

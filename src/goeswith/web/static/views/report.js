@@ -10,17 +10,17 @@ const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const rate = ({ count, share, low, high }) =>
   el("td", null, `${count.toLocaleString()} · ${percent(share)} `, el("span", { class: "quiet" }, `${percent(low)} to ${percent(high)}`));
 
-const table = (first, rows) => el("table", { class: "figures" },
+const table = (first, rows) => el("div", { class: "scrolling" }, el("table", { class: "figures" },
   el("tr", null, [first, "Views", "Clicks", "Adds to cart", "Value added"].map((name) => el("th", { scope: "col" }, name))),
   rows.map(([name, own]) => el("tr", null, el("th", { scope: "row" }, name), el("td", null, own.views.toLocaleString()),
-    rate(own.clicks), rate(own.adds), el("td", null, own.value.toFixed(2)))));
+    rate(own.clicks), rate(own.adds), el("td", null, own.value.toFixed(2))))));
 
 function lastSync(last) {
   if (!last) return el("p", { class: "quiet" }, "This shop has not been synced.");
   const when = `${last.shop}, ${new Date(last.time).toLocaleString()}`;
   if (last.error) return warning(`${when}: the sync failed, since ${last.error}.`);
   return [el("p", null, `${when}: read ${counted(last.products, "product")}. `,
-    last.is_written ? `Wrote the links of ${last.changes}.` : `The links of ${last.changes} would change. Nothing was written.`),
+    last.is_written ? `${last.is_restored ? "Put back" : "Wrote"} the links of ${last.changes}.` : `The links of ${last.changes} would change. Nothing was written.`),
   last.edited > 0 && el("p", null, `Left ${counted(last.edited, "product")} for the next sync, since the links were edited meanwhile.`),
   last.failed > 0 && warning(`The shop refused the links of ${counted(last.failed, "product")}.`)];
 }

@@ -11,9 +11,9 @@ const rate = ({ count, share, low, high }) =>
   el("td", null, `${count.toLocaleString()} · ${percent(share)} `, el("span", { class: "quiet" }, `${percent(low)} to ${percent(high)}`));
 
 const table = (first, rows) => el("div", { class: "scrolling" }, el("table", { class: "figures" },
-  el("tr", null, [first, "Views", "Clicks", "Adds to cart", "Value added"].map((name) => el("th", { scope: "col" }, name))),
+  el("tr", null, [first, "Views", "Clicks", "Adds to cart", "Value"].map((name) => el("th", { scope: "col" }, name))),
   rows.map(([name, own]) => el("tr", null, el("th", { scope: "row" }, name), el("td", null, own.views.toLocaleString()),
-    rate(own.clicks), rate(own.adds), el("td", null, own.value.toFixed(2))))));
+    rate(own.clicks), rate(own.adds), el("td", null, Math.round(own.value).toLocaleString())))));
 
 function lastSync(last) {
   if (!last) return el("p", { class: "quiet" }, "This shop has not been synced.");

@@ -64,7 +64,7 @@ export async function today(params) {
     occasionForm(occasion, hand.understood, "Or say it: “a June wedding”", credit(hand.understood), backToForecast),
     (params.has("color") || params.has("price")) && el("p", { class: "quiet" }, "The colour and price filters do not apply here."),
     hand.refusal || hand.looks.length > 0 ? warnings(hand.refusal, hand.notes)
-      : message("No look for that", el("p", null, [...hand.notes, "A look needs a top and a bottom, or a dress."].join(" ")),
+      : message("No look for that", el("p", null, hand.notes.join(" ")),
           !catalog.read_only && el("a", { class: "button", href: "#/add" }, "Add garments")),
     el("div", { class: "looks three" }, hand.looks.map((look) => lookCard(look, known, null, hand.words, wearButton(look.items, worn)))),
     hand.looks.length > 0 && [el("div", { class: "pages" }, hand.hasOthers ? el("button", { id: "others", onclick: others }, "Other ideas")

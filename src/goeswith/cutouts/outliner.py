@@ -14,7 +14,7 @@ from goeswith.encoders.activation import softmax
 NETWORK = Path(__file__).with_name("outliner.onnx")
 SIDE = 320  # Of the square that it reads, which is 32 pixels for each of the encoder's patches.
 PARTS = GARMENT, UPPER_PART, LOWER_PART = range(3)  # The last two are of somebody's clothes.
-MOST_DOUBT = 0.1  # The share of the garment that the network expects to get wrong.
+MOST_DOUBT = 0.08  # The share of the garment that the network expects to get wrong.
 LEAST_AREA = 0.01  # Of the photo.
 FRAGMENT, SPECK = 0.08, 0.001  # Of the largest part of the garment, and of the backdrop.
 BLUR, EDGE = 1.2, (0.55, 0.87)  # The edge lies a little inside, so that no rim of backdrop is kept.

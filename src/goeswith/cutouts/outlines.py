@@ -16,11 +16,13 @@ from goeswith.cutouts import outliner, segmenter
 from goeswith.cutouts.outliner import GARMENT, LOWER_PART, MOST_DOUBT, UPPER_PART, outlines_in
 from goeswith.cutouts.worn_piece import are_of_somebody
 from goeswith.encoders import choice
+from goeswith.encoders.activation import softmax
 from goeswith.encoders.base import Glance
 from goeswith.progress import for_each
 from goeswith.readers import photos
 from goeswith.readers.photo_set import PhotoSet
 
+IN_DOUBT, SURE = 1, 0.97  # Within these odds of somebody, only labels of this belief count.
 TURNS = "turns"
 UNSURE = b"?"  # An empty one has not been looked for.
 
@@ -69,19 +71,22 @@ def _drawn(glance: Glance) -> bytes:
     patches = segmenter.joined(glance.states)
     photo = photos.decode(glance.photo, photos.THUMBNAIL_SIDE)
     photo.thumbnail((photos.THUMBNAIL_SIDE,) * 2)
-    # A whole photo's vector can miss somebody, and can take a shop's shoe for them.
-    tries = (_worn, _flat) if segmenter.shows_somebody(glance.vector[None])[0] else (_flat, _worn)
-    return next(filter(None, (each(photo, patches) for each in tries)), UNSURE)
+    # A whole photo's vector can miss somebody, and can take a shirt on a bed for them.
+    odds = segmenter.odds_of_somebody(glance.vector[None])[0]
+    worn = _worn(photo, patches, SURE * (odds < IN_DOUBT)) if odds > -IN_DOUBT else b""
+    return worn or _flat(photo, patches) or UNSURE
 
 
 def _flat(photo: Image.Image, patches: np.ndarray) -> bytes:
     [(alpha, doubt)], turns = outlines_in(photo, patches, [GARMENT])
     (about := PngInfo()).add_text(TURNS, str(turns))
-    return photos.encode(alpha, "PNG", pnginfo=about, compress_level=3) * (doubt < MOST_DOUBT)
+    return photos.encode(alpha, "PNG", pnginfo=about, compress_level=1) * (doubt < MOST_DOUBT)
 
 
-def _worn(photo: Image.Image, patches: np.ndarray) -> bytes:
-    if not are_of_somebody(labels := segmenter.logits(patches).argmax(2).astype(np.uint8)):
+def _worn(photo: Image.Image, patches: np.ndarray, least_belief: float) -> bytes:
+    beliefs = softmax(segmenter.logits(patches))
+    labels = beliefs.argmax(2).astype(np.uint8)
+    if not are_of_somebody(labels * (beliefs.max(2) > least_belief)):
         return b""
     worn, _ = outlines_in(photo, patches, (UPPER_PART, LOWER_PART))
     bands = [own if doubt < MOST_DOUBT else Image.new("L", own.size) for own, doubt in worn]

@@ -20,6 +20,7 @@ class Cutout(NamedTuple):
     picture: Image.Image  # In RGBA, and framed as the photo is.
     is_outlined: bool  # Or else it is a rectangle: a crop, or the whole photo.
     turns: int = 0
+    is_worn: bool = False
 
     def close(self) -> Image.Image:
         """Upright, and with nothing around it."""
@@ -40,7 +41,7 @@ def cutout_of(thumbnail: bytes, outline: bytes, slot: int) -> Cutout | None:
         upper, lower, labels = np.asarray(alpha).transpose(2, 0, 1)
         if (own := whole_piece(upper, lower, labels, slot)) is not None:
             alpha = Image.fromarray(own)
-            return Cutout(_masked(_without_fringe(photo, alpha), alpha), True)
+            return Cutout(_masked(_without_fringe(photo, alpha), alpha), True, is_worn=True)
         box = crop_of(labels, slot)
         return box and Cutout(
             _masked(photo, rounded(photo.size, in_pixels(box, photo.size))), False

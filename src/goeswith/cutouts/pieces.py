@@ -85,7 +85,9 @@ def _size(photo: Image.Image, side: int) -> tuple[int, int]:
 def main_parts(mask: np.ndarray, least: float) -> np.ndarray:
     from scipy import ndimage
 
-    parts = ndimage.label(mask)[0]
+    parts, count = ndimage.label(mask)
+    if count < 2:
+        return mask
     sizes = np.bincount(parts.ravel(), mask.ravel())
     return mask & (sizes >= least * sizes.max())[parts]
 

@@ -24,7 +24,12 @@ Grid = tuple[int, int]
 
 def shows_somebody(vectors: np.ndarray) -> np.ndarray:
     """By whole photos' vectors, so that a flat garment costs nothing more."""
-    return vectors.any(1) & (_head().linear(vectors.astype(np.float32), "somebody")[:, 0] > 0)
+    return vectors.any(1) & (odds_of_somebody(vectors) > 0)
+
+
+def odds_of_somebody(vectors: np.ndarray) -> np.ndarray:
+    """As logits."""
+    return _head().linear(vectors.astype(np.float32), "somebody")[:, 0]
 
 
 def grid_for(photo: Image.Image, grids: tuple[Grid, ...]) -> Grid:

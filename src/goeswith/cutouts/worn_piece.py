@@ -4,7 +4,7 @@ import numpy as np
 
 from goeswith.catalog.slots import BAG, BOTTOM, DRESS, OUTERWEAR, SHOES, TOP
 from goeswith.cutouts.pieces import Box, box_of
-from goeswith.cutouts.segmenter import SKIN
+from goeswith.cutouts.segmenter import BACKDROP, SKIN
 
 UPPER = (TOP, OUTERWEAR, DRESS)
 # The labels that a slot's piece may have been given. The first group that is there counts.
@@ -20,8 +20,10 @@ LEAST_CLOTHES, LEAST_PIECE, TRACE = 0.04, 0.02, 0.003  # Shares of the photo.
 # Shares of a piece's widest row, or its longest column.
 STRAY, SHOULDERS = 0.2, 0.42
 MARGIN = 0.03
-# Shares of a piece: what the outline must have of it, and what skin or hair may cross or part.
-COVERED, CROSSED, PARTED = 0.7, 0.025, 0.12
+# Shares of a piece: what its outline must have of it, what skin or hair may cross or part, and
+# what may belong to the other half of the body.
+COVERED, CROSSED, PARTED, STRAYED = 0.7, 0.025, 0.12, 0.08
+HIPS = 0.45
 
 
 def are_of_somebody(labels: np.ndarray) -> bool:
@@ -43,11 +45,14 @@ def whole_piece(
         return None  # It may be a jumpsuit, or a dress over trousers.
     mask = alpha > 127
     hidden = np.isin(labels, (SKIN, BAG + 1)) & ~mask
-    # A hand is too small for the labels. Only a sleeve has backdrop under it.
-    crossed = ((~mask if slot == BOTTOM else hidden) & _between(mask, 0)).sum()
-    parted = (hidden & _between(mask, 1)).sum()
-    is_whole = crossed < CROSSED * mask.sum() and parted < PARTED * mask.sum()
-    return alpha if is_whole and mask[labelled].mean() > COVERED else None
+    # A hand is too small for the labels, so any gap counts where there is no backdrop to see.
+    is_hip = np.cumsum(mask.sum(1))[:, None] < HIPS * mask.sum()
+    gaps = ~mask & (is_hip if slot == BOTTOM else labels != BACKDROP)
+    crossed, parted = (gaps & _between(mask, 0)).sum(), (hidden & _between(mask, 1)).sum()
+    strayed = (mask & np.isin(labels, np.add(UPPER if slot == BOTTOM else BOTTOM, 1))).sum()
+    faults = np.array([crossed, parted, strayed]) / max(mask.sum(), 1)
+    is_whole = (faults < (CROSSED, PARTED, STRAYED)).all() and mask[labelled].mean() > COVERED
+    return alpha if is_whole else None
 
 
 def _between(mask: np.ndarray, axis: int) -> np.ndarray:

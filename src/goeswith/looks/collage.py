@@ -25,7 +25,7 @@ def laid_out(look: Pieces, theme: str) -> Image.Image:
     shown = [cutout_at(look, at) or _card(look, at) for at in order]
     pictures = [each.close() for each in shown]
     shapes = [
-        Shape(slots[at], picture.getchannel("A"), each.is_outlined)
+        Shape(slots[at], picture.getchannel("A"), each.is_outlined, each.is_worn)
         for at, picture, each in zip(order, pictures, shown, strict=True)
     ]
     frame = frame_of(found := places(shapes))

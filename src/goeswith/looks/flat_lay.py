@@ -11,6 +11,7 @@ from goeswith.cutouts.worn_piece import UPPER
 
 ASPECT = 0.8  # Of the table.
 CELL, REACH = 2.5, 160  # The table is searched in cells, this many a side.
+ON_A_BODY, AROUND = 0.85, 1.2  # A worn piece is narrower than a flat one, and a photo wider.
 WAIST = 0.15  # The share of a bottom's length that its width is taken from.
 
 
@@ -37,6 +38,7 @@ class Shape(NamedTuple):
     slot: int
     alpha: Image.Image
     is_outlined: bool
+    is_worn: bool = False
 
 
 class Place(NamedTuple):
@@ -81,7 +83,9 @@ def _size(shape: Shape) -> tuple[float, float]:
         girth = rows[: max(round(WAIST * height), 1)].max()
     else:
         girth = rows.mean() if shape.slot in UPPER else rows.sum() ** 0.5
+    girth /= 1 if shape.is_outlined else AROUND
     scale = min(build.girth / max(girth, 1), build.longest[0] / width, build.longest[1] / height)
+    scale *= ON_A_BODY if shape.is_worn and shape.slot in UPPER else 1
     return scale * width, scale * height
 
 

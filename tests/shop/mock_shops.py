@@ -19,6 +19,7 @@ from itertools import count
 from urllib.parse import parse_qsl, urlsplit
 
 import graphql
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 PACKAGE, VERSION = "@shopify/dev-mcp@1.16.0", "2026-10"
@@ -29,10 +30,11 @@ SECRET = "s3cr3t-of-the-shop"
 def schema():
     """None without npm, which fetches it once."""
     folder = user_cache_path("goeswith-tests", ensure_exists=True)
-    if not list(folder.glob("*.tgz")):
-        if not (npm := shutil.which("npm")):
-            return None
-        subprocess.run([npm, "pack", "--silent", PACKAGE], cwd=folder, check=True)
+    with FileLock(folder / "lock"):
+        if not list(folder.glob("*.tgz")):
+            if not (npm := shutil.which("npm")):
+                return None
+            subprocess.run([npm, "pack", "--silent", PACKAGE], cwd=folder, check=True)
     with tarfile.open(next(folder.glob("*.tgz"))) as archive:
         stored = archive.extractfile(f"package/dist/data/admin_{VERSION}.json.gz").read()
     return graphql.build_client_schema(json.loads(gzip.decompress(stored))["data"], True)

@@ -64,9 +64,9 @@ for kind, out in (("matches", "matches.csv"), ("looks", "looks.csv"), ("widget",
     assert Path(out).stat().st_size
 with open("products.csv", "w", newline="") as file:
     names = ["red wool sweater", "blue jeans", "black skirt", "white sneakers"]
-    csv.writer(file).writerows(
-        [["Handle", "Title", "Variant Price"], *([name.split()[-1], name, 9] for name in names)]
-    )
+    header = ["Handle", "Title", "Option1 Name", "Option1 Value", "Variant Price"]
+    rows = ([name.split()[-1], name, "Size", "M", 9] for name in names)
+    csv.writer(file).writerows([header, *rows])
 run("index", "products.csv", "--out", "shopify")
 run("export", "shopify", "--format", "shopify", "--out", "links.csv")
 assert "jeans" in Path("links.csv").read_text()

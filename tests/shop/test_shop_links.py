@@ -274,3 +274,10 @@ def test_an_export_that_has_lost_its_column_of_links_is_refused(exported, caplog
         with pytest.raises(InputError, match=r"would erase.*column of complementary products"):
             exported(bare)
     assert exported(imported({"tee": ["mug"]}))["tee"][0] == "mug"
+
+
+def test_an_export_with_no_options_is_refused_and_not_written_empty(exported, tmp_path):
+    rows = [{"Handle": h, "Title": title, "Variant Price": "9"} for h, title, *_ in PRODUCTS]
+    with pytest.raises(InputError, match="no product can be written safely"):
+        exported(rows)
+    assert not (tmp_path / "links.csv").exists()

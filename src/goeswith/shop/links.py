@@ -130,11 +130,16 @@ def write_links(
             written[handle] = new
             shown = (catalog.named(each)[:1] for each in (*linked, *new))
             suggested[looks.colors(catalog.rows_by_product[handle])[0]] = sum(shown, list[int]())
+    cause = f"{platform.lack} is empty or garbled, or reads as a formula"
+    if unwritable and not lines:
+        raise InputError(
+            f"no product can be written safely, since {cause}; "
+            "index an export with every column, or use `goeswith sync`"
+        )
     with replacing(path) as draft:
         with draft.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows([platform.header, *lines])
         user.note_export(catalog, imported, written)  # No file exists without its record.
-    cause = f"{platform.lack} is empty or garbled, or reads as a formula"
     _report(unwritable, f"Left out, since {cause}. `goeswith sync` can link them")
     _report(stale, "No partner is left for these, so remove their earlier links in the shop")
     return suggested

@@ -11,7 +11,7 @@ import goeswith
 from goeswith.readers.tables import read_table
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
-from build_describer import split_of
+from labelled_titles import split_of
 
 folder, split = Path(sys.argv[1]), [*sys.argv, "test"][2]
 rows = [row for _, row in read_table(folder / "items.csv", ["id"]).rows]

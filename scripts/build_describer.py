@@ -1,7 +1,8 @@
 """Train the network that reads titles: `python scripts/build_describer.py DATA`.
 
-DATA holds polyvore/, musinsa/ and fashionvc/, each with an items.csv. The network learns from
-titles made up from the lexicon, and from these sources' titles less those that are held out.
+DATA holds polyvore/, musinsa/ and fashionvc/, each with an items.csv, and the exports in shops/.
+The network learns from titles made up from the lexicon, from the labelled ones, and from these
+sources' titles, less those that are held out.
 """
 
 import random
@@ -13,20 +14,22 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from labelled_titles import of_real_shops, split_of, written
 from made_up_titles import Example, TitleMaker
 from spellings import Spellings, as_file, stepper
 from tokenizers import Tokenizer
 from torch import nn
 
 from goeswith.attributes.word_net import HEADS, SPANS, WEIGHTS, runs, tokens
-from goeswith.cache import digest
 from goeswith.catalog.kinds import KINDS
+from goeswith.catalog.wearers import CHILD, MEN, WOMEN, wearer_in
 from goeswith.encoders import hub
 from goeswith.encoders.spec import DEFAULT_TEXT_ENCODER, TextEncoderSpec
 from goeswith.encoders.vectors import sentence_vectors
 from goeswith.readers.tables import read_table
 
-STEPS, MADE_UP, WITH_SENTENCES, REAL = 10000, 300, 110, 140  # The last three make a batch.
+STEPS = 12000
+MADE_UP, WITH_SENTENCES, LABELLED, REAL = 320, 110, 70, 140  # These make a batch.
 SENTENCES, BARE_NAMES = 45_000, 6000
 WORD, NEAR, FAR, TEXT = 40, 96, 128, 256
 # What the sources file elsewhere than we do. They have no slot for a dress or a swimsuit.
@@ -37,13 +40,9 @@ FILED_ELSEWHERE = re.compile(
 FASHIONVC_SLOTS = {"dresses": "dress", "rompers": "dress", "coats": "outerwear"}
 FASHIONVC_SLOTS |= dict.fromkeys(("jackets", "outerwear", "blazers"), "outerwear")
 WRONG_LABELS = 0.05
-TRAITS = ("color", "pattern", "material")
+TRAITS = ("color", "pattern", "material", "wearer")
+UNKNOWN = -100  # PyTorch leaves such a label out of the loss.
 ENCODER = TextEncoderSpec(DEFAULT_TEXT_ENCODER)
-
-
-def split_of(title: str) -> str:
-    share = int(digest(title.lower())[:4], 16) / 16**4
-    return "train" if share < 0.6 else "valid" if share < 0.75 else "test"
 
 
 def real_titles(data: Path) -> list[list[Example]]:
@@ -112,25 +111,43 @@ class Net(nn.Module):
         return (far * is_word[..., None]).max(1).values
 
 
-def loss_of(outputs: torch.Tensor, made_up: list[Example], real: list[Example]) -> torch.Tensor:
+def with_every_trait(example: Example) -> Example:
+    """A made-up title has no trait but those put in it, and a wearer that its words may name."""
+    gender, age = wearer_in(example.text)
+    of_children = {WOMEN: "girls", MEN: "boys"}.get(gender, CHILD)
+    named = of_children if age == CHILD else gender * (gender in (WOMEN, MEN))
+    traits = dict.fromkeys(TRAITS, "") | {"wearer": named} | example.traits
+    if named and traits["wearer"] != named:
+        del traits["wearer"]
+    return replace(example, traits=traits)
+
+
+def loss_of(
+    outputs: torch.Tensor, made_up: list[Example], labelled: list[Example], real: list[Example]
+) -> torch.Tensor:
+    known = [*map(with_every_trait, made_up), *labelled]
     number = {name: at for at, name in enumerate(HEADS["kind"])}
     right = np.zeros((len(outputs), len(number)), np.float32)
-    for row, example in enumerate(made_up + real):
+    for row, example in enumerate(known + real):
         right[row, [number[kind] for kind in example.kinds]] = 1
-    ours, theirs = torch.from_numpy(right).split([len(made_up), len(real)])
-    kinds, rest = outputs[:, SPANS["kind"]], outputs[: len(made_up)]
+    ours, theirs = torch.from_numpy(right).split([len(known), len(real)])
+    kinds, rest = outputs[:, SPANS["kind"]], outputs[: len(known)]
     entropy = nn.functional.cross_entropy
-    loss = entropy(kinds[: len(made_up)], ours / ours.sum(1, keepdim=True), label_smoothing=0.005)
+    loss = entropy(kinds[: len(known)], ours / ours.sum(1, keepdim=True), label_smoothing=0.005)
     if real:
         # Many a real title is only a brand, and to say that it names nothing is partly right.
         theirs[:, -1] = 0.15
-        in_slot = (kinds[len(made_up) :].softmax(1) * theirs).sum(1)
+        in_slot = (kinds[len(known) :].softmax(1) * theirs).sum(1)
         loss = loss - 0.4 * (in_slot + WRONG_LABELS).log().mean()
     for trait in TRAITS:
-        values = [HEADS[trait].index(example.traits.get(trait, "")) for example in made_up]
+        values = [
+            HEADS[trait].index(each.traits[trait]) if trait in each.traits else UNKNOWN
+            for each in known
+        ]
         loss = loss + 0.5 * entropy(rest[:, SPANS[trait]], torch.tensor(values))
     shifts = torch.tensor([example.shifts for example in made_up], dtype=torch.float32)
-    return loss + nn.functional.smooth_l1_loss(rest[:, SPANS["shift"]], shifts.clamp(-3, 3))
+    guessed = outputs[: len(made_up), SPANS["shift"]]
+    return loss + nn.functional.smooth_l1_loss(guessed, shifts.clamp(-3, 3))
 
 
 def with_sentences(maker: TitleMaker) -> tuple[list[Example], np.ndarray]:
@@ -145,12 +162,13 @@ def with_sentences(maker: TitleMaker) -> tuple[list[Example], np.ndarray]:
     return examples, sentence_vectors(ENCODER, texts + names)
 
 
-def known_runs(maker: TitleMaker, real: list[list[Example]]) -> list[str]:
+def known_runs(maker: TitleMaker, labelled: list[Example], real: list[list[Example]]) -> list[str]:
     def runs_in(texts: list[str]) -> Counter[str]:
         return Counter(run for text in texts for token in tokens(text) for run in runs(token))
 
     in_titles = runs_in([example.text for source in real for example in source])
     common = {run for run, count in in_titles.items() if count >= 8}
+    common |= {run for run, count in runs_in([e.text for e in labelled]).items() if count >= 4}
     return ["", *sorted(common | set(runs_in([*maker.phrases, "0 , &"])))]
 
 
@@ -166,7 +184,9 @@ def train(data: Path) -> Net:
     encoded, vectors = with_sentences(TitleMaker(words, seed=0))
     maker = TitleMaker(words, seed=1)
     real_vectors = [sentence_vectors(ENCODER, [each.text for each in own]) for own in sources[:2]]
-    net = Net(known_runs(maker, sources), vectors.shape[1])
+    labelled = [*written("train"), *of_real_shops(data, "train")]
+    labelled_vectors = sentence_vectors(ENCODER, [each.text.lower() for each in labelled])
+    net = Net(known_runs(maker, labelled, sources), vectors.shape[1])
     take_step = stepper(net, 3e-3, 0.05, STEPS)
     none = np.zeros(vectors.shape[1], np.float16)
     for step in range(STEPS):
@@ -174,6 +194,8 @@ def train(data: Path) -> Net:
         for at in draw.choices(range(len(encoded)), k=WITH_SENTENCES):
             batch.append((unread(encoded[at]) if draw.random() < 0.4 else encoded[at], vectors[at]))
         batch = [(maker.with_a_start(example), vector) for example, vector in batch]
+        for at in draw.choices(range(len(labelled)), k=LABELLED):
+            batch.append((labelled[at], labelled_vectors[at] if draw.random() < 0.4 else none))
         count = len(batch)
         # The lexicon goes first, so that a source's wrong labels are already known as wrong.
         for source in draw.choices(range(3), [6, 3, 1], k=REAL if step > STEPS // 6 else 0):
@@ -183,7 +205,8 @@ def train(data: Path) -> Net:
         sentences = torch.from_numpy(np.stack([vector for _, vector in batch])).float()
         sentences += 0.015 * torch.randn_like(sentences) * sentences.any(1, keepdim=True)
         outputs = net([tokens(each.text) or [","] for each in examples], 8 * sentences)
-        (loss := loss_of(outputs, examples[:count], examples[count:])).backward()
+        parts = examples[: count - LABELLED], examples[count - LABELLED : count], examples[count:]
+        (loss := loss_of(outputs, *parts)).backward()
         take_step()
         if step % 500 == 0:
             print(f"step {step}: loss {loss.item():.3f}", flush=True)

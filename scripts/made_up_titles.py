@@ -10,13 +10,13 @@ from goeswith.attributes.word_net import VAGUE, tokens
 from goeswith.catalog.kinds import KINDS
 
 LEXICON = Path(__file__).with_name("lexicon")
-NOUN_FIRST = {"fr", "es", "it", "pt"}
+NOUN_FIRST = {"fr", "es", "it", "pt", "ar", "id"}
 EITHER_WAY = {"ru", "pl", "xx"}
 NO_SPACES = {"ja", "zh"}
 COMPOUNDING = {"de", "nl", "sv", "ko"}
 SHARES = {
-    "en": 44, "de": 7, "fr": 6, "es": 6, "it": 4, "pt": 3, "nl": 3, "ru": 4, "pl": 2, "tr": 2,
-    "sv": 2, "ko": 5, "ja": 3, "zh": 3, "xx": 4,
+    "en": 44, "de": 7, "fr": 6, "es": 7, "it": 4, "pt": 5, "nl": 3, "ru": 4, "pl": 2, "tr": 2,
+    "sv": 2, "ko": 5, "ja": 3, "zh": 3, "ar": 4, "id": 3, "xx": 7,
 }  # fmt: skip
 SLOT_OF = {kind.name: kind.slot for kind in KINDS}
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -9,19 +10,6 @@ from hypothesis import strategies as st
 
 from goeswith import Catalog, InputError, Outfits
 from goeswith.readers.formats.woocommerce_headers import _DEFAULTS
-
-
-@pytest.fixture
-def read(write, tmp_path):
-    """The named cells of each item, joined by bars. `problems` is how many there should be."""
-
-    def run(content, names, file="products.csv", problems=0, **options):
-        catalog = Catalog.read(write(file, content), **options)
-        assert len(catalog.problems) == problems, catalog.problems
-        rows = zip(*map(catalog.column, names.split()), strict=True)
-        return ["|".join(row).replace(f"{tmp_path}/", "") for row in rows]
-
-    return run
 
 
 def test_shopify_metafields_under_translated_labels(read):
@@ -215,6 +203,85 @@ ID,Type,UGS,Nom,Publié,Visibilité dans le catalogue,En stock ?,Stock,Tarif ré
     assert read(russian, "slot price in_stock") == ["dress|420.00|true", "bottom|180.00|false"]
 
 
+def test_a_comma_in_a_woocommerce_value_does_not_split_it(read):
+    text = r"""ID,Type,SKU,Name,Regular price,Categories,Parent,Attribute 1 name,Attribute 1 value(s)
+7,variable,K,Rib jumper,,"Knits\, cardigans and jumpers",,Colour,"Green\, dark, Pink"
+8,variation,K1,Rib jumper,60,,K,Colour,"Green, dark"
+9,variation,K2,Rib jumper,60,,K,Colour,Pink
+"""
+    assert read(text, "color category") == [
+        "Green, dark|Knits, cardigans and jumpers",
+        "Pink|Knits, cardigans and jumpers",
+    ]
+
+
+@given(order=st.permutations(range(9)))
+def test_translated_woocommerce_in_any_order_is_read_rightly_or_refused(read, order):
+    rows = [
+        "ID;Type;UGS;Nom;Publié;Visibilité dans le catalogue;En stock ?;Tarif régulier;Parent",
+        "3;variable;PULL;Pull Oriel;-1;visible;1;;",
+        "4;variation;PULL-S;Pull Oriel - S;1;visible;0;59,90;PULL",
+        "5;variation;PULL-M;Pull Oriel - M;1;visible;1;64,90;PULL",
+        "6;simple;JUPE;Jupe Alba;1;visible;0;35,00;",
+    ]
+    text = "\n".join(";".join(row.split(";")[at] for at in order) for row in rows)
+    try:
+        found = read(text, "id title price in_stock published")
+    except InputError as error:
+        assert "in another order" in str(error)
+    else:
+        assert found == ["3|Pull Oriel|64.90|true|false", "6|Jupe Alba|35.00|false|true"]
+
+
+def test_a_feed_may_repeat_its_product_type(read):
+    entry = "<item><id>{}</id><title>{}</title><product_type>Tienda</product_type><product_type>{}</product_type></item>"
+    entries = entry.format(1, "Alba Gris", "Gorras") + entry.format(2, "Brava Gris", "Faldas")
+    assert read(f"<rss>{entries}</rss>", "slot", "feed.xml") == ["accessory", "bottom"]
+
+
+def test_a_feeds_title_and_link_are_those_of_a_size_in_stock(read):
+    text = """id,item_group_id,title,link,size,availability
+1,a,Dock tee (S),https://shop.example/a?v=1,S,out of stock
+2,a,Dock tee (L),https://shop.example/a?v=2,L,in stock
+"""
+    assert read(text, "title url sizes") == ["Dock tee (L)|https://shop.example/a?v=2|L"]
+
+
+@pytest.mark.parametrize(
+    ("category", "titles", "flag"),
+    [
+        ("536", ["Linen shirt", "Wool coat", "Ankle boots"], "--column slot="),
+        (
+            "187",
+            ["Linen shirt", "Wool coat", "Midi skirt"],
+            "--column taxonomy= --column category=",
+        ),
+        ("187", ["Loafers", "Aurora", "Ankle boots"], None),
+    ],
+)
+def test_one_category_for_everything_is_noted_if_the_titles_differ(write, category, titles, flag):
+    rows = "".join(f"{at},{title},{category}\n" for at, title in enumerate(titles))
+    path = write("feed.csv", f"id,title,google_product_category\n{rows}")
+    notes = Catalog.read(path).notes
+    assert [note.partition(", add ")[2] for note in notes] == [flag] * bool(flag)
+    if flag:
+        cured = Catalog.read(path, dict.fromkeys(re.findall(r"(\w+)=", flag), ""))
+        assert cured.column("slot")[:2] == ["top", "outerwear"] and not cured.notes
+
+
+def test_an_inventory_is_no_catalogue(read):
+    head = "Handle,Title,Option1 Name,Option1 Value,SKU"
+    with pytest.raises(InputError, match="give it as --inventory"):
+        read(f"{head},Location,Available (not editable)\nfen,Fen coat,Size,M,F1,Attic,0\n", "id")
+    assert read(f"{head}\nfen,Fen coat,Size,M,F1\n", "id") == ["fen"]
+
+
+def test_check_counts_only_the_outfits_that_it_can_use(cli, write):
+    products = write("items.csv", "id,title\nA,Linen shirt\nB,Wide jeans\n")
+    orders = "Name,Financial Status,Lineitem name,Lineitem sku\n#1,paid,x,A\n#1,,y,B\n#2,paid,x,A\n#2,,z,Z\n"
+    assert "2 items, 1 outfit\n" in cli("check", products, "--outfits", write("o.csv", orders))[1]
+
+
 def test_translated_columns_may_be_moved_and_resaved(read):
     text = (
         "ID;Typ;Regulärer Preis;Vorrätig?;Name;Veröffentlicht\n4.0;simple;49,90;0.0;Mantel;-1.0\n"
@@ -330,7 +397,7 @@ def test_merchant_atom_and_gzip(read, name):
         ("feed.xml", '<?xml version="1.0" encoding="latin9x"?><rss/>', "unknown encoding"),
         ("feed.csv.gz", gzip.compress(b"id,title\n1,Tee\n")[:-9], "not a whole gzip"),
         ("items.json", '{"count": 3}', "a list of objects"),
-        ("items.csv", "Code X,Label\nA,Red tee\nB,Red tee\n", "--column id=code_x"),
+        ("items.csv", "Code X,Label\nA,Red tee\nB,Red tee\n", "--column title=label"),
     ],
     ids=range(4),
 )
@@ -340,7 +407,7 @@ def test_a_file_that_cannot_be_read_names_the_cause(write, name, content, messag
 
 
 def test_a_packed_file_is_measured_as_it_unpacks(write):
-    from goeswith.readers.tables import read_bytes
+    from goeswith.readers.text import read_bytes
 
     with pytest.raises(InputError, match="over the limit"):
         read_bytes(write("big.csv.gz", gzip.compress(bytes(5000))), limit=1000)

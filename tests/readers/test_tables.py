@@ -47,7 +47,8 @@ SAVED_AS = {
 def test_a_table_reads_the_same_however_it_was_saved(write, form):
     catalog = Catalog.read(write("items.csv", SAVED_AS[form]))
     assert {name: catalog.columns[name] for name in EXPECTED} == EXPECTED
-    assert catalog.problems == []
+    guessed = [problem for problem in catalog.problems if "is not Unicode" in problem.message]
+    assert catalog.problems == guessed and len(guessed) == (form == "Windows-1252")
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "jsonl", "parquet"])
@@ -107,7 +108,7 @@ def test_any_bytes_give_a_catalogue_or_a_message_naming_the_file(write, content,
     ("content", "message"),
     [
         ("", "empty"),
-        ("code,title\n1,a\n", "--column id=code"),
+        ("1,Red tee\n2,Blue jeans\n", "add a header row"),
         ('id,title\n1,a\n2,"b\n3,c\n', "row 3: a quotation mark"),
         ("id,title\n1,silk, red\n", "row 2: it has more cells"),
     ],

@@ -160,7 +160,7 @@ def _colors(
 
 
 def _undo_lone_children(stated: ItemTable, cells: dict[str, list[str]]) -> None:
-    """A piece that a photo took for a child's needs others like it, or it would be in no look."""
+    """A piece that was only taken for a child's needs others like it, or it would be in no look."""
     children = [row for row, age in enumerate(cells["age"]) if age == CHILD]
     slots = {cells["slot"][row] for row in children}
     if not {"top", "bottom", "shoes"}.intersection(cells["slot"]) <= slots:

@@ -24,6 +24,7 @@ from goeswith.catalog.slots import (
     SHOES,
     SLOTS,
     TOP,
+    slot_named,
 )
 
 # Pyjama trousers are filed under trousers, and are no garment. A dress called Honey is one.
@@ -32,6 +33,7 @@ CLASSES = THING + 1
 _LOOKALIKES = ("underwear", "socks", "swimwear", "sleepwear", "pet supplies", "care product")
 SURE = 0.9
 MOST_PATHS, MOST_LEVELS, MOST_TAGS = 12, 8, 30
+LEAST_FOR_A_HABIT = 3
 
 
 def _class_table() -> np.ndarray:
@@ -62,7 +64,7 @@ CLASS_OF, _CATEGORY_DOUBT = _class_table(), _doubt_of_categories()
 # That a narrower name misleads, as a sneaker called Polo does, or the tops among swimwear.
 _NAME_DOUBT = np.array([0.012] * OTHER + [0.08, 0.04], np.float32)
 _CLEAR_NAME = 0.5
-_PATHS, _LEVELS = re.compile(r"(?<!\\)[,;|]"), re.compile(r"[>/\u203a\u00bb]")
+_PATHS, _LEVELS = re.compile(r"[,;|]"), re.compile(r"[>/\u203a\u00bb]")
 
 
 def belief_in(labels: np.ndarray) -> np.ndarray:
@@ -125,6 +127,15 @@ def _read_paths(cells: Sequence[str], is_list: bool) -> tuple[np.ndarray, np.nda
     return _mean_of_telling(by_path, owners, len(distinct))[codes], kinds[codes]
 
 
+def _slot_tags(cells: Sequence[str]) -> list[str]:
+    """The slot that each item's tags name, where the shop has a habit of filing by tags."""
+    codes, distinct = factorize(cells)
+    named = [set(map(slot_named, _PATHS.split(cell)[:MOST_TAGS])) - {None} for cell in distinct]
+    slots = np.array([(len(own) == 1 and own.pop()) or "" for own in named])[codes]
+    is_habit = np.count_nonzero(slots) >= max(LEAST_FOR_A_HABIT, len(cells) / 2)
+    return slots.tolist() if is_habit else [""] * len(cells)
+
+
 def with_weaker(
     belief: np.ndarray, weaker: np.ndarray, doubt: float, deference: float
 ) -> np.ndarray:
@@ -148,6 +159,8 @@ class SlotEvidence:
     def _paths(self) -> list[tuple[np.ndarray, np.ndarray]]:
         categories, taxonomies = self.items.column("category"), self.items.column("taxonomy")
         own = ["" if c == t else c for c, t in zip(categories, taxonomies, strict=True)]
+        if not any(categories) and not any(taxonomies):
+            own = _slot_tags(self.items.column("tags"))
         return [_read_paths(own, is_list=True), _read_paths(taxonomies, is_list=False)]
 
     @cached_property

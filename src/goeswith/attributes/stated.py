@@ -4,18 +4,48 @@ import numpy as np
 
 from goeswith.attributes import word_net
 from goeswith.attributes.lines import with_lines
-from goeswith.attributes.slot_evidence import SlotEvidence, by_slot, is_sure
+from goeswith.attributes.slot_evidence import (
+    LEAST_FOR_A_HABIT,
+    SlotEvidence,
+    belief_in,
+    by_slot,
+    is_sure,
+)
 from goeswith.attributes.wear import with_stated_wear
 from goeswith.catalog import values
 from goeswith.catalog.items import GUESSED, ItemTable, factorize
 from goeswith.catalog.slots import SLOTS, slot_named
+
+TITLES_COMPARED, MOST_OVERRULED = 200, 0.3
 
 
 def settled(catalog: ItemTable) -> ItemTable:
     """With each item's line, and its slot where that is sure. Other slots stay empty."""
     catalog = catalog.with_columns(**{GUESSED: [""] * len(catalog)})
     catalog.problems = list(catalog.problems)
-    return with_lines(_with_slots(_with_patterns(with_stated_wear(catalog))))
+    filled = with_lines(_with_slots(_with_patterns(with_stated_wear(catalog))))
+    filled.notes = catalog.notes + _of_a_blanket_category(catalog, filled.column("slot"))
+    return filled
+
+
+def _of_a_blanket_category(stated: ItemTable, slots: list[str]) -> list[str]:
+    """A feed's plugin may file every product under one default, which then decides every slot."""
+    distinct = {name: set(stated.column(name)) for name in ("slot", "taxonomy", "category")}
+    blankets = [name for name, cells in distinct.items() if len(cells) == 1 and all(cells)]
+    if not blankets or len(stated) < LEAST_FOR_A_HABIT:
+        return []
+    step = 1 + len(stated) // TITLES_COMPARED
+    titles, slots = stated.column("title")[::step], slots[::step]
+    belief = belief_in(word_net.read(titles).belief("kind"))
+    is_other = np.array(SLOTS)[by_slot(belief).argmax(1)] != slots
+    is_overruled = is_sure(belief) & is_other & (np.array(slots) != "")
+    if is_overruled.mean() < MOST_OVERRULED:
+        return []
+    at, flags = is_overruled.argmax(), " ".join(f"--column {name}=" for name in blankets)
+    return [
+        f"One category fills every row and contradicts the titles: it gives {titles[at]!r} "
+        f"the slot {slots[at]}. To go by the titles, add {flags}"
+    ]
 
 
 def _with_slots(catalog: ItemTable) -> ItemTable:

@@ -10,7 +10,7 @@ from goeswith.attributes.slot_evidence import SlotEvidence
 from goeswith.catalog.items import factorize
 from goeswith.catalog.kinds import IN_SLOT, KIND_NUMBERS, KINDS
 from goeswith.catalog.slots import OTHER
-from goeswith.catalog.wearers import ADULT, CHILD, WOMEN
+from goeswith.catalog.wearers import ADULT, CHILD, MEN, WOMEN
 
 # How sure a photo must be. Some colour or pattern is always better than none.
 _SURE_BY_PHOTO = {"color": 0, "pattern": 0, "material": 0.75}
@@ -18,6 +18,7 @@ _SURE_BY_WORDS = 0.6
 _SURE_OF_WEARER, _SURE_OF_CHILD = 0.9, 0.98
 _CLEAR_KIND = 0.25
 _FOR_WOMEN = np.array([kind.gender == WOMEN for kind in KINDS], np.float32)
+_FOR_GIRLS = np.array([kind.name.endswith(("dress", "skirt")) for kind in KINDS], np.float32)
 _PHOTO_DOUBT = 0.01  # So that a title's clear word beats the photo.
 
 
@@ -37,7 +38,7 @@ def guess_traits(
     kinds = _kinds(evidence, slots, sight)
     stated = zip(*map(evidence.items.column, ("variant", *_SURE_BY_PHOTO)), strict=True)
     readings = _read([", ".join(filter(None, own)) for own in stated]), evidence.titles
-    guesses = _wearers(kinds, sight, has_lines)
+    guesses = _wearers(evidence, kinds, sight, has_lines)
     for trait, sure in _SURE_BY_PHOTO.items():
         names = word_net.HEADS[trait]
         found = [_best(each.belief(trait), names, _SURE_BY_WORDS) for each in readings]
@@ -61,21 +62,33 @@ def shifts_of(cells: word_net.Reading, titles: word_net.Reading) -> np.ndarray:
 
 def wearer_of(sight: Sight) -> dict[str, list[str]]:
     """The gender and the age of whoever is in one photo, where it is sure."""
-    guesses = _wearers(np.zeros((1, len(KINDS))), sight, has_lines=True)
-    return {"gender": guesses["gender"].tolist(), "age": [guesses["age"][0].item() or ADULT]}
+    gender, is_child = _seen_wearers(sight, has_lines=True)
+    return {"gender": gender.tolist(), "age": [CHILD if is_child[0] else ADULT]}
 
 
-def _wearers(kinds: np.ndarray, sight: Sight | None, has_lines: bool) -> dict[str, np.ndarray]:
-    """By its kind, or else by who wears it. A wardrobe is not split in two on a slight sign."""
-    gender, age = np.where(kinds @ _FOR_WOMEN > 0.8, WOMEN, ""), np.full(len(kinds), "")
-    if sight:
-        belief = sight.belief("wearer")
-        people = belief[:, :-1].sum(1, keepdims=True)
-        is_worn = people > (0.5 if has_lines else 0.9)
-        wearer = _best(belief[:, :-1] / people * is_worn, list(WEARERS), _SURE_OF_WEARER)
-        gender = np.where((gender == "") & (wearer != CHILD), wearer, gender)
-        age = np.where(_best(belief, list(WEARERS), _SURE_OF_CHILD) == CHILD, CHILD, "")
-    return {"gender": gender, "age": age}
+def _wearers(
+    evidence: SlotEvidence, kinds: np.ndarray, sight: Sight | None, has_lines: bool
+) -> dict[str, np.ndarray]:
+    """By its title, or else by its kind, or else by who wears it."""
+    women, men, girls, boys, child, _ = evidence.titles.belief("wearer").T
+    seen, looks_young = _seen_wearers(sight, has_lines) if sight else ("", False)
+    is_child = (girls + boys + child > _SURE_OF_CHILD) | looks_young
+    is_childs = is_child | (np.array(evidence.items.column("age")) == CHILD)
+    # A baby of either sex wears a romper.
+    by_kind = np.where(is_childs, kinds @ _FOR_GIRLS, kinds @ _FOR_WOMEN)
+    signs = [men + boys > _SURE_OF_WEARER, women + girls > _SURE_OF_WEARER, by_kind > 0.8]
+    gender = np.select(signs, [MEN, WOMEN, WOMEN], seen)
+    return {"gender": gender, "age": np.where(is_child, CHILD, "")}
+
+
+def _seen_wearers(sight: Sight, has_lines: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Their gender, and whether they are children. A wardrobe is not split on a slight sign."""
+    belief = sight.belief("wearer")
+    people = belief[:, :-1].sum(1, keepdims=True)
+    is_worn = people > (0.5 if has_lines else 0.9)
+    wearer = _best(belief[:, :-1] / people * is_worn, list(WEARERS), _SURE_OF_WEARER)
+    is_child = _best(belief, list(WEARERS), _SURE_OF_CHILD) == CHILD
+    return np.where(wearer == CHILD, "", wearer), is_child
 
 
 def _read(texts: Sequence[str]) -> word_net.Reading:

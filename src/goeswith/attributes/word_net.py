@@ -35,6 +35,7 @@ HEADS = {
     "color": (*COLORS, ""),
     "pattern": (*PATTERNS, ""),
     "material": (*MATERIALS, ""),
+    "wearer": ("women", "men", "girls", "boys", "child", ""),
     "shift": ("warmth", "formality"),
 }
 _ENDS = np.cumsum([len(labels) for labels in HEADS.values()])

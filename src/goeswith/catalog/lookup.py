@@ -50,12 +50,12 @@ class Column:
         wanted = set(map(_phrase, alternatives))
         return np.array([phrase in wanted for phrase in self.phrases], bool)[self.codes]
 
-    def lists(self, alternatives: Iterable[str], separators: str) -> np.ndarray:
+    def lists(self, alternatives: Iterable[str], between: str) -> np.ndarray:
         """Which items have one of the alternatives as a whole member of their list."""
         wanted = set(map(_phrase, alternatives)) - {""}
         found = np.zeros(len(self.values), bool)
         for code in np.unique(self.codes[self.has(wanted)]).tolist():
-            members = re.split(f"[{separators}]", self.values[code])
+            members = re.split(between, self.values[code])
             found[code] = not wanted.isdisjoint(map(_phrase, members))
         return found[self.codes]
 

@@ -44,6 +44,22 @@ class OutfitList:
 
     def match(self, catalog: ItemTable) -> tuple[OutfitRows, list[Problem]]:
         """The outfits as catalogue rows, split where the file gives no split."""
+        looks, splits, origins, problems = self._found(catalog)
+        if not any(splits) and len(set(origins)) >= self.least_to_split:
+            splits = split_outfits(looks, origins, catalog)
+        approved, rejected = _present(self.approved, catalog), _present(self.rejected, catalog)
+        given = OutfitRows(looks, [split or "train" for split in splits], len(catalog), rejected)
+        return given.overruled().with_approved(approved), problems
+
+    def counted(self, catalog: ItemTable) -> tuple[int, list[Problem]]:
+        """How many of them can be used with this catalogue."""
+        _, _, origins, problems = self._found(catalog)
+        return len(set(origins)) + len(self.photos), problems
+
+    def _found(
+        self, catalog: ItemTable
+    ) -> tuple[list[list[int]], list[str], list[int], list[Problem]]:
+        """Each look's rows, its split, and the number of the outfit that it came from."""
         finder = _Finder(catalog)
         looks, splits, origins, problems = [], [], [], list(self.problems)
         for number, outfit in enumerate(self.outfits):
@@ -67,11 +83,7 @@ class OutfitList:
                 looks.append(sorted(set(look)))
                 splits.append(outfit.split)
                 origins.append(number)
-        if not any(splits) and len(set(origins)) >= self.least_to_split:
-            splits = split_outfits(looks, origins, catalog)
-        approved, rejected = _present(self.approved, catalog), _present(self.rejected, catalog)
-        given = OutfitRows(looks, [split or "train" for split in splits], len(catalog), rejected)
-        return given.overruled().with_approved(approved), problems
+        return looks, splits, origins, problems
 
 
 def _present(looks: list[list[str]], catalog: ItemTable) -> list[list[int]]:

@@ -6,12 +6,20 @@ from functools import lru_cache
 
 from goeswith.catalog.words import fold
 
-_LETTERS = (
-    r"\d?x{0,5}[sl]|m|\dx|p|sm|md|lg|ml|os|osfa|o/s|tu|uni|nosize|free|one|onesize|size|fits all|"
-    r"(?:x+|extra)[ -]?(?:small|large)|small|medium|large|petite|regular|reg|short|long|tall|"
-    r"(?:taille|talla|taglia) [uú]ni(?:que|ca)|[uú]nic[ao]|einheitsgrösse"
+_ONE_SIZE = (
+    r"(?:(?:taille|tall[ae]|taglia|tamanho|tam|t)\.? ?)?[uú]ni(?:que|ca|co)|unitall[ae]|uni|un|u|"
+    r"osf[am]|os|o/s|tu|no ?size|free(?: ?size)?|all ?size|one[ -]?size|einheitsgrösse|"
+    r"universal|uniwersalny|jeden rozmiar|[eé]+n maat|standar[dt]|std|tek (?:beden|ebat)|"
+    r"(?:единый|один|универсальный)(?: размер)?|"
+    r"フリー(?:サイズ)?|均码|均碼|프리(?: ?사이즈)?|مقاس (?:واحد|موحد)"
 )
-_AGE = r"(?:y|yr|yrs|years?|t|m|mo|mos|mths?|months?|ans?|mois|años|meses|anni|mesi|jahre|monate)"
+_LETTERS = (
+    rf"\d?x{{0,5}}[sl]|m|\dx|pp?|[ex]{{0,2}}g{{1,3}}|ch|sm|md|lg|ml|{_ONE_SIZE}|one|size|fits all|"
+    r"(?:x+|extra)[ -]?(?:small|large)|small|medium|large|petite|regular|reg|short|long|tall"
+)
+_AGE = (
+    r"(?:y|yr|yrs|years?|t|m|mo|mos|mths?|months?|ans?|mois|años|anos|meses|anni|mesi|jahre|monate)"
+)
 _MEASURE = rf"[wl]? ?\d+(?:[.,]\d+)?[½⅓⅔]? ?(?:cm|mm|in|inch|\"|''|[a-h]{{1,2}}|[wlrs]|{_AGE})?"
 _REGION = r"eu|eur|us|uk|it|fr|de|au|jp|int|x|nb|newborn"
 _LETTER_PART = re.compile(rf"(?:{_LETTERS})(?![^\W_])")
@@ -24,10 +32,7 @@ _CHILD = re.compile(
 
 _WORDS = {"small": "s", "medium": "m", "large": "l", "extra": "x"}
 _WORDS |= {"sm": "s", "md": "m", "med": "m", "lg": "l"}
-_ONE_SIZE = re.compile(
-    r"os|osfa|o/s|tu|uni|no ?size|free( size)?|one[ -]?size.*|einheitsgrösse|"
-    r"((taille|talla|taglia|tamanho) )?[uú]ni(que|ca|co)"
-)
+_ANY_SIZE = re.compile(rf"one[ -]?size.*|(?:{_ONE_SIZE})(?: ?\(.*)?")
 ANY_SIZE = "*"
 
 
@@ -38,7 +43,7 @@ def spellings(size: str) -> tuple[str, ...]:
     `S/M` is also `S` and `M`, and `W32 L34` is also `32`, but not `34`.
     """
     text = fold(re.sub(" ?½", ".5", size))
-    if _ONE_SIZE.fullmatch(text):
+    if _ANY_SIZE.fullmatch(text):
         return (ANY_SIZE,)
     text = re.sub(r"(?<=\d),(?=5\b)|\.0\b", lambda found: "." * (found[0] == ","), text)
     text = re.sub("|".join(rf"{w}\b" for w in _WORDS), lambda found: _WORDS[found[0]], text)

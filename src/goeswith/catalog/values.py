@@ -16,6 +16,7 @@ _YES = """true, t, yes, y, x, ✓, ✔, ✅, on, wahr, vrai, verdadero, vero, ja
     limited stock, limited availability, made to order, build to order, online only, auf lager,
     lieferbar, sofort lieferbar, verfügbar, vorrätig, en stock, disponible, disponibile, disponível,
     em estoque, op voorraad, i lager, dostępny, stokta, в наличии, 有货, 在庫あり, 재고 있음,
+    unlimited, infinito, ilimitado, ∞, visível,
     active, publish, published, live, visible, public, enabled, online, listed, aktiv, actif,
     activo, attivo, ativo, actief, veröffentlicht, publié, publicado"""
 _NO = """false, f, no, n, ✗, ✘, ❌, off, falsch, faux, falso, nein, non, não, nee, nej,
@@ -25,7 +26,9 @@ _NO = """false, f, no, n, ✗, ✘, ❌, off, falsch, faux, falso, nein, non, n�
     nicht vorrätig, épuisé, rupture de stock, indisponible, agotado, sin stock, no disponible,
     esaurito, esgotado, uitverkocht, slutsåld, niedostępny, tükendi, нет в наличии, 缺货, 在庫なし,
     품절, draft, archived, hidden, private, unpublished, unlisted, inactive, pending, disabled,
-    offline, deleted, trash, inaktiv, entwurf, brouillon, borrador, bozza, rascunho"""
+    offline, deleted, trash, inaktiv, entwurf, brouillon, borrador, bozza, rascunho, oculto,
+    no listado, não listado, inactivo, inativo, inactif, vendido, vendu, verkauft, venduto,
+    donated, given away, donado, doado, donné, gespendet"""
 _NOT_LETTERS = re.compile(r"^https?://schema\.org/|[\s_.!-]")
 _MEANING = {
     _NOT_LETTERS.sub("", fold(word)): meaning
@@ -66,6 +69,22 @@ def yes_or_no(cell: str) -> bool:
     if (meaning := _MEANING.get(_NOT_LETTERS.sub("", text))) is None:
         raise InputError(f"{cell!r} is neither yes nor no; write yes, no or a count")
     return meaning
+
+
+def is_yes_or_no(cell: str) -> bool:
+    with suppress(InputError):
+        yes_or_no(cell)
+        return True
+    return False
+
+
+def is_number(cell: str) -> bool:
+    return bool(_digits(cell)[0])
+
+
+def first_price(*cells: str) -> str:
+    """The first that is above zero, since platforms write 0.00 for no sale. Or else the last."""
+    return next((cell for cell in cells if re.search("[1-9]", cell)), cells[-1] if cells else "")
 
 
 def whole_id(written: str) -> str:

@@ -123,7 +123,7 @@ def age_cell(cell: str) -> str:
     wearer = wearer_in(cell, is_label=True)
     if wearer.age or wearer.gender or regex.match("teen|all|universal", fold(cell)):
         return wearer.age or ADULT
-    if regex.match(r"\d\d? ?[-\u2013] ?\d\d? ?(m|y)", fold(cell)):
+    if regex.match(r"\d\d? ?[-\u2013a] ?\d\d? ?(m|y|a[nñ])|rec(ién|ém)", fold(cell)):
         return CHILD
     raise InputError(f"{cell!r} is not an age group; write adult or child")
 

@@ -41,6 +41,7 @@ def check(
     outfits: options.MaybeOutfits = None,
     columns: options.Columns = (),
     inventory: options.Inventory = None,
+    encoding: options.Encoding = None,
     photo_hosts: options.PhotoHosts = (),
     as_json: options.AsJson = False,
 ) -> None:
@@ -48,11 +49,14 @@ def check(
     from goeswith.catalog.problems import grouped
     from goeswith.readers.photo_set import read_photos
 
-    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), inventory)
-    given = goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()
+    catalog = goeswith.Catalog.read(
+        path, options.assignments(columns, "--column"), inventory, encoding
+    )
+    given = goeswith.Outfits.read(outfits, encoding=encoding) if outfits else goeswith.Outfits()
     problems = catalog.problems + read_photos(catalog, photo_hosts, download=False)[1]
     problems = sorted(problems, key=lambda problem: problem.row or 0)
-    problems += given.match(catalog)[1] if given else given.problems
+    count, unmatched = given.counted(catalog) if given else (0, given.problems)
+    problems += unmatched
     slots = catalog.slot_counts()
     if as_json:
         listed = [asdict(problem) for problem in problems]
@@ -60,7 +64,7 @@ def check(
             {
                 "items": len(catalog),
                 "slots": slots,
-                "outfits": len(given),
+                "outfits": count,
                 "photos_outside": catalog.photos_outside,
                 "notes": catalog.notes + given.notes,
                 "problems": listed,
@@ -69,7 +73,7 @@ def check(
         return
     for note in catalog.notes + given.notes:
         print(printable(note))
-    print(f"{len(catalog):,} items" + (f", {len(given):,} outfits" if outfits else ""))
+    print(f"{len(catalog):,} item{'s' * (len(catalog) != 1)}" + (f", {count:,} outfit{'s' * (count != 1)}" if outfits else ""))
     print_table(("slot", "items"), slots.items())
     if "unknown" in slots:
         print("Unknown slots are decided by train and index, whose encoders read words and photos.")
@@ -103,6 +107,7 @@ def train(
     ] = None,
     columns: options.Columns = (),
     inventory: options.Inventory = None,
+    encoding: options.Encoding = None,
     photo_hosts: options.PhotoHosts = (),
 ) -> None:
     """Learn what goes together from styled outfits, and from your looks in the app.
@@ -111,8 +116,10 @@ def train(
     """
     extras.require("train", "training")
     entry(model)
-    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), inventory)
-    given = goeswith.Outfits.read(*outfits) if outfits else None
+    catalog = goeswith.Catalog.read(
+        path, options.assignments(columns, "--column"), inventory, encoding
+    )
+    given = goeswith.Outfits.read(*outfits, encoding=encoding) if outfits else None
     settings = options.assignments(changes, "--set")
     stylist = goeswith.train(
         catalog,
@@ -138,10 +145,13 @@ def index(
     ] = None,
     columns: options.Columns = (),
     inventory: options.Inventory = None,
+    encoding: options.Encoding = None,
     photo_hosts: options.PhotoHosts = (),
 ) -> None:
     """Apply a model to a catalogue, with no outfits and no training."""
-    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), inventory)
+    catalog = goeswith.Catalog.read(
+        path, options.assignments(columns, "--column"), inventory, encoding
+    )
     stylist = goeswith.index(catalog, out, source=source, photo_hosts=photo_hosts)
     counts = stylist.encoded.catalog.slot_counts()
     slots = ", ".join(f"{count:,} {slot}" for slot, count in counts.items())

@@ -34,6 +34,10 @@ Inventory = Annotated[
     Path | None,
     Option(metavar="FILE", help="Shopify's inventory export, for a shop with several locations."),
 ]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="For files that are not Unicode, such as windows-1250."),
+]
 Changes = Annotated[
     Many, Option("--set", metavar="KEY=VALUE", help="A setting; `goeswith models NAME` lists them.")
 ]

@@ -43,6 +43,7 @@ def mine(
         bool, typer.Option("--force", help="Replace a rule file that was edited.")
     ] = False,
     columns: options.Columns = (),
+    encoding: options.Encoding = None,
 ) -> None:
     """Find candidate rules in the training outfits."""
     from goeswith.catalog.directions import directions_to_learn, in_directions
@@ -54,8 +55,8 @@ def mine(
         raise InputError(
             f"{out}: it holds rules that were written or edited; give another name, or --force"
         )
-    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
-    outfit_rows, problems = goeswith.Outfits.read(outfits).match(catalog)
+    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), None, encoding)
+    outfit_rows, problems = goeswith.Outfits.read(outfits, encoding=encoding).match(catalog)
     report(catalog.problems + problems, catalog.notes)
     if not len(pairs := outfit_rows.pairs("train")):
         raise InputError(f"{outfits}: no training outfit has two items of the catalogue")
@@ -74,6 +75,7 @@ def check(
     ],
     outfits: options.MaybeOutfits = None,
     columns: options.Columns = (),
+    encoding: options.Encoding = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Show how often each rule fires, and how often the training outfits agree with it."""
@@ -83,8 +85,8 @@ def check(
     from goeswith.rules.rule_file import Rules
 
     rules = Rules.read(rules_path)
-    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"))
-    given = goeswith.Outfits.read(outfits) if outfits else goeswith.Outfits()
+    catalog = goeswith.Catalog.read(path, options.assignments(columns, "--column"), None, encoding)
+    given = goeswith.Outfits.read(outfits, encoding=encoding) if outfits else goeswith.Outfits()
     outfit_rows, problems = given.match(catalog)
     report(catalog.problems + problems)
     checked = check_rules(rules, guessed_from_words(catalog), outfit_rows.pairs("train"))

@@ -21,8 +21,9 @@ from goeswith.readers.headers import own_name
 _EXPRESSION = re.compile(r"([^<>=!~]+)(<=|>=|!=|==|!~|=|<|>|~)(?![<>=~])(.*)", re.DOTALL)
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _AVAILABILITY = ("in_stock", "published")
-_LISTS = dict.fromkeys(("tags", "category", "color", "material", "pattern"), ",;|")
-_LISTS |= dict.fromkeys(("sizes", "skus", GUESSED), LIST_SEPARATOR)
+_LISTS = dict.fromkeys(("tags", "category"), "[,;|]")  # What stands between a cell's members.
+_LISTS |= dict.fromkeys(("color", "material", "pattern"), "(?i)[,;|/&+]| (?:-|x|and|und|et|y|e) ")
+_LISTS |= dict.fromkeys(("sizes", "skus", GUESSED), re.escape(LIST_SEPARATOR))
 MOST_COMPARED = 2000
 
 

@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from goeswith.catalog.items import DESCRIPTIVE, FIELDS, LIST_SEPARATOR
+from goeswith.catalog.items import DESCRIPTIVE, FIELDS, GUESSED, LIST_SEPARATOR
+from goeswith.catalog.values import COLORS
+from goeswith.catalog.words import words
 from goeswith.query.results import Item
 from goeswith.rules.rule import Rule
 from goeswith.store.encoded import EncodedCatalog
@@ -62,9 +64,18 @@ class View:
         return item
 
 
+def _made_up_title(cells: Mapping[str, str]) -> str:
+    """In the catalogue's own words or in ours, since the two may be in different languages."""
+    color, noun = cells.get("color", ""), cells.get("category", cells["slot"])
+    guessed = cells.get(GUESSED, "").split(LIST_SEPARATOR)
+    if color and ("color" in guessed or "category" in guessed or "category" not in cells):
+        noun = cells.get("kind", noun)
+        color *= not set(words(color)).isdisjoint([*COLORS, "gray"])
+    return f"{color} {noun}".strip()
+
+
 def as_item(cells: Mapping[str, str], has_photo: bool) -> Item:
-    guessed = f"{cells.get('color', '')} {cells.get('category', cells['slot'])}".strip()
-    title = cells.get("title", guessed)
+    title = cells.get("title") or _made_up_title(cells)
     item = Item(id=cells["id"], slot=cells["slot"], title=title, has_photo=has_photo)
     if "color" in cells:
         item["color"] = cells["color"]

@@ -6,20 +6,22 @@ from time import time
 
 from goeswith.catalog.items import ItemTable
 from goeswith.errors import InputError
-from goeswith.readers import headers
+from goeswith.readers import header_names, headers, misfits
 from goeswith.readers.cleanup import clean
 from goeswith.readers.formats import (
     etsy,
     listings,
     magento,
     merchant,
+    platforms,
     shopify,
+    shopify_inventory,
     shopify_json,
     shopify_orders,
     woocommerce,
 )
 from goeswith.readers.formats.folder import read_folder
-from goeswith.readers.formats.shopify_inventory import Inventory
+from goeswith.readers.own_ids import give_ids
 from goeswith.readers.tables import (
     Records,
     Source,
@@ -27,58 +29,77 @@ from goeswith.readers.tables import (
     column_name,
     json_records,
     read_odd_table,
-    suffix_of,
 )
+from goeswith.readers.text import check_encoding, suffix_of
 
 SHOPS = (shopify, magento, woocommerce, merchant, etsy)
-_KNOWN = headers.KNOWN.union(*(shop.HEADERS for shop in SHOPS))
+_KNOWN = header_names.KNOWN.union(*(shop.HEADERS for shop in SHOPS))
 
 
 def read_catalog(
-    source: Source, mapping: Mapping[str, str], inventory: Source | None = None
+    source: Source,
+    mapping: Mapping[str, str],
+    inventory: Source | None = None,
+    encoding: str | None = None,
 ) -> ItemTable:
     """Read a table, a shop's export or a folder of photos. `mapping` is our columns to theirs."""
+    check_encoding(encoding)
     mapping = {column_name(ours): column_name(theirs) for ours, theirs in mapping.items()}
     folder = source.parent if isinstance(source, Path) else Path()
     if isinstance(source, Path) and source.is_dir():
         table, folder, shop = read_folder(source), source, None
     elif isinstance(source, Path) and suffix_of(source) in merchant.SUFFIXES:
-        table, shop = merchant.read_feed(source), merchant
+        table, shop = merchant.read_feed(source, encoding), merchant
     else:
-        table = _table(source, mapping)
-        shop = next((shop for shop in SHOPS if shop.recognises(table)), None)
+        table = _table(source, mapping, encoding)
+        shop = next((shop for shop in (platforms, *SHOPS) if shop.recognises(table)), None)
     if inventory is not None:
         if shop is not shopify or "id" in mapping:
             raise InputError(f"{table.file}: an inventory goes only with Shopify's product export")
-        stock = Inventory(inventory)
+        stock = shopify_inventory.Inventory(inventory, encoding)
         table.problems += stock.problems
         table = shopify.items(table, stock)
     elif shop and "id" not in mapping:
         table = shop.items(table)
     else:
-        return clean(_plain(table, mapping), folder, is_export=shop is not None)
+        return clean(_plain(table, mapping, not shop), folder, is_export=shop is not None)
     headers.rename(table, mapping)
     if table.listings:
         table.listings.exported = source.stat().st_mtime if isinstance(source, Path) else time()
     return clean(table, folder, is_export=True)
 
 
-def _table(source: Source, mapping: Mapping[str, str]) -> Table:
+def _table(source: Source, mapping: Mapping[str, str], encoding: str | None) -> Table:
     if isinstance(source, Path) and suffix_of(source) == ".json":
-        source = json_records(source)
+        source = json_records(source, encoding)
     if isinstance(source, Records) and shopify_json.recognises(source):
         source = shopify_json.as_export(source)
-    table = read_odd_table(source, _KNOWN.union(filter(None, mapping.values())))
+    table = read_odd_table(source, _KNOWN.union(filter(None, mapping.values())), encoding)
     if shopify_orders.recognises(table):
         raise InputError(f"{table.file}: these are orders, not products; give it as --outfits")
+    if shopify_inventory.recognises(table):
+        raise InputError(
+            f"{table.file}: this is Shopify's inventory, not its products; "
+            "give it as --inventory, beside the product export"
+        )
     return table
 
 
-def _plain(table: Table, mapping: Mapping[str, str]) -> Table:
+def _plain(table: Table, mapping: Mapping[str, str], is_unknown: bool) -> Table:
+    """`is_unknown` is false where the user has chosen to read a known export row by row."""
     headers.rename(table, mapping)
-    has_row_per_size = listings.recognises(table)
-    headers.recognise(table, mapping)
-    if has_row_per_size:
-        return listings.items(table)
-    headers.advise(table)
+    has_ids = table.has("id") and mapping.get("handle") != "id"
+    sources = headers.recognise(table, mapping)
+    used = [*mapping, *mapping.values(), *sources, *(n for own in sources.values() for n in own)]
+    unused = misfits.unused(table, used)
+    table.notes += misfits.hints(table, unused)
+    table.notes += misfits.listed(table, unused, ", except by filters and rules")
+    if is_unknown and table.has("handle") and (not has_ids or misfits.row_fault(table)):
+        misfits.check_columns(table, unused)
+        return listings.items(table, listings.products(table), list(table.headers))
+    if not has_ids:
+        give_ids(table)
+    if is_unknown:
+        misfits.check_rows(table, sources)
+        misfits.check_columns(table, unused)
     return table

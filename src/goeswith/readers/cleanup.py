@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 
 from goeswith.catalog import values
@@ -11,6 +12,7 @@ from goeswith.catalog.problems import Problem
 from goeswith.errors import InputError
 from goeswith.readers.output import without_guard
 from goeswith.readers.tables import Row, Table
+from goeswith.readers.text import OR_NAME_IT, doubts
 
 # A byte that fitted no letter, or UTF-8's two bytes of one letter read as two letters.
 _GARBLED = re.compile(
@@ -50,6 +52,8 @@ def clean(table: Table, folder: Path, *, is_export: bool) -> ItemTable:
     names = dict.fromkeys(["id", "slot", "title", *table.headers])
     columns = {name: [row.get(name, "") for row in rows] for name in names}
     numbers = list(first_row.values())
+    texts = chain.from_iterable(columns[n] for n in dict.fromkeys(["title", *columns]))
+    problems = doubts(table.file, table.guess, texts, OR_NAME_IT) + problems
     return ItemTable(
         columns, table.file, numbers, problems, paths.outside, table.notes, table.listings
     )

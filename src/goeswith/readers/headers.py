@@ -1,62 +1,27 @@
-"""The usual headers of a table that is no shop's export, and advice where one is missing."""
+"""Giving our columns to a table that is no shop's export."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
+from statistics import median
 
+from goeswith.catalog import values
 from goeswith.catalog.fields import meant_column
 from goeswith.catalog.items import COLUMNS
 from goeswith.errors import InputError
+from goeswith.readers import header_names
 from goeswith.readers.formats.woocommerce_headers import TYPE
+from goeswith.readers.header_names import NAMES, SIGNS, bare, key_of
 from goeswith.readers.tables import Table, column_name
 
-# Model-labelled. Spaces and brackets in a header do not count, and an earlier name wins.
-_USUAL = {
-    "id": """itemid articleid sku variantsku skucode skuid productid itemno itemnumber itemcode
-        articleno articlenumber artikelnummer artikelnr artnr artikelnummerimshop productcode
-        listingid styleid asin reference référence referencia ref código codice артикул uniqid
-        uniqueid pid""",
-    "title": """name productname producttitle productdisplayname displayname prodname itemname
-        itemtitle produktname artikelname bezeichnung titel nom titre nombre título nome titolo naam
-        название наименование nazwa 商品名 名称 상품명""",
-    "description": """productdescription detaildesc longdescription desc shortdescription
-        beschreibung descripción descrizione descrição omschrijving описание""",
-    "color": """colour basecolour basecolor colourname colorname colourgroupname primarycolor farbe
-        couleur colore cor kleur цвет kolor""",
-    "pattern": "graphicalappearancename muster motif",
-    "material": "materials fabric composition matière materiale материал",
-    "brand": "brandname productbrand vendor manufacturer marke hersteller marque marca merk бренд",
-    "gender": "sex targetgender idealfor geschlecht sexe género genero sexo geslacht пол",
-    "age": "agegroup altersgruppe",
-    "tags": "keywords",
-    "image": """photo imageurl imagepath mainimage mainimageurl imagelink imagesrc imagefile img
-        imgurl photourl picture pictureurl featuredimage primaryimage image1 thumbnail bild bildurl
-        imagen immagine imagem afbeelding foto фото изображение images imageurls photos""",
-    "url": "producturl produkturl productlink permalink link deeplink",
-    "price": """finalprice saleprice sellingprice currentprice discountedprice regularprice
-        retailprice unitprice listprice initialprice preis verkaufspreis prix precio prezzo preço
-        prijs цена cena""",
-    "in_stock": """instock isinstock stock stockstatus availability available quantity qty inventory
-        stockquantity stockqty inventoryquantity onhand verfügbarkeit bestand lagerbestand menge
-        disponibilité quantité disponibilidad cantidad voorraad наличие остаток количество""",
-    "published": "status active isactive enabled visible",
-    "sizes": "size grösse taille talla taglia maat размер",
-}
-# From broad to narrow. The narrowest is the category, and the others make the taxonomy.
-_CLASSES = """indexname sectionname department rootcategory mastercategory maincategory
-    productgroupname categorypath categorytree breadcrumbs category categories categoryname
-    productcategory kategorie catégorie categoría categoria categorie категория subcategory
-    subkategorie unterkategorie souscatégorie subcategoría type producttype producttypename
-    articletype itemtype produktart""".split()  # noqa: SIM905
-_NAMES = {ours: listed.split() for ours, listed in _USUAL.items()}
-KNOWN = COLUMNS.union(_CLASSES, *_NAMES.values(), {"handle", "variant"})
+LONGEST_TITLE = 80  # A description is usually longer.
 _SEVERAL_PHOTOS = re.compile(r"""["']?\s*(?:[,|;]\s+|[,|;](?=["']|https?:)|\||\]$)""")
-_PHOTO = re.compile(r"\.(jpe?g|png|webp|avif|heic|gif)\b", re.IGNORECASE)
+Sources = dict[str, list[str]]  # For each of our columns, the table's own that fill it.
 
 
 def own_name(typed: str, columns: Collection[str]) -> str:
     """The column that the user means: the one of that name, or else ours for that usual header."""
     name = column_name(typed)
-    usual = (ours for ours, own in _NAMES.items() if name.replace("_", "") in own)
+    usual = (ours for ours, own in NAMES.items() if key_of(name) in own)
     return meant_column(name, columns) if name in columns else next(usual, name)
 
 
@@ -73,74 +38,102 @@ def rename(table: Table, mapping: Mapping[str, str]) -> None:
     table.headers.update({ours: table.headers.get(theirs, "") for ours, theirs in mapping.items()})
 
 
-def recognise(table: Table, taken: Mapping[str, str]) -> None:
+def recognise(table: Table, mapping: Mapping[str, str]) -> Sources:
     """Give the table those of our columns that it has under a usual header, and note which."""
+    taken = {theirs for ours, theirs in mapping.items() if ours not in ("id", "handle")}
     by_key = {
-        column_name(re.sub(r"[(\[].*", "", header)).replace("_", ""): name
+        key_of(header): name
         for name, header in reversed(table.headers.items())
-        if name not in taken.values() and any(row[name] for _, row in table.rows)
+        if name not in taken and name not in mapping and table.sample(name)
     }
     found = {
         ours: present if ours == "price" else present[:1]
-        for ours in (*_NAMES, *sorted(COLUMNS.difference(_NAMES)))
-        if not table.has(ours)
-        and (present := [by_key[key] for key in (ours, *_NAMES.get(ours, ())) if key in by_key])
+        for ours in (*NAMES, *sorted(COLUMNS.difference(NAMES)))
+        if not table.has(ours) and (present := _present(by_key, _keys_of(ours)))
     }
-    classes = [by_key[key] for key in _CLASSES if key in by_key and _is_class(table, by_key[key])]
+    if "price" not in mapping and table.has("price"):  # A sale price goes before it.
+        sales = _present(by_key, NAMES["price"][1 : NAMES["price"].index("price")])
+        found |= {"price": [*sales, "price"]} if sales else {}
+    _find_classes(table, by_key, found)
+    _find_title(table, by_key, found)
+    is_wardrobe = _is_wardrobe(table, found)
+    if is_wardrobe and not table.has("price") and "price" not in found:
+        priced = (n for n, h in table.headers.items() if re.search(SIGNS["price"], bare(h)))
+        costs = [*_present(by_key, header_names.COSTS), *(n for n in priced if n not in taken)]
+        if amounts := [name for name in costs if table.mostly(name, values.is_number)]:
+            found["price"] = amounts[:1]
+    own_words = _own_statuses(table, found, is_wardrobe)
+    _fill(table, found, own_words)
+    return found
+
+
+def _keys_of(ours: str) -> list[str]:
+    names = NAMES.get(ours, [])
+    return names if ours in names else [key_of(ours), *names]
+
+
+def _present(by_key: Mapping[str, str], keys: list[str]) -> list[str]:
+    return list(dict.fromkeys(by_key[key] for key in keys if key in by_key))
+
+
+def _find_classes(table: Table, by_key: Mapping[str, str], found: Sources) -> None:
+    classes = [name for name in _present(by_key, header_names.CLASSES) if _is_class(table, name)]
     if classes and not table.has("category"):
         found["category"] = [classes.pop()]
     if (broader := [name for name in classes if name != "category"]) and not table.has("taxonomy"):
         found["taxonomy"] = broader
-    for _, row in table.rows if found else ():
-        for ours, names in found.items():
-            cells = [row[name] for name in names if row[name]]
-            row[ours] = " > ".join(cells if ours == "taxonomy" else cells[:1])
-        if found.get("image", [""])[0].endswith("s"):
-            row["image"] = _SEVERAL_PHOTOS.split(row["image"].lstrip("[\"' "))[0]
-    if found:
-        written = {ours: [repr(table.headers[name]) for name in own] for ours, own in found.items()}
-        pairs = ", ".join(f"{' and '.join(own)} as {ours}" for ours, own in written.items())
-        table.notes.append(f"Read {pairs}. --column OURS=YOURS changes that.")
-    table.headers.update({ours: ours for ours in found})
 
 
 def _is_class(table: Table, name: str) -> bool:
     """Not a kind of listing, a number or a piece of JSON."""
-    cell = next(filter(None, table.cells(name)))
+    cell = table.sample(name)[0]
     return not (TYPE.fullmatch(cell) or cell.isdigit() or cell.startswith(("[{", "{")))
 
 
-def _likeliest(table: Table, fits: Callable[[str, list[str]], bool]) -> str:
-    """A header, ready for a shell, of the first column that fits and is not ours already."""
-    for name in table.headers:
-        cells = [cell for cell in table.cells(name)[:1000] if cell]
-        if name not in COLUMNS and cells and fits(name, cells):
-            return name
-    return ""
+def _find_title(table: Table, by_key: Mapping[str, str], found: Sources) -> None:
+    """`Item` is a title if it holds words, and else an id. A short description will do too."""
+    for name in _present(by_key, header_names.ITEMS):
+        is_code = table.mostly(name, lambda cell: " " not in cell and bool(re.search(r"\d", cell)))
+        if not table.has(ours := "id" if is_code else "title"):
+            found.setdefault(ours, [name])
+    name = found.get("description", ["description"])[0]
+    is_short = (cells := table.sample(name)) and median(map(len, cells)) <= LONGEST_TITLE
+    if is_short and not table.has("title") and "title" not in found:
+        found["title"] = found.pop("description", [name])
 
 
-def advise(table: Table) -> None:
-    """Refuse a table with no ids, and note the flag for other columns that seem to be there."""
+def _is_wardrobe(table: Table, found: Sources) -> bool:
+    """A person's own sheet. In doubt it is a shop's, whose costs and drafts must not show."""
+    headers = " | ".join(map(bare, table.headers.values()))
+    has_ids = table.has("id") or "id" in found
+    is_personal = not has_ids or bool(re.search(header_names.OF_A_WARDROBE, headers))
+    return is_personal and not re.search(header_names.OF_A_TRADE, headers)
 
-    def most(pattern: str | re.Pattern[str], cells: list[str]) -> bool:
-        return 2 * sum(bool(re.search(pattern, cell)) for cell in cells) > len(cells)
 
-    if not table.has("id"):
-        count = len(table.rows[:1000])
-        name = _likeliest(table, lambda _, cells: len(set(cells)) == count) or "YOUR_COLUMN"
-        raise InputError(
-            f"{table.file}: there is no 'id' column; add one, "
-            f"or say which column holds the ids, as in --column id={name}"
-        )
-    signs: dict[str, Callable[[str, list[str]], bool]] = {
-        "title": lambda _, cells: most(r"^[^/]*[^\W\d]{2} [^\W\d]", cells),
-        "image": lambda _, cells: most(_PHOTO, cells),
-        "price": lambda name, cells: most("price|mrp", [name]) or most(r"^[$€£]\d|\d ?€$", cells),
-        "in_stock": lambda name, _: most("stock|qty|quantit|availab|inventory", [name]),
-    }
-    for ours, fits in signs.items():
-        if not table.has(ours) and (name := _likeliest(table, fits)):
-            table.notes.append(
-                f"No column was read as {ours}. "
-                f"If it is {table.headers[name]!r}, add --column {ours}={name}"
-            )
+def _own_statuses(table: Table, found: Sources, is_wardrobe: bool) -> set[str]:
+    """The words that hide nothing, since the column is not about what is shown."""
+    cells = set(table.cells(found["published"][0])) - {""} if "published" in found else set()
+    own = {cell for cell in cells if not values.is_yes_or_no(cell)}
+    if own == cells:
+        found.pop("published", None)
+    return own if is_wardrobe or not any(map(values.yes_or_no, cells - own)) else set()
+
+
+def _fill(table: Table, found: Sources, own_statuses: set[str]) -> None:
+    if not found:
+        return
+    single = {ours: own[0] for ours, own in found.items() if len(own) == 1}
+    several = {ours: own for ours, own in found.items() if len(own) > 1}
+    for _, row in table.rows:
+        row.update({ours: row[name] for ours, name in single.items()})
+        for ours, names in several.items():
+            cells = [row[name] for name in names if row[name]]
+            row[ours] = " > ".join(cells) if ours == "taxonomy" else values.first_price(*cells)
+        if single.get("image", "").endswith("s"):
+            row["image"] = _SEVERAL_PHOTOS.split(row["image"].lstrip("[\"' "))[0]
+        if "published" in single and row["published"] in own_statuses:
+            row["published"] = ""
+    written = {ours: [repr(table.headers[name]) for name in own] for ours, own in found.items()}
+    pairs = ", ".join(f"{' and '.join(own)} as {ours}" for ours, own in written.items())
+    table.notes.append(f"Read {pairs}. --column OURS=YOURS changes that.")
+    table.headers.update({ours: ours for ours in found})

@@ -16,6 +16,7 @@ from goeswith.readers.formats import shopify, shopify_orders, woocommerce
 from goeswith.readers.formats.folder import read_folder
 from goeswith.readers.output import without_guard
 from goeswith.readers.tables import Source, Table, read_odd_table
+from goeswith.readers.text import OR_NAME_IT, check_encoding, doubts
 
 _OUTFIT = ("outfit", "outfit_id", "outfitid", "look", "look_id")
 _ITEM = ("item", "item_id", "itemid", "id", "sku")
@@ -24,12 +25,13 @@ _SPLITS |= dict.fromkeys(("valid", "val", "validation", "dev"), "valid")
 _KNOWN = {*_OUTFIT, *_ITEM, "split", *SLOTS, *(f"{slot}s" for slot in SLOTS)}
 
 
-def read_outfits(source: Source) -> OutfitList:
+def read_outfits(source: Source, encoding: str | None = None) -> OutfitList:
+    check_encoding(encoding)
     if isinstance(source, Path) and source.is_dir():
         paths = [str(source / row["image"]) for _, row in read_folder(source).rows]
         return OutfitList(file=str(source), photos=paths)
     shops = shopify_orders.HEADERS | shopify.HEADERS | woocommerce.HEADERS
-    table = read_odd_table(source, _KNOWN | shops)
+    table = read_odd_table(source, _KNOWN | shops, encoding)
     if shopify_orders.recognises(table):
         outfits = _from_orders(table)
     elif shopify.recognises(table):
@@ -39,7 +41,10 @@ def read_outfits(source: Source) -> OutfitList:
     else:
         outfits = _from_table(table.whole())
     outfits = [replace(outfit, file=table.file) for outfit in outfits]
-    return OutfitList(outfits, table.file, table.problems, table.notes)
+    # Only these are shown, since other cells may be a customer's.
+    names = (piece.name or piece.reference for outfit in outfits for piece in outfit.pieces)
+    problems = doubts(table.file, table.guess, names, OR_NAME_IT) + table.problems
+    return OutfitList(outfits, table.file, problems, table.notes)
 
 
 def _from_orders(table: Table) -> list[Outfit]:

@@ -1,14 +1,13 @@
 """Tables as spreadsheets save them, read as text with their row numbers."""
 
 import csv
-import gzip
 import io
 import json
+import logging
 import re
 import zipfile
-import zlib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -17,8 +16,9 @@ from goeswith import extras
 from goeswith.catalog.listings import Listings, Offer
 from goeswith.catalog.problems import Problem
 from goeswith.errors import InputError, TooLargeError
+from goeswith.readers.text import MAX_FILE_BYTES, decode, doubts, parse_json, read_bytes, suffix_of
 
-MAX_FILE_BYTES = 1_000_000_000
+log = logging.getLogger(__name__)
 MAX_CELL_CHARACTERS = 100_000
 MAX_COLUMNS = 1_000
 MAX_NESTING = 5
@@ -38,6 +38,7 @@ class Records:
 
     name: str
     rows: Sequence[Mapping[Any, Any]]
+    guess: str = ""  # See `Text`.
 
     def __str__(self) -> str:
         return self.name
@@ -58,12 +59,21 @@ class Table:
     listings: Listings | None = None
     offers: dict[str, list[Offer]] = field(default_factory=dict)  # By an item's id.
     untidied: dict[int, Row] = field(default_factory=dict)  # The cells whose spaces were changed.
+    guess: str = ""  # See `Text`.
 
     def as_written(self, number: int, row: Row, name: str) -> str:
         return self.untidied.get(number, {}).get(name) or row.get(name, "")
 
     def cells(self, name: str) -> list[str]:
         return [row.get(name, "") for _, row in self.rows]
+
+    def sample(self, name: str) -> list[str]:
+        """A column's first filled cells."""
+        return list(islice(filter(None, (row.get(name) for _, row in self.rows)), 1000))
+
+    def mostly(self, name: str, fits: Callable[[str], object]) -> bool:
+        cells = self.sample(name)
+        return 2 * sum(bool(fits(cell[:300])) for cell in cells) > len(cells)
 
     def report(self, number: int | None, message: str) -> None:
         self.problems.append(Problem(self.file, number, "", message))
@@ -89,75 +99,47 @@ def column_name(header: str) -> str:
     return re.sub(r"[\W_]+", "_", header.casefold()).strip("_")
 
 
-def suffix_of(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """A file's content, unpacked if its name ends in .gz."""
-    too_large = TooLargeError(f"{path}: the file is over the limit of {limit // 10**6} MB")
-    try:
-        if path.stat().st_size > limit:
-            raise too_large
-        if path.suffix.lower() != ".gz":
-            return path.read_bytes()
-        with gzip.open(path) as file:
-            if file.seek(limit + 1) > limit:  # Measured without holding it.
-                raise too_large
-            file.rewind()
-            return file.read()
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: this is not a whole gzip file; fetch it again") from error
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from error
-
-
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    from chardet import EncodingEra, detect
-
-    content = read_bytes(path, limit)
-    encoding = detect(content, max_bytes=limit, encoding_era=EncodingEra.MODERN_WEB)["encoding"]
-    if encoding is None:
-        raise InputError(f"{path}: it holds bytes that are not text; save it as UTF-8")
-    return content.decode(encoding, errors="replace").replace("\xa0", " ")
-
-
-def read_json(path: Path) -> Any:
-    try:
-        return json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: this is not JSON ({error}); export it again") from error
-
-
-def json_records(path: Path) -> Records:
+def json_records(path: Path, encoding: str | None) -> Records:
     """A list of objects, alone or as the longest list in an object."""
-    content = read_json(path)
+    text = decode(path, encoding)
+    content = parse_json(path, text.content)
     lists = content.values() if isinstance(content, dict) else [content]
     rows = max((each for each in lists if isinstance(each, list)), key=len, default=[])
     if not rows or not all(isinstance(row, dict) for row in rows):
         raise InputError(f"{path}: it should hold a list of objects, one for each row")
-    return Records(str(path), rows)
+    return Records(str(path), rows, text.guess)
 
 
 def read_table(source: Source, known: Collection[str]) -> Table:
     """Read a table whose every row must be whole."""
-    return read_odd_table(source, known).whole()
+    table = read_odd_table(source, known).whole()
+    for doubt in doubts(table.file, table.guess, (c for _, r in table.rows for c in r.values())):
+        log.warning("%s", doubt)
+    return table
 
 
-def read_odd_table(path: Source, known: Collection[str]) -> Table:
+def read_odd_table(path: Source, known: Collection[str], encoding: str | None = None) -> Table:
     """Read a table and note its odd rows. The header is the early row with most `known` names."""
     if isinstance(path, Records):
-        return _from_records(path, enumerate(path.rows, 1))
+        return replace(_from_records(path, enumerate(path.rows, 1)), guess=path.guess)
     suffix = suffix_of(path)
     if suffix in (".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: {suffix} files are not read; save it as .xlsx or .csv")
     if suffix == ".json":
-        return read_odd_table(json_records(path), known)
-    if suffix in (".jsonl", ".ndjson"):
-        return _from_records(path, _json_lines(path))
+        return read_odd_table(json_records(path, encoding), known)
     if suffix == ".parquet":
         return _from_records(path, _parquet(path))
-    cells = _workbook(path, known) if suffix in (".xlsx", ".xlsm") else delimited(path, known)
+    if suffix in (".xlsx", ".xlsm"):
+        return _under_header(path, _workbook(path, known), known)
+    content, guess = decode(path, encoding)
+    lines = io.StringIO(content, newline=None)
+    del content  # `lines` has its own copy.
+    if suffix in (".jsonl", ".ndjson"):
+        return replace(_from_records(path, _json_lines(path, lines)), guess=guess)
+    return replace(_under_header(path, _delimited(path, lines, known), known), guess=guess)
+
+
+def _under_header(path: Path, cells: Iterable[NumberedCells], known: Collection[str]) -> Table:
     filled = ((number, row) for number, row in cells if any(map(_text, filter(None, row))))
     early = list(islice(filled, HEADER_WITHIN))
     if not early:
@@ -174,8 +156,7 @@ def _as_header(cells: Iterable[Any], known: Collection[str]) -> float:
     return count / (1 + numbers) if count > 1 or not numbers else 0
 
 
-def delimited(path: Path, known: Collection[str]) -> Iterator[NumberedCells]:
-    text = io.StringIO(read_text(path), newline=None)
+def _delimited(path: Path, text: io.StringIO, known: Collection[str]) -> Iterator[NumberedCells]:
     early = [line[:5000] for line in islice(filter(str.strip, text), HEADER_WITHIN)]
     # The header alone shows the separator: titles and decimal commas would mislead.
     readings = ((line.split(mark), mark) for line in early for mark in SEPARATORS)
@@ -232,8 +213,8 @@ def _as_shown(cell: Any) -> Any:
     return cell.value
 
 
-def _json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
+def _json_lines(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(lines, 1):
         if line.strip():
             try:
                 yield number, {**json.loads(line)}

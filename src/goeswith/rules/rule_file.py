@@ -11,7 +11,7 @@ from typing import Any
 
 from goeswith.catalog.items import COLUMNS, FIELDS
 from goeswith.errors import InputError, TooLargeError
-from goeswith.readers.tables import read_text
+from goeswith.readers.text import read_text
 from goeswith.rules.parser import EXAMPLE, RuleFault, as_rule
 from goeswith.rules.rule import KINDS, SOFT, Rule
 

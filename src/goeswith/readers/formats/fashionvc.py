@@ -10,7 +10,7 @@ from goeswith.catalog.values import whole_id
 from goeswith.errors import InputError
 from goeswith.readers.formats import expfashion
 from goeswith.readers.formats.release import Release, find
-from goeswith.readers.tables import read_text
+from goeswith.readers.text import read_text
 
 SLOTS = ("top", "bottom")
 PAIRS = "gnd_top_bottom_pairs.csv"

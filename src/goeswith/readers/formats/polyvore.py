@@ -7,7 +7,7 @@ from goeswith.catalog.slots import slot_named
 from goeswith.catalog.splits import SPLITS
 from goeswith.errors import InputError
 from goeswith.readers.formats.release import Release, find
-from goeswith.readers.tables import read_json, read_text
+from goeswith.readers.text import read_json, read_text
 
 METADATA = "polyvore_item_metadata.json"
 VARIANTS = ("nondisjoint", "disjoint")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from goeswith.catalog.words import fold
 from goeswith.errors import InputError
 from goeswith.readers.formats.variants import first, flag
-from goeswith.readers.tables import Row, Source, read_odd_table
+from goeswith.readers.tables import Row, Source, Table, read_odd_table
 
 _NOT_A_LOCATION = re.compile(r"(url_)?handle|title|option_?\d_(name|value)|sku|hs_code|coo")
 _COUNTS = ("available_not_editable", "available", "on_hand_current", "on_hand")
@@ -28,9 +28,18 @@ def _keys(row: Row) -> list[tuple[str, ...]]:
     return by_options + ([(sku_of(row),)] if sku_of(row) else [])
 
 
+def recognises(table: Table) -> bool:
+    """It has the variants of the product export, and where they are kept, but no prices."""
+    has_variants = table.has("handle", "sku") and any(map(table.has, _OPTIONS[0]))
+    is_products = any(map(table.has, ("variant_price", "price", "vendor")))
+    has_stores = any(map(table.has, ("location", "hs_code", "coo", *_COUNTS)))
+    return has_variants and has_stores and not is_products
+
+
 class Inventory:
-    def __init__(self, source: Source) -> None:
-        table = read_odd_table(source, {"handle", "sku", "location", "option1_value", *_COUNTS})
+    def __init__(self, source: Source, encoding: str | None) -> None:
+        known = {"handle", "sku", "location", "option1_value", *_COUNTS}
+        table = read_odd_table(source, known, encoding)
         counts = list(filter(table.has, _COUNTS))[:1]
         if not counts and not table.has("location"):
             counts = [name for name in table.headers if not _NOT_A_LOCATION.fullmatch(name)]

@@ -18,7 +18,9 @@ def recognises(products: Records) -> bool:
 
 
 def as_export(products: Records) -> Records:
-    return Records(products.name, [row for product in products.rows for row in _rows(product)])
+    return Records(
+        products.name, [row for product in products.rows for row in _rows(product)], products.guess
+    )
 
 
 def _objects(value: Any) -> list[Json]:

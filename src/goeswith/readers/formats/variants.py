@@ -163,7 +163,9 @@ def _folded(variants: list[Variant], names: list[str], mark: str | None) -> Row:
 
     live = [each for each in variants if each.published] or variants
     stocked = [each for each in live if each.in_stock]
-    filled = {name: cell for each in variants[::-1] for name, cell in each.cells.items() if cell}
+    # A feed gives each size its own title and link, which should be those of one on sale.
+    ranked = sorted(variants, key=lambda each: (not each.published, not each.in_stock))
+    filled = {name: cell for each in ranked[::-1] for name, cell in each.cells.items() if cell}
     row = {name: filled.get(name, "") for name in names}
     is_childs = sizes.are_childrens([each.cells["size"] for each in variants])
     return row | {

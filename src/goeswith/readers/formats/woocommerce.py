@@ -83,8 +83,16 @@ def _in_english(table: Table) -> Table:
 
 
 def _list(cell: str) -> list[str]:
-    parts = (part.strip().replace("\\,", ",") for part in re.split(r"(?<!\\),", cell))
+    parts = (_unescaped(part.strip()) for part in re.split(r"(?<!\\),", cell))
     return [part for part in parts if part]
+
+
+def _single(cell: str) -> list[str]:
+    return [_unescaped(cell)] if cell else []
+
+
+def _unescaped(cell: str) -> str:
+    return cell.replace("\\,", ",")
 
 
 def _by_reference(table: Table) -> dict[str, Row]:
@@ -96,8 +104,10 @@ def _by_reference(table: Table) -> dict[str, Row]:
 
 
 def _attributes(row: Row) -> dict[str, list[str]]:
+    """A variation has one value of each, whose commas may or may not be escaped."""
+    read = _single if "variation" in words(row["type"]) else _list
     return {
-        option.casefold(): _list(row.get(name.replace("name", "value_s"), ""))
+        option.casefold(): read(row.get(name.replace("name", "value_s"), ""))
         for name, option in row.items()
         if option and name.startswith("attribute_") and name.endswith("_name")
     }
@@ -185,9 +195,9 @@ def _product_cells(product: Row) -> Row:
         "slot": "other" if not_a_garment else "",
         "title": product.get("name", ""),
         "description": first(product, "description", "short_description"),
-        "category": product.get("categories", ""),
-        "brand": product.get("brands", ""),
-        "tags": product.get("tags", ""),
+        "category": _unescaped(product.get("categories", "")),
+        "brand": _unescaped(product.get("brands", "")),
+        "tags": _unescaped(product.get("tags", "")),
         "image": _photo(product),
         "url": product.get("external_url", ""),
     }

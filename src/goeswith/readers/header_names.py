@@ -1,0 +1,126 @@
+"""What shops and people call our columns, in many languages. The lists are model-labelled.
+
+Spaces, accents and brackets in a header do not count, and an earlier name wins.
+"""
+
+import re
+import unicodedata
+
+from goeswith.catalog.items import COLUMNS
+from goeswith.readers.tables import column_name
+
+_USUAL = {
+    "id": """itemid articleid sku variantsku skucode skuid productid itemno itemnumber itemcode
+        articleno articlenumber artikelnummer artikelnr artnr artikelnummerimshop productcode
+        listingid styleid asin reference referencia ref código codice артикул uniqid uniqueid pid
+        code kod код 商品コード 品番 货号 상품코드""",
+    "title": """name productname producttitle productdisplayname displayname prodname itemname
+        itemtitle produktname artikelname bezeichnung titel nom titre nombre título nome titolo naam
+        название наименование nazwa 商品名 名称 상품명 nomduproduit nomdelarticle désignation
+        libellé nombredelproducto nombredelaprenda nomedoproduto nomedapeça nomeprodotto productnaam
+        namn navn nimi název назва nume név όνομα ad adı isim ürünadı nama namaproduk tên 名前 品名
+        商品名称 이름 الاسم اسم اسمالمنتج שם नाम ชื่อ""",
+    "description": """productdescription detaildesc longdescription desc shortdescription
+        itemdescription beschreibung descripción descrizione descrição omschrijving beschrijving
+        beskrivning beskrivelse описание опис opis popis açıklama deskripsi 説明 描述 설명 الوصف""",
+    "color": """colour basecolour basecolor colourname colorname colourgroupname primarycolor
+        primarycolour maincolor maincolour colors colours farbe couleur coloris colore cor kleur
+        цвет колір kolor barva renk färg farve farge väri szín culoare χρώμα warna màu màusắc 色
+        カラー 颜色 顏色 색상 색깔 컬러 اللون لون צבע रंग สี""",
+    "pattern": """graphicalappearancename print muster motif estampado estampa fantasia patroon wzór
+        desen узор 柄 图案 패턴""",
+    "material": """materials fabric composition matière tissu materiale tessuto tela tejido tecido
+        stoff materiaal stof materiał kumaş материал ткань bahan 素材 材质 面料 소재 الخامة""",
+    "brand": """brandname productbrand vendor manufacturer designer marke hersteller marque marca
+        merk marka märke mærke merke merkki značka márka бренд марка μάρκα merek ブランド 品牌
+        브랜드 الماركة מותג""",
+    "gender": """sex targetgender idealfor geschlecht sexe género sexo sesso geslacht пол płeć
+        cinsiyet 性別 性别 성별 الجنس""",
+    "age": "agegroup altersgruppe",
+    "tags": "keywords etiquetas schlagwörter теги",
+    "image": """photo imageurl imagepath mainimage mainimageurl imagelink imagesrc imagefile img
+        imgurl photourl picture pictureurl featuredimage primaryimage image1 thumbnail bild bildurl
+        imagen immagine imagem afbeelding foto fotografía фото изображение zdjęcie obrázek resim
+        fotoğraf görsel kuva gambar 写真 画像 图片 照片 사진 이미지 الصورة صورة photofile pic images
+        imageurls photos pictures fotos imágenes imagens""",
+    "url": "producturl produkturl productlink permalink link deeplink",
+    "price": """finalprice saleprice sellingprice currentprice discountedprice specialprice
+        discountprice offerprice angebotspreis preciopromocional preciooferta preciodeoferta
+        preçopromocional prixpromo prixsoldé prezzoscontato price regularprice retailprice unitprice
+        listprice initialprice preis verkaufspreis prix prixdevente precio preciodeventa precioventa
+        pvp prezzo preço preçodevenda prijs цена ціна cena fiyat pris hinta preț τιμή harga giá 価格
+        値段 价格 價格 가격 السعر سعر מחיר कीमत ราคา""",
+    "in_stock": """instock isinstock stock stockstatus availability available quantity qty inventory
+        stockquantity stockqty inventoryquantity onhand verfügbarkeit bestand lagerbestand menge
+        disponibilité quantité disponibilidad cantidad existencias estoque quantidade quantità
+        giacenza voorraad stok наличие остаток количество 在庫 库存 재고""",
+    "published": """status active isactive enabled visible activo ativo actif aktiv publicado estado
+        statut stato статус""",
+    "sizes": """size grösse taille talla talle taglia tamanho maat размер розмір rozmiar velikost
+        beden storlek størrelse koko méret mărime ukuran サイズ 尺码 사이즈 المقاس מידה""",
+}
+# From broad to narrow. The narrowest is the category, and the others make the taxonomy.
+_CLASSES = """indexname sectionname department rootcategory mastercategory maincategory
+    productgroupname categorypath categorytree breadcrumbs category categories categoryname
+    productcategory kategorie kategorien catégorie catégories categoría categorías categorie
+    категория категорія kategoria kategori κατηγορία カテゴリ カテゴリー 类别 分类 카테고리 분류
+    الفئة التصنيف subcategory subkategorie unterkategorie souscatégorie subcategoría sottocategoria
+    подкатегория type producttype producttypename articletype itemtype garmenttype clothingtype
+    produktart typ tipo tipodeprenda tipodepeça tipologia soort rodzaj druh tür tip тип вид jenis
+    loại 種類 类型 종류 النوع"""
+# Such a column holds a title in one table, and a code in another.
+_ITEMS = """item items itemname garment piece clothing clothes clothingitem product article artikel
+    produkt kleidungsstück kleidung teil vêtement vêtements pièce produit prenda prendas ropa
+    artículo producto peça roupa artigo produto capo articolo indumento prodotto kledingstuk kleding
+    plagg ubranie rzecz oblečení ürün kıyafet parça вещь одежда товар предмет річ barang produk
+    アイテム 服 商品 单品 衣物 物品 품목 아이템 옷 المنتج القطعة model modelo modello modèle
+    modell"""
+# To a person it is the garment's price. To a shop it is a secret.
+_COSTS = """cost paid pricepaid purchaseprice amountpaid kosten kaufpreis bezahlt coût prixdachat
+    prixpayé costo coste preciodecompra preciopagado custo valorpago preçopago valor prezzopagato
+    betaald koszt maliyet стоимость 購入価格 購入金額 구매가격"""
+
+
+def bare(header: str) -> str:
+    """Its words, without accents, and apart where they were joined as in `unitPrice`."""
+    apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).replace("\u0131", "i")
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", apart))
+    return column_name(unicodedata.normalize("NFC", letters)).replace("_", " ")
+
+
+def key_of(header: str) -> str:
+    return bare(re.sub(r"[(\[\uff08].*", "", header)).replace(" ", "")
+
+
+def _keys(listed: str) -> list[str]:
+    return list(dict.fromkeys(map(key_of, listed.split())))
+
+
+NAMES = {ours: _keys(listed) for ours, listed in _USUAL.items()}
+CLASSES, ITEMS, COSTS = map(_keys, (_CLASSES, _ITEMS, _COSTS))
+_ALL = " ".join([*_USUAL.values(), _CLASSES, _ITEMS, _COSTS, "handle variant"]).split()
+KNOWN = COLUMNS.union(map(key_of, _ALL), (column_name(each).replace("_", "") for each in _ALL))
+
+# What is searched for in a `bare` header that has none of those names.
+SIGNS = {
+    "price": r"price|preis|prijs|\b(prix|tarif|precio|prezzo|preco|цен[аы]|ціна|cena|fiyat|pris|"
+    r"hinta|pvp|mrp|harga)|価格|价格|가격|سعر",
+    "in_stock": r"stock(?!ing|ist)|qty|quantit|quantidade|inventor|availab|bestand|lager|vorrat|"
+    r"voorraad|existenc|estoque|cantidad|disponib|giacenza|\bstok|ilosc|остат|налич|在庫|库存|재고",
+    "published": r"visib|visivel|publi[sceq]|\b(show|mostrar|exibir|online|a[ck]tive?\b|enabled)|"
+    r"sichtbar|veroffentl|zichtbaar",
+}
+# Beside such a sign, these make it some other figure: a cost, a limit, a former price, a code.
+OTHER_FIGURES = (
+    r"cost|custo|wholesale|purchase|paid|buy|supplier|einkauf|inkoop|achat|compra|mayorista|"
+    r"atacado|закуп|compare|track|alert|\b(min|max|minimum|maximum|low|age|days?|date|year|id|code|"
+    r"no|number|sold|order(ed)?|old|was|per|band|tier|range|rank|size|colou?r|location)\b"
+)
+OF_A_TRADE = (
+    r"sku|barcode|\b(ean|upc|gtin|handle)\b|supplier|wholesale|margin|markup|variant|stock(?!ing)|"
+    r"inventor|bestand|lieferant|fournisseur|proveedor|fornecedor|existenc|estoque|остат"
+)
+OF_A_WARDROBE = (
+    r"worn|\bwears?\b|bought|purchased|acquired|owned|getragen|gekauft|achete|\bporte|comprad|"
+    r"\busos\b|indossat|gedragen|gekocht|куплен"
+)

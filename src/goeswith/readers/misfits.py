@@ -1,0 +1,135 @@
+"""Refusing a table that would be misread, as an unknown platform's export is, and saying why."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from goeswith.catalog import values
+from goeswith.catalog.items import COLUMNS
+from goeswith.catalog.problems import first_few
+from goeswith.errors import InputError
+from goeswith.readers.header_names import OTHER_FIGURES, SIGNS, bare
+from goeswith.readers.headers import Sources
+from goeswith.readers.tables import Row, Table
+
+MOST_NAMED = 30
+NAMELESS = 0.1  # Of the rows. Fewer are slips, which are reported one by one.
+NAMING = ("title", "description", "category", "slot", "kind", "image")
+_OURS = COLUMNS | {"tags", "taxonomy", "published", "handle", "variant", "sku", "skus"}
+_STAKES = {
+    "price": "items would have no price",
+    "in_stock": "sold-out items would be recommended",
+    "published": "hidden items would be recommended",
+}
+_PHOTO = r"(?i)\.(jpe?g|png|webp|avif|heic|gif)\b"
+_LOOKS = {"title": r"^[^/]*[^\W\d]{2} [^\W\d]", "image": _PHOTO, "price": r"^[$€£]\d|\d ?€$"}
+# What a formula or a tick box leaves in a row that is empty.
+_NO_DATA = re.compile(r"(?i)#.*|false|\W*0?([.,]0+)?\W*")
+
+
+def is_nameless(row: Row) -> bool:
+    return not any(map(row.get, NAMING))
+
+
+def is_variant(row: Row) -> bool:
+    """It has no name, and yet more than a running number."""
+    return is_nameless(row) and len({c for c in row.values() if not _NO_DATA.fullmatch(c)}) > 1
+
+
+def row_fault(table: Table) -> str:
+    """Why its rows cannot be one item each, if they cannot."""
+    rows, ids = [row for _, row in table.rows], table.cells("id")
+    variants = [number for number, row in table.rows if is_variant(row)]
+    if len(variants) >= max(2, NAMELESS * len(rows)) and any(table.cells("title")):
+        return (
+            f"{len(variants):,} of its {len(rows):,} rows have no name, such as row {variants[0]}, "
+            "so they look like sizes or colours of a product above them"
+        )
+    kept = len(set(ids) - {""})
+    if table.has("id") and 2 * kept <= len(rows):
+        distinct = {tuple(row.values()) for row in rows if is_variant(row) or not is_nameless(row)}
+        if (lost := len(distinct) - kept) >= max(2, kept):
+            return f"{lost:,} of its {len(rows):,} rows would be lost to an empty or repeated id"
+    return ""
+
+
+def check_rows(table: Table, sources: Sources) -> None:
+    if len(table.problems) > max(2, len(table.rows)):
+        raise InputError(f"{table.problems[0]}. Most rows have such a fault")
+    if not (fault := row_fault(table)):
+        return
+    names = [name for name in table.headers if name not in sources]
+    unique = _first(table, names, lambda cells: len(set(cells)) == min(len(table.rows), 1000))
+    handle = next((name for name in names if _marks_products(table, name)), "YOUR_COLUMN")
+    raise InputError(
+        f"{table.file}: {fault}. It may be the export of a platform that is not known. "
+        f"If a product has several rows, add --column handle={handle} to merge them. "
+        f"If each row is an item, give each a name and its own id, as with --column id={unique}"
+    )
+
+
+def _first(table: Table, names: Iterable[str], fits: Callable[[list[str]], bool]) -> str:
+    return next((name for name in names if fits(table.sample(name))), "YOUR_COLUMN")
+
+
+def _marks_products(table: Table, name: str) -> bool:
+    """Whether this column changes exactly where a new title starts."""
+    title, cell, seen = "", "", set()
+    for _, row in table.rows[:1000]:
+        is_new = row.get("title", "") not in ("", title)
+        if is_new != (row[name] not in ("", cell)) or (is_new and row[name] in seen):
+            return False
+        title, cell = row.get("title") or title, row[name] or cell
+        seen.add(cell)
+    return bool(title)
+
+
+def unused(table: Table, used: Iterable[str]) -> list[str]:
+    known = _OURS.union(used)
+    return [name for name in table.headers if name not in known and table.sample(name)]
+
+
+def check_columns(table: Table, names: list[str]) -> None:
+    """Refuse a table whose price, stock or visibility seems to be among these unused columns."""
+    missed = {
+        ours: found[0]
+        for ours in SIGNS
+        if not table.has(ours) and (found := [n for n in names if _seems(table, n, ours)])
+    }
+    if missed:
+        causes = ", and ".join(
+            f"{table.headers[name]!r} was not read as {ours}, so {_STAKES[ours]}"
+            for ours, name in missed.items()
+        )
+        flags = " ".join(f"--column {ours}={name}" for ours, name in missed.items())
+        raise InputError(
+            f"{table.file}: {causes}. Add {flags}. If a column means something else, "
+            f"leave its name out, as in --column {next(iter(missed))}="
+        )
+
+
+def _seems(table: Table, name: str, ours: str) -> bool:
+    header = bare(table.headers[name])
+    if not re.search(SIGNS[ours], header) or re.search(OTHER_FIGURES, header):
+        return False
+    if ours == "published":
+        cells = filter(values.is_yes_or_no, set(table.cells(name)) - {""})
+        return table.mostly(name, values.is_yes_or_no) and not all(map(values.yes_or_no, cells))
+    return table.mostly(name, values.is_number if ours == "price" else values.is_yes_or_no)
+
+
+def hints(table: Table, names: list[str]) -> list[str]:
+    """The flag for each column that is missing, where one of these holds cells like its own."""
+    found = []
+    for ours, pattern in _LOOKS.items():
+        alike = (name for name in names if table.mostly(name, re.compile(pattern).search))
+        if not table.has(ours) and (name := next(alike, "")):
+            found.append(
+                f"No column was read as {ours}. "
+                f"If it is {table.headers[name]!r}, add --column {ours}={name}"
+            )
+    return found
+
+
+def listed(table: Table, names: list[str], fate: str) -> list[str]:
+    headers = first_few([repr(table.headers[name]) for name in names], MOST_NAMED)
+    return [f"Columns that were not used{fate}: {headers}."] if names else []

@@ -1,0 +1,166 @@
+"""Wix, Squarespace and Tiendanube, and the exports of platforms that are not known."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from goeswith import Catalog, InputError
+
+WIX = """\
+handleId,fieldType,name,productImageUrl,collection,sku,price,surcharge,visible,discountMode,discountValue,inventory,\
+productOptionName1,productOptionType1,productOptionDescription1,productOptionName2,productOptionType2,productOptionDescription2
+p1,Product,Quay trench coat,7c_front~mv2.png;7c_back~mv2.png,Coats;New,,200.0,,true,PERCENT,10.0,0,Size,DROP_DOWN,S;L,Colour,COLOR,#d9c7a0:Sand;#000080:Navy
+p1,Variant,,,,Q1,,,true,,,0,,,S,,,#d9c7a0:Sand
+p1,Variant,,,,Q2,,20.0,true,,,2,,,L,,,#d9c7a0:Sand
+p1,Variant,,,,Q3,,,false,,,4,,,S,,,#000080:Navy
+p2,Product,Puddle leggings,https://shop.example/l.jpg,,,15.0,,true,AMOUNT,3.0,InStock,Size,DROP_DOWN,3-4 years;5-6 years,,,
+p3,Product,Last year's scarf,,,,9.0,,false,PERCENT,0.0,OutOfStock,,,,,,
+"""
+WIX_3 = """\
+handle,fieldType,name,visible,media,categorySlugs,price,cost,inventory,sku,productOptionName1,productOptionChoices1
+quay,PRODUCT,Quay trench coat,TRUE,,coats,,,,,Size,S;L
+quay,VARIANT,,TRUE,,,200,80,OUT_OF_STOCK,Q1,,S
+quay,VARIANT,,TRUE,,,220,80,3,Q2,,L
+quay,MEDIA,,,https://shop.example/q.jpg,,,,,,,
+"""
+SQUARESPACE = """\
+Product ID [Non Editable],Variant ID [Non Editable],Product Type [Non Editable],Product Page,Product URL,Title,SKU,\
+Option Name 1,Option Value 1,Price,Sale Price,On Sale,Stock,Categories,Visible,Hosted Image URLs
+a,a1,PHYSICAL,store,fen-jeans,Fen jeans,F28,Size,28,90.00,70.00,No,0,/jeans,Yes,https://shop.example/1.jpg https://shop.example/2.jpg
+,a2,,,,,F30,Size,30,90.00,70.00,No,6,,,
+b,b1,PHYSICAL,store,rye-shirt,Rye shirt,R1,,,50.00,35.00,Yes,Unlimited,/shirts,Yes,
+c,c1,PHYSICAL,store,old-hat,Old hat,H1,Size,S,20.00,0.00,No,1,,No,
+,c2,,,,,H2,Size,M,20.00,0.00,No,1,,,
+d,d1,SERVICE,store,repair,Jeans repair,X1,,,15.00,0.00,No,Unlimited,,Yes,
+"""
+TIENDANUBE = """\
+Identificador de URL;Nombre;Categorías;Nombre de propiedad 1;Valor de propiedad 1;Precio;Precio promocional;Stock;SKU;Mostrar en tienda;Costo
+buzo-rio;Buzo Río;Hombre > Buzos;Talle;M;30,000.00;;0;B1;SI;9,000.00
+buzo-rio;;;Talle;L;30,000.00;24,500.00;3;B2;;9,000.00
+jean-sur;Jean Sur;Mujer > Jeans;Talle;36;41,000.00;;;J1;NO;
+jean-sur;;;Talle;38;41,000.00;;;J2;;
+"""
+NUVEMSHOP = """\
+Identificador URL;Nome;Categorias;Nome da variação 1;Valor da variação 1;Preço;Preço promocional;Estoque;Exibir na loja
+saia-mar;Saia Mar;Saias;Tamanho;P;129.90;0.00;0;SIM
+saia-mar;;;Tamanho;GG;129.90;0.00;1;
+"""
+SOLD = "id price in_stock sizes published"
+
+
+def test_wix(read):
+    assert read(WIX, SOLD) == [
+        "p1:sand|198.00|true|L|true",
+        "p1:navy|180.00|true|S|false",
+        "p2|12.00|true|3-4 years|5-6 years|true",
+        "p3|9.00|false||false",
+    ]
+    assert read(WIX, "slot color age image")[::2] == [
+        "outerwear|Sand|adult|https://static.wixstatic.com/media/7c_front~mv2.png",
+        "bottom||child|https://shop.example/l.jpg",
+    ]
+
+
+def test_wixs_newer_catalogue(read):
+    assert read(WIX_3, f"{SOLD} image") == ["quay|220.00|true|L|true|https://shop.example/q.jpg"]
+
+
+def test_squarespace(read):
+    assert read(SQUARESPACE, f"{SOLD} slot") == [
+        "a|90.00|true|30|true|bottom",
+        "b|35.00|true||true|top",
+        "c|20.00|true|S|M|false|accessory",
+        "d|15.00|true||true|other",
+    ]
+    assert read(SQUARESPACE, "image url")[0] == "https://shop.example/1.jpg|/store/p/fen-jeans"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_tiendanube(read, encoding):
+    found = read(TIENDANUBE.encode(encoding), f"{SOLD} gender", problems=encoding != "utf-8")
+    assert found == [
+        "buzo-rio|24500.00|true|L|true|men",
+        "jean-sur|41000.00|true|36|38|false|women",
+    ]
+
+
+def test_nuvemshop(read):
+    assert read(NUVEMSHOP, f"{SOLD} url") == ["saia-mar|129.90|true|GG|true|/produtos/saia-mar/"]
+
+
+def test_a_platforms_cost_is_listed_and_not_kept(write):
+    catalog = Catalog.read(write("products.csv", TIENDANUBE))
+    assert "Columns that were not used: 'Costo'." in catalog.notes
+    assert "9,000" not in str(catalog.columns)
+
+
+@given(stock=st.lists(st.integers(0, 2), min_size=1, max_size=4), is_shown=st.booleans())
+def test_every_platform_folds_the_same_sizes(read, stock, is_shown):
+    sizes = dict(zip(("S", "M", "L", "XL"), stock, strict=False))
+    wix = "handleId,fieldType,name,visible,inventory,productOptionName1,productOptionDescription1\n"
+    wix += f"a,Product,Tee,{is_shown},,Size,{';'.join(sizes)}\n"
+    square = (
+        "Product ID,Product Page,Product URL,Title,Visible,Option Name 1,Option Value 1,Stock\n"
+    )
+    nube = "Identificador de URL,Nombre,Mostrar en tienda,Nombre de propiedad 1,Valor de propiedad 1,Stock\n"
+    for size, count in sizes.items():
+        wix += f"a,Variant,,true,{count},,{size}\n"
+        square += (
+            f"a,shop,a,Tee,{is_shown}" if size == "S" else ",,,,"
+        ) + f",Size,{size},{count}\n"
+        nube += (f"a,Tee,{is_shown}" if size == "S" else "a,,") + f",Talle,{size},{count}\n"
+    left = [size for size, count in sizes.items() if count]
+    expected = [
+        f"a|{'|'.join(left)}|{bool(left)}|{is_shown}".replace("True", "true").replace(
+            "False", "false"
+        )
+    ]
+    assert [read(t, "id sizes in_stock published") for t in (wix, square, nube)] == [expected] * 3
+
+
+UNKNOWN = """\
+Parent ref,Name,Size,Price,Stock
+a,Fen jeans,28,90,0
+a,,30,90,2
+a,,32,90,1
+b,Rye shirt,M,50,0
+b,,L,50,0
+"""
+
+
+def test_variant_rows_with_no_name_are_refused_and_the_cure_works(read):
+    with pytest.raises(
+        InputError, match=r"3 of its 5 rows have no name.*--column handle=parent_ref"
+    ):
+        read(UNKNOWN, "id")
+    found = read(UNKNOWN, "id title sizes in_stock", columns={"handle": "parent_ref"})
+    assert found == ["a|Fen jeans|30|32|true", "b|Rye shirt||false"]
+
+
+def test_a_table_that_would_lose_most_rows_is_refused(read):
+    text = "sku,Key,name\n" + "".join(f"{'X' * (at == 0)},k{at},Tee {at}\n" for at in range(6))
+    with pytest.raises(InputError, match=r"5 of its 6 rows would be lost.*--column id=key"):
+        read(text.replace("sku", "id"), "id")
+    assert len(read(text, "id")) == 6
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "ours", "value"),
+    [
+        ("Web price incl. VAT", "12.50", "price", "12.50"),
+        ("Warehouse stock", "0", "in_stock", "false"),
+        ("Show in store", "no", "published", "false"),
+    ],
+)
+def test_a_column_that_decides_what_is_sold_is_never_passed_over(read, header, cell, ours, value):
+    text = f"id,title,{header}\n1,Linen shirt,{cell}\n"
+    with pytest.raises(InputError, match=f"{header!r} was not read as {ours}.*--column {ours}="):
+        read(text, "id")
+    assert read(text, ours, columns={ours: header}) == [value]
+    assert read(text, ours, columns={ours: ""}) == [""]
+
+
+def test_check_lists_the_columns_that_it_did_not_use(cli, write):
+    text = "id,Name,Shelf,Min stock,Empty\n1,Linen shirt,B4,2,\n"
+    out = cli("check", write("items.csv", text))[1]
+    assert "not used, except by filters and rules: 'Shelf', 'Min stock'.\n" in out

@@ -1,5 +1,6 @@
 """Colours in searches, filters and percentiles."""
 
+import pytest
 from helpers import ids, photo
 
 from goeswith import index
@@ -19,6 +20,15 @@ def test_a_colour_in_a_search_is_no_brand(offline):
         for q in ("blue", "blue jumper", "blue harbour")
     }
     assert found == {"blue": {"b", "c"}, "blue jumper": {"b", "c"}, "blue harbour": {"a"}}
+
+
+@pytest.mark.parametrize("column", ["color", "color_family"])
+def test_a_piece_in_two_colours_passes_either(offline, column):
+    colors = ["Red/Black", "Black & White", "Red", "White"]
+    stylist = index([{"id": c, "title": "Jumper", "color": c} for c in colors], source=offline)
+    assert ids(stylist.items(f"{column}=red")) == ["Red/Black", "Red"]
+    assert ids(stylist.items(f"{column}=black")) == ["Red/Black", "Black & White"]
+    assert ids(stylist.items(f"{column}!=white")) == ["Red/Black", "Red"]
 
 
 def test_a_shops_own_colour_name_falls_back_on_its_own_photo(trained, write, monkeypatch):

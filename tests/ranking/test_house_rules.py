@@ -252,6 +252,13 @@ def test_sizes_match_however_they_are_spelt(label, fits, others):
     assert [size for size in fits + others if spellings(size)[0] in spellings(label)] == fits
 
 
+def test_one_size_fits_in_any_language(offline):
+    sizes = ["M", "U", "Unitalla", "Tamanho único", "Taille unique", "フリーサイズ", "L"]
+    rows = [{"id": s, "title": "Tee", "sizes": s} for s in sizes]
+    stylist = index([*rows, {"id": "jeans", "title": "Jeans"}], source=offline)
+    assert set(ids(stylist.recommend("jeans", size="M"))) == set(sizes[:-1])
+
+
 def test_budgets_and_sizes_need_their_columns(offline):
     shop = index([{"id": "a", "title": "shirt"}, {"id": "b", "title": "jeans"}], source=offline)
     for asked, cause in (({"budget": 5}, "no prices"), ({"size": "M"}, "no sizes")):

@@ -216,7 +216,7 @@ def test_a_comma_in_a_woocommerce_value_does_not_split_it(read):
 
 
 @given(order=st.permutations(range(9)))
-def test_translated_woocommerce_in_any_order_is_read_rightly_or_refused(read, order):
+def test_translated_woocommerce_in_any_order_is_read_rightly(read, order):
     rows = [
         "ID;Type;UGS;Nom;Publié;Visibilité dans le catalogue;En stock ?;Tarif régulier;Parent",
         "3;variable;PULL;Pull Oriel;-1;visible;1;;",
@@ -225,12 +225,14 @@ def test_translated_woocommerce_in_any_order_is_read_rightly_or_refused(read, or
         "6;simple;JUPE;Jupe Alba;1;visible;0;35,00;",
     ]
     text = "\n".join(";".join(row.split(";")[at] for at in order) for row in rows)
-    try:
-        found = read(text, "id title price in_stock published")
-    except InputError as error:
-        assert "in another order" in str(error)
-    else:
-        assert found == ["3|Pull Oriel|64.90|true|false", "6|Jupe Alba|35.00|false|true"]
+    found = read(text, "id title price in_stock published")
+    assert found == ["3|Pull Oriel|64.90|true|false", "6|Jupe Alba|35.00|false|true"]
+
+
+def test_woocommerce_in_another_order_and_an_unknown_language_is_refused(read):
+    text = "Vecāks,Krājumā,Nosaukums,Veids,Redzamība\n,1,Krekls,simple,visible\n"
+    with pytest.raises(InputError, match="in another order, so it is unclear what 'Krājumā' holds"):
+        read(text, "id")
 
 
 def test_a_feed_may_repeat_its_product_type(read):
@@ -266,7 +268,8 @@ def test_one_category_for_everything_is_noted_if_the_titles_differ(write, catego
     assert [note.partition(", add ")[2] for note in notes] == [flag] * bool(flag)
     if flag:
         cured = Catalog.read(path, dict.fromkeys(re.findall(r"(\w+)=", flag), ""))
-        assert cured.column("slot")[:2] == ["top", "outerwear"] and not cured.notes
+        assert cured.column("slot")[:2] == ["top", "outerwear"]
+        assert not cured.notes
 
 
 def test_an_inventory_is_no_catalogue(read):

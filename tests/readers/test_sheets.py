@@ -65,7 +65,8 @@ PIECES = st.tuples(
 @given(pieces=st.lists(PIECES, min_size=1, max_size=8))
 def test_every_row_with_no_id_gets_its_own(pieces):
     catalog = Catalog.read([{"title": title, "color": color} for title, color in pieces])
-    assert len(set(catalog.ids)) == len(pieces) and not catalog.problems
+    assert len(set(catalog.ids)) == len(pieces)
+    assert not catalog.problems
 
 
 def test_ids_outlive_sorting(read):
@@ -90,10 +91,12 @@ def test_a_guessed_encoding_is_said_and_can_be_named(cli, write, encoding, title
     guessed = Catalog.read(path)
     words = [repr(word) for word in guessed.column("title")[1].split() if not word.isascii()]
     message = guessed.problems[0].message
-    assert "so it was read as " in message and "--encoding" in message
+    assert "so it was read as " in message
+    assert "--encoding" in message
     assert any(word in message for word in words)
     named = Catalog.read(path, encoding=encoding)
-    assert named.column("title")[1] == title and not named.problems
+    assert named.column("title")[1] == title
+    assert not named.problems
     assert "Problems: none" in cli("check", path, "--encoding", encoding)[1]
 
 

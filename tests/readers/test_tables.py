@@ -48,7 +48,8 @@ def test_a_table_reads_the_same_however_it_was_saved(write, form):
     catalog = Catalog.read(write("items.csv", SAVED_AS[form]))
     assert {name: catalog.columns[name] for name in EXPECTED} == EXPECTED
     guessed = [problem for problem in catalog.problems if "is not Unicode" in problem.message]
-    assert catalog.problems == guessed and len(guessed) == (form == "Windows-1252")
+    assert catalog.problems == guessed
+    assert len(guessed) == (form == "Windows-1252")
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "jsonl", "parquet"])

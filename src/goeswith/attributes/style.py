@@ -1,15 +1,16 @@
 """An item's description as numbers, for general style and for wishes."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from goeswith.attributes import word_net
-from goeswith.catalog.items import FAMILY, ItemTable, factorize
+from goeswith.catalog.items import FAMILY, LIST_SEPARATOR, ItemTable, factorize
 from goeswith.catalog.kinds import KIND_NUMBERS, MATERIALS, PATTERNS
 from goeswith.catalog.lookup import Column
 from goeswith.catalog.slots import SLOTS
-from goeswith.catalog.values import COLORS
+from goeswith.catalog.values import BETWEEN_NAMES, COLORS
 
 SCALES = ("warmth", "formality")
 # Of each slot's ordinary piece. A jacket is warmer than a shirt without being for another season.
@@ -55,6 +56,19 @@ def codes_of(catalog: ItemTable) -> dict[str, np.ndarray]:
         )
         found["color"] = np.where(found["color"] < len(COLORS), found["color"], seen)
     return found
+
+
+def families_of(catalog: ItemTable, main: np.ndarray) -> list[str]:
+    """Each item's basic colours as a list. `main` numbers one, and "Navy/White" has two."""
+    names, cells = (*COLORS, ""), catalog.column("color")
+    parts = {cell: own for cell in set(cells) if len(own := re.split(BETWEEN_NAMES, cell)) > 1}
+    distinct = list({part for own in parts.values() for part in own})
+    code_of = dict(zip(distinct, word_net.read(distinct).belief("color").argmax(1), strict=True))
+    listed = {
+        cell: LIST_SEPARATOR.join(filter(None, dict.fromkeys(names[code_of[p]] for p in own)))
+        for cell, own in parts.items()
+    }
+    return [listed.get(cell) or names[c] for cell, c in zip(cells, main.tolist(), strict=True)]
 
 
 def marks_of(catalog: ItemTable) -> dict[str, np.ndarray]:

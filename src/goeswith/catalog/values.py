@@ -10,6 +10,7 @@ import regex
 from goeswith.catalog.words import fold
 from goeswith.errors import InputError
 
+BETWEEN_NAMES = "(?i)[,;|/&+]| (?:-|x|and|und|et|y|e) "  # As in "Navy/White" or "Wool and silk".
 _YES = """true, t, yes, y, x, ✓, ✔, ✅, on, wahr, vrai, verdadero, vero, ja, oui, sí, si, sim,
     да, tak, evet,
     in stock, available, backorder, on backorder, preorder, presale, low stock, few left,

@@ -73,7 +73,8 @@ def check(
         return
     for note in catalog.notes + given.notes:
         print(printable(note))
-    print(f"{len(catalog):,} item{'s' * (len(catalog) != 1)}" + (f", {count:,} outfit{'s' * (count != 1)}" if outfits else ""))
+    counts = {"item": len(catalog)} | ({"outfit": count} if outfits else {})
+    print(", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items()))
     print_table(("slot", "items"), slots.items())
     if "unknown" in slots:
         print("Unknown slots are decided by train and index, whose encoders read words and photos.")

@@ -22,8 +22,8 @@ _EXPRESSION = re.compile(r"([^<>=!~]+)(<=|>=|!=|==|!~|=|<|>|~)(?![<>=~])(.*)", r
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _AVAILABILITY = ("in_stock", "published")
 _LISTS = dict.fromkeys(("tags", "category"), "[,;|]")  # What stands between a cell's members.
-_LISTS |= dict.fromkeys(("color", "material", "pattern"), "(?i)[,;|/&+]| (?:-|x|and|und|et|y|e) ")
-_LISTS |= dict.fromkeys(("sizes", "skus", GUESSED), re.escape(LIST_SEPARATOR))
+_LISTS |= dict.fromkeys(("color", "material", "pattern"), values.BETWEEN_NAMES)
+_LISTS |= dict.fromkeys(("sizes", "skus", FAMILY, GUESSED), re.escape(LIST_SEPARATOR))
 MOST_COMPARED = 2000
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from goeswith.attributes import word_net
 from goeswith.attributes.style import NAMES, NOTABLE
-from goeswith.catalog.items import FAMILY, ItemTable
+from goeswith.catalog.items import FAMILY, LIST_SEPARATOR, ItemTable
 from goeswith.catalog.kinds import KIND_NUMBERS, KINDS, WILL_DO, related
 from goeswith.catalog.lookup import Column
 from goeswith.catalog.slots import SLOTS, slot_named
@@ -150,11 +150,10 @@ def facets(view: View) -> dict[str, Any]:
     counted = ("id", "slot", "price", "in_stock", "title")
     catalog = ItemTable({name: [whole.column(name)[row] for row in rows] for name in counted})
     families = view.encoded.columns[FAMILY]
+    listed = (families.values[code] for code in np.unique(families.codes[rows]))
     return {
         "slots": catalog.slot_counts(),
-        "colors": sorted(
-            {families.values[code] for code in np.unique(families.codes[rows])} - {""}
-        ),
+        "colors": sorted({name for cell in listed for name in cell.split(LIST_SEPARATOR)} - {""}),
         "tags": _tags(view),
         "kinds": sorted(KIND_NUMBERS),
         "has_prices": any(catalog.column("price")),

@@ -8,7 +8,7 @@ import numpy as np
 from safetensors.numpy import load, save
 
 from goeswith.attributes.roles import wear_of
-from goeswith.attributes.style import codes_of, scale_offsets
+from goeswith.attributes.style import codes_of, families_of, scale_offsets
 from goeswith.attributes.twins import TWINS
 from goeswith.attributes.wear import SCALES, suited_codes, usual_wear
 from goeswith.cache import Cache, digest, without_derived
@@ -18,7 +18,6 @@ from goeswith.catalog.items import FAMILY, FIELDS, Cells, ItemTable
 from goeswith.catalog.lookup import Columns
 from goeswith.catalog.slots import SLOTS
 from goeswith.catalog.splits import OutfitRows
-from goeswith.catalog.values import COLORS
 from goeswith.catalog.wearers import ADULT, CHILD, MEN, WOMEN, lines_of
 from goeswith.models.embeddings import Embeddings
 from goeswith.models.trained import LESSON, WEIGHTS, Features, TrainedModel
@@ -54,11 +53,8 @@ class EncodedCatalog:
 
     @cached_property
     def columns(self) -> Columns:
-        def families() -> list[str]:
-            return [(*COLORS, "")[code] for code in self.codes["color"].tolist()]
-
         derived = {
-            FAMILY: families,
+            FAMILY: lambda: families_of(self.catalog, self.codes["color"]),
             CODES: lambda: suited_codes(self.catalog, self.features[SCALES]),
         }
         return Columns(self.catalog.columns, derived, self.catalog.identity)

@@ -254,9 +254,9 @@ def test_sizes_match_however_they_are_spelt(label, fits, others):
 
 def test_one_size_fits_in_any_language(offline):
     sizes = ["M", "U", "Unitalla", "Tamanho único", "Taille unique", "フリーサイズ", "L"]
-    rows = [{"id": s, "title": "Tee", "sizes": s} for s in sizes]
+    rows = [{"id": s, "title": f"{s} tee", "sizes": s} for s in sizes]
     stylist = index([*rows, {"id": "jeans", "title": "Jeans"}], source=offline)
-    assert set(ids(stylist.recommend("jeans", size="M"))) == set(sizes[:-1])
+    assert set(ids(stylist.recommend("jeans", k=9, size="M"))) == set(sizes[:-1])
 
 
 def test_budgets_and_sizes_need_their_columns(offline):

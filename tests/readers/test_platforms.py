@@ -137,6 +137,11 @@ def test_variant_rows_with_no_name_are_refused_and_the_cure_works(read):
     assert found == ["a|Fen jeans|30|32|true", "b|Rye shirt||false"]
 
 
+def test_a_product_with_no_handle_is_known_by_its_own_id(read):
+    text = "code,pair,name,size\n1/S,1,Tee,S\n1/M,1,Tee,M\n2,,Belt,\n3,,Cap,\n"
+    assert read(text, "id sizes", columns={"handle": "pair"}) == ["1|S|M", "2|", "3|"]
+
+
 def test_a_table_that_would_lose_most_rows_is_refused(read):
     text = "sku,Key,name\n" + "".join(f"{'X' * (at == 0)},k{at},Tee {at}\n" for at in range(6))
     with pytest.raises(InputError, match=r"5 of its 6 rows would be lost.*--column id=key"):

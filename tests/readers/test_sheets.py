@@ -52,6 +52,65 @@ def test_only_known_words_in_a_status_hide_an_item(read, header, statuses, publi
     assert read(f"{header}\n{rows}", "published") == published
 
 
+@pytest.mark.parametrize(
+    ("header", "kept", "gone"),
+    [
+        ("Status", "in de kast", "verkocht"),
+        ("État", "Bon état", "Donnée"),
+        ("状態", "良好", "売却済み"),
+        ("Sold?", "", "checked"),
+        ("Donated", "-", "2026-05-01"),
+        ("Archived", "No", "Yes"),
+        ("Owned", "TRUE", "FALSE"),
+    ],
+)
+def test_what_has_left_a_wardrobe_is_not_offered(read, header, kept, gone):
+    found = read(f"Item,{header}\nTee,{kept}\nJeans,{gone}\n", "published")
+    assert [cell == "false" for cell in found] == [False, True]
+
+
+def test_any_column_may_take_a_shops_item_off_sale(read):
+    text = (
+        "sku,name,Shown,Hidden,Sold out,Sold\na,Tee,1,no,no,7\nb,Cap,1,yes,no,0\nc,Hat,0,no,yes,1\n"
+    )
+    with pytest.raises(InputError, match="--column published=shown"):
+        read(text, "id")
+    found = read(text, "published in_stock", columns={"published": "Shown"})
+    assert found == ["true|", "false|", "false|false"]
+    text = text.replace("Shown", "Shelf")
+    assert read(text, "published", columns={"published": "Hidden"}) == ["", "false", ""]
+
+
+@pytest.mark.parametrize(
+    "last", ["Summe;;1.280,00 €", "Total spent;;R$ 1.280,00", ";合计;1280元", ";2;1280"]
+)
+def test_headings_and_sums_are_no_garments(read, last):
+    text = f"Item;Worn;Cost\nTOPS;;\nTotal look tee;3;80 TL\nShoes:;;\nBoots;9;1.200 TL\n{last}\n"
+    assert read(text, "title price") == ["Total look tee|80.00", "Boots|1200.00"]
+
+
+def test_a_sheet_with_a_column_for_each_slot(read):
+    text = "Tops,Bottoms,Shoes\nThe grey one,Old cords,Wellies\nSilk cami,,\n"
+    assert read(text, "title slot") == [
+        *("The grey one|top", "Old cords|bottom", "Wellies|shoes", "Silk cami|top")
+    ]
+
+
+def test_headers_may_name_their_subject_and_a_price_includes_tax(read):
+    text = "product_sku,product_name,variant:Barva,Price (tax excl.),Price (tax incl.)\n1,Tee,bílá,10,12\n"
+    assert read(text, "id title color price") == ["1|Tee|bílá|12.00"]
+
+
+def test_airtables_attachments(read):
+    text = 'Name,Attachments\nTee,"a b.jpg (https://files.example/a),c.jpg (https://files.example/c)"\n'
+    assert read(text, "image") == ["https://files.example/a"]
+
+
+def test_a_refusal_names_a_guessed_encoding(read):
+    with pytest.raises(InputError, match=r"no column was read.*Also: the file is not Unicode"):
+        read("Vêt.;Côté\nRobe été;à gauche\n".encode("cp1252"), "id")
+
+
 def test_a_shops_unknown_status_beside_active_hides_its_item(read):
     text = "sku,name,status\n1,Tee,active\n2,Cap,embargoed\n"
     assert read(text, "published", problems=1) == ["true", "false"]
@@ -73,6 +132,9 @@ def test_ids_outlive_sorting(read):
     rows = ["Tee,red", "Wide jeans,blue", "Tee,white"]
     first, second = (read("Item,Colour\n" + "\n".join(r), "id color") for r in (rows, rows[::-1]))
     assert first == second[::-1] == ["tee-red|red", "wide-jeans|blue", "tee-white|white"]
+    rows = ["Tee,10", "Tee,25"]
+    first, second = (read("Item,Cost\n" + "\n".join(r), "id price") for r in (rows, rows[::-1]))
+    assert first == second[::-1]
 
 
 @pytest.mark.parametrize(

@@ -216,6 +216,10 @@ def test_a_spreadsheets_own_encoding_is_read(write, encoding, title):
     assert Catalog.read(write("items.csv", text.encode(encoding))).column("title") == [title] * 2
 
 
+def test_a_row_that_ends_in_a_nul_is_kept(read):
+    assert read("id,title,note\n1,Linen shirt,algodón\0\n2,Wide jeans,\n", "id") == ["1", "2"]
+
+
 def test_an_accent_far_into_a_file_is_read(write):
     text = "id,title\n" + "".join(f"{n},{'plain tee ' * 30}\n" for n in range(900)) + "x,rayée\n"
     assert Catalog.read(write("items.csv", text)).column("title")[-1] == "rayée"

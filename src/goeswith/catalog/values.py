@@ -17,25 +17,35 @@ _YES = """true, t, yes, y, x, ✓, ✔, ✅, on, wahr, vrai, verdadero, vero, ja
     limited stock, limited availability, made to order, build to order, online only, auf lager,
     lieferbar, sofort lieferbar, verfügbar, vorrätig, en stock, disponible, disponibile, disponível,
     em estoque, op voorraad, i lager, dostępny, stokta, в наличии, 有货, 在庫あり, 재고 있음,
-    unlimited, infinito, ilimitado, ∞, visível,
+    unlimited, infinito, ilimitado, ∞, visível, متاح, 公開,
     active, publish, published, live, visible, public, enabled, online, listed, aktiv, actif,
     activo, attivo, ativo, actief, veröffentlicht, publié, publicado"""
 _NO = """false, f, no, n, ✗, ✘, ❌, off, falsch, faux, falso, nein, non, não, nee, nej,
-    нет, nie, hayır,
-    out of stock, oos, sold out, sold, unavailable, not available, not in stock, no stock,
+    нет, nie, hayır"""
+_SOLD_OUT = """out of stock, oos, sold out, unavailable, not available, not in stock, no stock,
     not stocked, discontinued, ausverkauft, nicht auf lager, nicht lieferbar, nicht verfügbar,
     nicht vorrätig, épuisé, rupture de stock, indisponible, agotado, sin stock, no disponible,
     esaurito, esgotado, uitverkocht, slutsåld, niedostępny, tükendi, нет в наличии, 缺货, 在庫なし,
-    품절, draft, archived, hidden, private, unpublished, unlisted, inactive, pending, disabled,
-    offline, deleted, trash, inaktiv, entwurf, brouillon, borrador, bozza, rascunho, oculto,
-    no listado, não listado, inactivo, inativo, inactif, vendido, vendu, verkauft, venduto,
-    donated, given away, donado, doado, donné, gespendet"""
-_NOT_LETTERS = re.compile(r"^https?://schema\.org/|[\s_.!-]")
-_MEANING = {
-    _NOT_LETTERS.sub("", fold(word)): meaning
-    for listed, meaning in ((_YES, True), (_NO, False))
-    for word in listed.split(",")
-}
+    품절"""
+_GONE = """draft, archived, hidden, private, unpublished, unlisted, inactive, pending, disabled,
+    offline, deleted, trash, inaktiv, entwurf, brouillon, borrador, bozza, rascunho, oculto, مخفي,
+    no listado, não listado, inactivo, inativo, inactif, 非公開,
+    sold, donated, given away, gave away, returned, discarded, thrown away, tossed, retired, lost,
+    gone, wishlist, verkauft, gespendet, verschenkt, aussortiert, entsorgt, vendu, vendue, donné,
+    donnée, jeté, jetée, vendido, vendida, donado, donada, regalado, regalada, doado, doada,
+    venduto, venduta, donato, donata, regalato, regalata, verkocht, weggegeven, gedoneerd, såld,
+    sprzedany, sprzedana, sprzedane, oddany, oddana, oddane, prodáno, satıldı, bağışlandı,
+    продан, продана, продано, отдал, отдала, отдано, 売却, 売却済, 売却済み, 処分, 処分済み,
+    판매완료, 기부, 처분, 已出, 已售, 已卖, 已捐赠, 已丢弃"""
+_NOT_LETTERS = re.compile(r"^https?://schema\.org/|[\s_.!?-]")
+
+
+def _keyed(listed: str) -> list[str]:
+    return [_NOT_LETTERS.sub("", fold(word)) for word in listed.split(",")]
+
+
+_DENIED = dict.fromkeys(_keyed(_SOLD_OUT), "in_stock") | dict.fromkeys(_keyed(_GONE), "published")
+_MEANING = dict.fromkeys(_keyed(_YES), True) | dict.fromkeys([*_keyed(_NO), *_DENIED], False)
 _COUNT = re.compile(
     r"(?:>=? ?)?([-+\u2212]?)(\d[\d., ]*)(?:e[-+]?\d+)?\+? ?"
     r"(?:pcs?|pieces?|units?|items?|left|in stock|available|st|stk|stück|uds?|pz|шт)?\.?"
@@ -44,8 +54,10 @@ _EMPTY = {"", "nan", "null"}  # What data frames and databases write for an empt
 _BLANK = _EMPTY | {"-", "\u2013", "\u2014", "n/a", "#n/a", "na", "none"}
 _CURRENCY = r"(?:(?:[^\W\d_]|\p{Sc}){1,5}\.?)?"
 _AMOUNT = regex.compile(rf"{_CURRENCY}\s*(-?[\d.,]*\d)(?:e([-+]?\d\d?))?(?:[.,]-*)?\s*{_CURRENCY}")
-# These never have three decimals, as a dinar does.
-_IN_CENTS = regex.compile(r"\p{Sc}|\b(USD|EUR|GBP|CAD|AUD|CHF|JPY|INR|SEK|DKK|NOK|kr|Rs)\b")
+# Of all currencies, only a dinar and a rial have three decimals.
+_IN_CENTS = regex.compile(
+    r"(?i)^(?!.*(kwd|bhd|omr|jod|tnd|lyd|iqd|\b[kbj]d|dt|د|ر\.?ع)).*[\p{L}\p{Sc}]"
+)
 
 COLORS = (
     *("black", "white", "grey", "beige", "brown", "navy", "blue", "green", "khaki"),
@@ -77,6 +89,11 @@ def is_yes_or_no(cell: str) -> bool:
         yes_or_no(cell)
         return True
     return False
+
+
+def denied_by(word: str) -> str | None:
+    """The column that a word such as `sold out` or `archived` says no to."""
+    return _DENIED.get(_NOT_LETTERS.sub("", fold(word)))
 
 
 def is_number(cell: str) -> bool:

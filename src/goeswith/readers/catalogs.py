@@ -21,7 +21,7 @@ from goeswith.readers.formats import (
     woocommerce,
 )
 from goeswith.readers.formats.folder import read_folder
-from goeswith.readers.own_ids import give_ids
+from goeswith.readers.own_sheets import give_ids, unstacked
 from goeswith.readers.tables import (
     Records,
     Source,
@@ -30,7 +30,7 @@ from goeswith.readers.tables import (
     json_records,
     read_odd_table,
 )
-from goeswith.readers.text import check_encoding, suffix_of
+from goeswith.readers.text import OR_NAME_IT, check_encoding, doubts, suffix_of
 
 SHOPS = (shopify, magento, woocommerce, merchant, etsy)
 _KNOWN = header_names.KNOWN.union(*(shop.HEADERS for shop in SHOPS))
@@ -62,7 +62,14 @@ def read_catalog(
     elif shop and "id" not in mapping:
         table = shop.items(table)
     else:
-        return clean(_plain(table, mapping, not shop), folder, is_export=shop is not None)
+        try:
+            table = _plain(
+                table if mapping or table.has("id") else unstacked(table), mapping, not shop
+            )
+        except InputError as error:  # A wrong encoding may be why no header is known.
+            guessed = doubts("Also", table.guess, table.headers.values(), OR_NAME_IT)
+            raise InputError(". ".join(map(str, [error, *guessed]))) from None
+        return clean(table, folder, is_export=shop is not None)
     headers.rename(table, mapping)
     if table.listings:
         table.listings.exported = source.stat().st_mtime if isinstance(source, Path) else time()
@@ -95,11 +102,11 @@ def _plain(table: Table, mapping: Mapping[str, str], is_unknown: bool) -> Table:
     table.notes += misfits.hints(table, unused)
     table.notes += misfits.listed(table, unused, ", except by filters and rules")
     if is_unknown and table.has("handle") and (not has_ids or misfits.row_fault(table)):
-        misfits.check_columns(table, unused)
+        misfits.check_columns(table, unused, sources)
         return listings.items(table, listings.products(table), list(table.headers))
     if not has_ids:
         give_ids(table)
     if is_unknown:
         misfits.check_rows(table, sources)
-        misfits.check_columns(table, unused)
+        misfits.check_columns(table, unused, sources)
     return table

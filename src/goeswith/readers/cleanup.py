@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from goeswith.catalog import values
-from goeswith.catalog.items import ItemTable
+from goeswith.catalog.items import PLATFORM_IDS, ItemTable
 from goeswith.catalog.problems import Problem
 from goeswith.errors import InputError
 from goeswith.readers.output import without_guard
@@ -18,6 +18,7 @@ from goeswith.readers.text import OR_NAME_IT, doubts
 _GARBLED = re.compile(
     "\ufffd|[\xc3\u0102][\x80-\xbf\u0152-\u0192\u02c6-\u02dd\u2013-\u2122]|\xe2\u20ac"
 )
+_ATTACHMENT = re.compile(r"[^/]{1,300}? \((https?://[^\s)]+)\)")  # As Airtable writes a photo.
 
 
 def is_url(image: str) -> bool:
@@ -39,7 +40,7 @@ def clean(table: Table, folder: Path, *, is_export: bool) -> ItemTable:
         elif row["id"] in first_row:
             faults.append(
                 f"row {first_row[row['id']]} has this id too, so this row is left out; "
-                "give each item its own id"
+                "give each item its own id, or add --column handle=id to merge a product's sizes"
             )
         else:
             faults = _clean_row(row, readers)
@@ -52,7 +53,9 @@ def clean(table: Table, folder: Path, *, is_export: bool) -> ItemTable:
     names = dict.fromkeys(["id", "slot", "title", *table.headers])
     columns = {name: [row.get(name, "") for row in rows] for name in names}
     numbers = list(first_row.values())
-    texts = chain.from_iterable(columns[n] for n in dict.fromkeys(["title", *columns]))
+    made_up = ("id", PLATFORM_IDS) if PLATFORM_IDS in columns else ()
+    written = [name for name in dict.fromkeys(["title", *columns]) if name not in made_up]
+    texts = chain.from_iterable(map(columns.__getitem__, written))
     problems = doubts(table.file, table.guess, texts, OR_NAME_IT) + problems
     return ItemTable(
         columns, table.file, numbers, problems, paths.outside, table.notes, table.listings
@@ -74,6 +77,8 @@ class _PhotoPaths:
             return f"https:{cell}"
         if is_url(cell):
             return cell
+        if attached := _ATTACHMENT.match(cell):
+            return attached[1]
         if "\0" in cell:
             raise InputError("this is no path; give the photo's file or its URL")
         path = os.path.join(self.folder, cell.replace("\\", "/"))

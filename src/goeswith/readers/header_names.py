@@ -13,13 +13,13 @@ _USUAL = {
     "id": """itemid articleid sku variantsku skucode skuid productid itemno itemnumber itemcode
         articleno articlenumber artikelnummer artikelnr artnr artikelnummerimshop productcode
         listingid styleid asin reference referencia ref código codice артикул uniqid uniqueid pid
-        code kod код 商品コード 品番 货号 상품코드""",
+        code kod код 商品コード 商品id 品番 货号 상품코드""",
     "title": """name productname producttitle productdisplayname displayname prodname itemname
         itemtitle produktname artikelname bezeichnung titel nom titre nombre título nome titolo naam
         название наименование nazwa 商品名 名称 상품명 nomduproduit nomdelarticle désignation
         libellé nombredelproducto nombredelaprenda nomedoproduto nomedapeça nomeprodotto productnaam
         namn navn nimi název назва nume név όνομα ad adı isim ürünadı nama namaproduk tên 名前 品名
-        商品名称 이름 الاسم اسم اسمالمنتج שם नाम ชื่อ""",
+        商品名称 アイテム名 品目名 아이템명 제품명 이름 الاسم اسم اسمالمنتج שם नाम ชื่อ""",
     "description": """productdescription detaildesc longdescription desc shortdescription
         itemdescription beschreibung descripción descrizione descrição omschrijving beschrijving
         beskrivning beskrivelse описание опис opis popis açıklama deskripsi 説明 描述 설명 الوصف""",
@@ -42,20 +42,24 @@ _USUAL = {
         imgurl photourl picture pictureurl featuredimage primaryimage image1 thumbnail bild bildurl
         imagen immagine imagem afbeelding foto fotografía фото изображение zdjęcie obrázek resim
         fotoğraf görsel kuva gambar 写真 画像 图片 照片 사진 이미지 الصورة صورة photofile pic images
-        imageurls photos pictures fotos imágenes imagens""",
+        attachments imageurls photos pictures fotos imágenes imagens""",
     "url": "producturl produkturl productlink permalink link deeplink",
     "price": """finalprice saleprice sellingprice currentprice discountedprice specialprice
-        discountprice offerprice angebotspreis preciopromocional preciooferta preciodeoferta
+        discountprice offerprice actionprice onlinesaleprice السعرالمخفض
+        angebotspreis preciopromocional preciooferta preciodeoferta
         preçopromocional prixpromo prixsoldé prezzoscontato price regularprice retailprice unitprice
-        listprice initialprice preis verkaufspreis prix prixdevente precio preciodeventa precioventa
+        listprice initialprice sellingfor preis verkaufspreis prixttc montantttc
+        prix prixdevente precio preciodeventa precioventa
         pvp prezzo preço preçodevenda prijs цена ціна cena fiyat pris hinta preț τιμή harga giá 価格
-        値段 价格 價格 가격 السعر سعر מחיר कीमत ราคา""",
+        値段 价格 價格 판매가 가격 السعر سعر מחיר कीमत ราคา""",
     "in_stock": """instock isinstock stock stockstatus availability available quantity qty inventory
         stockquantity stockqty inventoryquantity onhand verfügbarkeit bestand lagerbestand menge
         disponibilité quantité disponibilidad cantidad existencias estoque quantidade quantità
-        giacenza voorraad stok наличие остаток количество 在庫 库存 재고""",
+        giacenza voorraad stok наличие остаток количество 在庫 在庫数 库存 재고
+        الكمية""",
     "published": """status active isactive enabled visible activo ativo actif aktiv publicado estado
-        statut stato статус""",
+        statut stato статус état situação stan stav durum 状態 状态 상태 公開状態 진열상태 판매상태
+        حالة owned visibility""",
     "sizes": """size grösse taille talla talle taglia tamanho maat размер розмір rozmiar velikost
         beden storlek størrelse koko méret mărime ukuran サイズ 尺码 사이즈 المقاس מידה""",
 }
@@ -65,9 +69,9 @@ _CLASSES = """indexname sectionname department rootcategory mastercategory mainc
     productcategory kategorie kategorien catégorie catégories categoría categorías categorie
     категория категорія kategoria kategori κατηγορία カテゴリ カテゴリー 类别 分类 카테고리 분류
     الفئة التصنيف subcategory subkategorie unterkategorie souscatégorie subcategoría sottocategoria
-    подкатегория type producttype producttypename articletype itemtype garmenttype clothingtype
-    produktart typ tipo tipodeprenda tipodepeça tipologia soort rodzaj druh tür tip тип вид jenis
-    loại 種類 类型 종류 النوع"""
+    подкатегория defaultcategory تصنيف type producttype producttypename articletype itemtype
+    garmenttype clothingtype produktart art typ tipo tipodeprenda tipodepeça tipologia soort rodzaj
+    druh tür tip тип вид jenis loại 種類 类型 종류 النوع"""
 # Such a column holds a title in one table, and a code in another.
 _ITEMS = """item items itemname garment piece clothing clothes clothingitem product article artikel
     produkt kleidungsstück kleidung teil vêtement vêtements pièce produit prenda prendas ropa
@@ -78,18 +82,35 @@ _ITEMS = """item items itemname garment piece clothing clothes clothingitem prod
 # To a person it is the garment's price. To a shop it is a secret.
 _COSTS = """cost paid pricepaid purchaseprice amountpaid kosten kaufpreis bezahlt coût prixdachat
     prixpayé costo coste preciodecompra preciopagado custo valorpago preçopago valor prezzopagato
-    betaald koszt maliyet стоимость 購入価格 購入金額 구매가격"""
+    betaald koszt maliyet стоимость 購入価格 購入金額 구매가격 购入价格"""
+
+# What a column that is called a type holds where it is about listings, and not about garments.
+LISTINGS = r"(product|produit|producto|produto|physical|variant|sku|منتج)\b.*"
+_BRACKETS = re.compile(r"[(\[\uff08].*")
+_SUBJECT = re.compile(r"\b(product|item|variant|is|1|옷|المنتج)\b")
 
 
 def bare(header: str) -> str:
     """Its words, without accents, and apart where they were joined as in `unitPrice`."""
     apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).replace("\u0131", "i")
-    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", apart))
+    letters = re.sub("[\u0300-\u036f\u064b-\u0655]", "", unicodedata.normalize("NFKD", apart))
     return column_name(unicodedata.normalize("NFC", letters)).replace("_", " ")
 
 
 def key_of(header: str) -> str:
-    return bare(re.sub(r"[(\[\uff08].*", "", header)).replace(" ", "")
+    return bare(_BRACKETS.sub("", header)).replace(" ", "")
+
+
+def by_key(headers: dict[str, str]) -> dict[str, str]:
+    """Columns by `key_of`, and where that leaves a key free, also without a word like `product`."""
+    ranked = sorted(headers, key=lambda name: is_net(headers[name]))[::-1]
+    short = {key_of(_SUBJECT.sub("", bare(_BRACKETS.sub("", headers[n])))): n for n in ranked}
+    return short | {key_of(headers[name]): name for name in ranked}
+
+
+def is_net(header: str) -> bool:
+    """A price before tax is not the one that customers see."""
+    return bool(re.search(r"\b(excl\w*|ex|exkl|net|netto|ht|sin iva|ohne)\b", bare(header)))
 
 
 def _keys(listed: str) -> list[str]:
@@ -107,7 +128,7 @@ SIGNS = {
     r"hinta|pvp|mrp|harga)|価格|价格|가격|سعر",
     "in_stock": r"stock(?!ing|ist)|qty|quantit|quantidade|inventor|availab|bestand|lager|vorrat|"
     r"voorraad|existenc|estoque|cantidad|disponib|giacenza|\bstok|ilosc|остат|налич|在庫|库存|재고",
-    "published": r"visib|visivel|publi[sceq]|\b(show|mostrar|exibir|online|a[ck]tive?\b|enabled)|"
+    "published": r"visib|visivel|publi[sceq]|\b(show|displayed|mostrar|exibir|online|a[ck]tive?\b|enabled)|"
     r"sichtbar|veroffentl|zichtbaar",
 }
 # Beside such a sign, these make it some other figure: a cost, a limit, a former price, a code.
@@ -118,9 +139,10 @@ OTHER_FIGURES = (
 )
 OF_A_TRADE = (
     r"sku|barcode|\b(ean|upc|gtin|handle)\b|supplier|wholesale|margin|markup|variant|stock(?!ing)|"
-    r"inventor|bestand|lieferant|fournisseur|proveedor|fornecedor|existenc|estoque|остат"
+    r"\bsell(s|ing)\b|inventor|bestand|lieferant|"
+    r"fournisseur|proveedor|fornecedor|existenc|estoque|остат"
 )
 OF_A_WARDROBE = (
     r"worn|\bwears?\b|bought|purchased|acquired|owned|getragen|gekauft|achete|\bporte|comprad|"
-    r"\busos\b|indossat|gedragen|gekocht|куплен"
+    r"\busos\b|indossat|gedragen|gekocht|куплен|laundry|closet|donated"
 )

@@ -8,9 +8,10 @@ from goeswith.catalog import values
 from goeswith.catalog.fields import meant_column
 from goeswith.catalog.items import COLUMNS
 from goeswith.errors import InputError
-from goeswith.readers import header_names
+from goeswith.readers import header_names, statuses
 from goeswith.readers.formats.woocommerce_headers import TYPE
 from goeswith.readers.header_names import NAMES, SIGNS, bare, key_of
+from goeswith.readers.statuses import Status
 from goeswith.readers.tables import Table, column_name
 
 LONGEST_TITLE = 80  # A description is usually longer.
@@ -41,13 +42,10 @@ def rename(table: Table, mapping: Mapping[str, str]) -> None:
 def recognise(table: Table, mapping: Mapping[str, str]) -> Sources:
     """Give the table those of our columns that it has under a usual header, and note which."""
     taken = {theirs for ours, theirs in mapping.items() if ours not in ("id", "handle")}
-    by_key = {
-        key_of(header): name
-        for name, header in reversed(table.headers.items())
-        if name not in taken and name not in mapping and table.sample(name)
-    }
+    free = [n for n in table.headers if n not in taken and n not in mapping and table.sample(n)]
+    by_key = header_names.by_key({name: table.headers[name] for name in free})
     found = {
-        ours: present if ours == "price" else present[:1]
+        ours: present if ours in ("price", "published") else present[:1]
         for ours in (*NAMES, *sorted(COLUMNS.difference(NAMES)))
         if not table.has(ours) and (present := _present(by_key, _keys_of(ours)))
     }
@@ -62,8 +60,7 @@ def recognise(table: Table, mapping: Mapping[str, str]) -> Sources:
         costs = [*_present(by_key, header_names.COSTS), *(n for n in priced if n not in taken)]
         if amounts := [name for name in costs if table.mostly(name, values.is_number)]:
             found["price"] = amounts[:1]
-    own_words = _own_statuses(table, found, is_wardrobe)
-    _fill(table, found, own_words)
+    _fill(table, found, _find_statuses(table, mapping, free, found, is_wardrobe))
     return found
 
 
@@ -87,7 +84,8 @@ def _find_classes(table: Table, by_key: Mapping[str, str], found: Sources) -> No
 def _is_class(table: Table, name: str) -> bool:
     """Not a kind of listing, a number or a piece of JSON."""
     cell = table.sample(name)[0]
-    return not (TYPE.fullmatch(cell) or cell.isdigit() or cell.startswith(("[{", "{")))
+    is_listing = TYPE.fullmatch(cell) or re.fullmatch(header_names.LISTINGS, bare(cell[:50]))
+    return not (is_listing or cell.isdigit() or cell.startswith(("[{", "{")))
 
 
 def _find_title(table: Table, by_key: Mapping[str, str], found: Sources) -> None:
@@ -106,24 +104,30 @@ def _is_wardrobe(table: Table, found: Sources) -> bool:
     """A person's own sheet. In doubt it is a shop's, whose costs and drafts must not show."""
     headers = " | ".join(map(bare, table.headers.values()))
     has_ids = table.has("id") or "id" in found
-    is_personal = not has_ids or bool(re.search(header_names.OF_A_WARDROBE, headers))
+    said = " | ".join([headers, *statuses.words_in(table, found.get("published", ()))])
+    is_personal = not has_ids or bool(re.search(header_names.OF_A_WARDROBE, said))
     return is_personal and not re.search(header_names.OF_A_TRADE, headers)
 
 
-def _own_statuses(table: Table, found: Sources, is_wardrobe: bool) -> set[str]:
-    """The words that hide nothing, since the column is not about what is shown."""
-    cells = set(table.cells(found["published"][0])) - {""} if "published" in found else set()
-    own = {cell for cell in cells if not values.is_yes_or_no(cell)}
-    if own == cells:
-        found.pop("published", None)
-    return own if is_wardrobe or not any(map(values.yes_or_no, cells - own)) else set()
+def _find_statuses(
+    table: Table, mapping: Mapping[str, str], free: list[str], found: Sources, is_wardrobe: bool
+) -> dict[str, list[Status]]:
+    flags = {"published": statuses.usual(table, found.pop("published", ()), is_wardrobe)}
+    for ours in (ours for ours in ("in_stock", "published") if mapping.get(ours) != ""):
+        own = [mapping.get(ours, ours)] if table.has(ours) else found.get(ours, [])
+        if against := statuses.reversed_ones(table, [*own, *free], ours, is_wardrobe):
+            own = [name for name in own if name not in dict(against)]
+            as_written = [Status(name, {cell: cell for cell in table.cells(name)}) for name in own]
+            flags[ours] = [*flags.get(ours, ()), *as_written, *against]
+    found |= {ours: [each.name for each in own] for ours, own in flags.items() if own}
+    return {ours: own for ours, own in flags.items() if own}
 
 
-def _fill(table: Table, found: Sources, own_statuses: set[str]) -> None:
+def _fill(table: Table, found: Sources, flags: dict[str, list[Status]]) -> None:
     if not found:
         return
-    single = {ours: own[0] for ours, own in found.items() if len(own) == 1}
-    several = {ours: own for ours, own in found.items() if len(own) > 1}
+    single = {ours: own[0] for ours, own in found.items() if not own[1:] and ours not in flags}
+    several = {ours: own for ours, own in found.items() if own[1:] and ours not in flags}
     for _, row in table.rows:
         row.update({ours: row[name] for ours, name in single.items()})
         for ours, names in several.items():
@@ -131,8 +135,7 @@ def _fill(table: Table, found: Sources, own_statuses: set[str]) -> None:
             row[ours] = " > ".join(cells) if ours == "taxonomy" else values.first_price(*cells)
         if single.get("image", "").endswith("s"):
             row["image"] = _SEVERAL_PHOTOS.split(row["image"].lstrip("[\"' "))[0]
-        if "published" in single and row["published"] in own_statuses:
-            row["published"] = ""
+        row.update({ours: statuses.cell_of(row, own) for ours, own in flags.items()})
     written = {ours: [repr(table.headers[name]) for name in own] for ours, own in found.items()}
     pairs = ", ".join(f"{' and '.join(own)} as {ours}" for ours, own in written.items())
     table.notes.append(f"Read {pairs}. --column OURS=YOURS changes that.")

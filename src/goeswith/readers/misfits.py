@@ -7,7 +7,7 @@ from goeswith.catalog import values
 from goeswith.catalog.items import COLUMNS
 from goeswith.catalog.problems import first_few
 from goeswith.errors import InputError
-from goeswith.readers.header_names import OTHER_FIGURES, SIGNS, bare
+from goeswith.readers.header_names import OTHER_FIGURES, SIGNS, bare, is_net
 from goeswith.readers.headers import Sources
 from goeswith.readers.tables import Row, Table
 
@@ -88,12 +88,18 @@ def unused(table: Table, used: Iterable[str]) -> list[str]:
     return [name for name in table.headers if name not in known and table.sample(name)]
 
 
-def check_columns(table: Table, names: list[str]) -> None:
+def check_columns(table: Table, names: list[str], sources: Sources) -> None:
     """Refuse a table whose price, stock or visibility seems to be among these unused columns."""
+    names = sorted(names, key=lambda name: is_net(table.headers[name]))
+    # A column such as `Archived` does not say that the rest are shown.
+    partly = [
+        o for o, own in sources.items() if all(values.denied_by(table.headers[n]) for n in own)
+    ]
     missed = {
         ours: found[0]
         for ours in SIGNS
-        if not table.has(ours) and (found := [n for n in names if _seems(table, n, ours)])
+        if (ours in partly or not table.has(ours))
+        and (found := [name for name in names if _seems(table, name, ours)])
     }
     if missed:
         causes = ", and ".join(
@@ -111,10 +117,11 @@ def _seems(table: Table, name: str, ours: str) -> bool:
     header = bare(table.headers[name])
     if not re.search(SIGNS[ours], header) or re.search(OTHER_FIGURES, header):
         return False
-    if ours == "published":
-        cells = filter(values.is_yes_or_no, set(table.cells(name)) - {""})
-        return table.mostly(name, values.is_yes_or_no) and not all(map(values.yes_or_no, cells))
-    return table.mostly(name, values.is_number if ours == "price" else values.is_yes_or_no)
+    if ours != "published" and table.mostly(name, values.is_number):
+        return True
+    cells = filter(values.is_yes_or_no, set(table.cells(name)) - {""})
+    is_flag = ours != "price" and table.mostly(name, values.is_yes_or_no)
+    return is_flag and not all(map(values.yes_or_no, cells))
 
 
 def hints(table: Table, names: list[str]) -> list[str]:

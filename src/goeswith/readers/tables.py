@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from goeswith import extras
+from goeswith.catalog import values
 from goeswith.catalog.listings import Listings, Offer
 from goeswith.catalog.problems import Problem
 from goeswith.errors import InputError, TooLargeError
@@ -24,8 +25,12 @@ MAX_COLUMNS = 1_000
 MAX_NESTING = 5
 HEADER_WITHIN = 30
 SEPARATORS = ",;\t|"
-# An empty row, a spreadsheet's sum line, or the fence around a pasted table.
-_NO_DATA = re.compile(r"|(grand |sub)?totals?:?(\s[\d\W]*)?|```", re.IGNORECASE)
+# What starts a spreadsheet's sum line, or the fence around a pasted table.
+_SUM = re.compile(
+    r"((grand |sub)?tota+le?s?( spent| cost| value| items)?|average|summe|gesamt|razem|suma|celkem|"
+    r"итого|всего|toplam|合计|合計|总计|합계|총계|المجموع) ?:?(\s[\d\W]*)?|```",
+    re.IGNORECASE,
+)
 _MAIN_KEYS = ("src", "name", "url")  # Of an object in a cell, such as a photo or a category.
 
 Row = dict[str, str]
@@ -177,7 +182,7 @@ def _delimited(path: Path, text: io.StringIO, known: Collection[str]) -> Iterato
 
 def _cells(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     """csv.reader, except that a quote left open is an error instead of one endless cell."""
-    end = "\0"
+    end = "\udfff"  # No decoded text holds half a letter.
     last: list[str] = []
     for cells in csv.reader(chain(lines, [end]), delimiter=separator, skipinitialspace=True):
         last = cells
@@ -264,7 +269,7 @@ def _from_cells(path: Source, header: NumberedCells, body: Iterable[NumberedCell
         if any(cells[len(names) :]):
             message = "it has more cells than the header, so it is not read"
             table.report(number, f"{message}; put quotation marks around text with the separator")
-        elif cells != written and not _NO_DATA.fullmatch(" ".join(filter(None, cells))):
+        elif cells != written and _has_data(cells):
             if cells != raw:
                 both = zip(names, raw, cells, strict=False)
                 table.untidied[number] = {n: r for n, r, c in both if type(r) is str and r != c}
@@ -273,6 +278,13 @@ def _from_cells(path: Source, header: NumberedCells, body: Iterable[NumberedCell
             row.pop("", None)
             table.rows.append((number, row))
     return table
+
+
+def _has_data(cells: list[str]) -> bool:
+    filled = filter(None, cells)
+    if not (start := next(filled, "")) or not _SUM.fullmatch(start):
+        return bool(start)
+    return not all(values.is_number(cell) or re.fullmatch(r"[\d\W]*", cell) for cell in filled)
 
 
 def _text(value: Any, depth: int = 0) -> str:

@@ -19,7 +19,7 @@ def products(table: Table) -> dict[str, Rows]:
     found: dict[str, Rows] = {}
     handle = ""
     for number, row in table.rows:
-        handle = row.get("handle") or ("" if row.get("title") else handle)
+        handle = row.get("handle") or (first(row, "id", "sku") if row.get("title") else handle)
         found.setdefault(handle, []).append((number, row))
     return {h: sorted(own, key=lambda each: not each[1].get("title")) for h, own in found.items()}
 

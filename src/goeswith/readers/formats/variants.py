@@ -25,10 +25,12 @@ MOST_COMBINATIONS = 500
 # What an option is, by a word of its name.
 _OPTIONS = {
     "size": """size sizes grösse grosse groesse schuhgrösse taille pointure talla tallas talle
+        talles tamanhos
         taglia misura tamanho maat размер розмір rozmiar beden numara storlek størrelse koko
         velikost méret μέγεθος 사이즈 サ 尺 inseam waist width cup""",
     "color": """color colour colors colours colorway colourway shade couleur coloris farbe colore
-        cor kleur цвет колір kolor renk färg farve farge väri barva szín culoare
+        couleurs farben colores colori cores cor
+        kleur цвет колір kolor renk färg farve farge väri barva szín culoare
         χρώμα 색상 컬러 カ 色""",
     "pattern": "pattern print muster motif estampado fantasia patroon",
     "material": "material fabric stoff matière tissu tela tessuto tecido materiaal материал",

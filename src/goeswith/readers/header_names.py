@@ -86,6 +86,7 @@ _COSTS = """cost paid pricepaid purchaseprice amountpaid kosten kaufpreis bezahl
 
 # What a column that is called a type holds where it is about listings, and not about garments.
 LISTINGS = r"(product|produit|producto|produto|physical|variant|sku|منتج)\b.*"
+WOOCOMMERCE_TYPES = r"(?i:(simple|variable|variation|grouped|external)(, ?(virtual|downloadable))*)"
 _BRACKETS = re.compile(r"[(\[\uff08].*")
 _SUBJECT = re.compile(r"\b(product|item|variant|is|1|옷|المنتج)\b")
 
@@ -128,8 +129,8 @@ SIGNS = {
     r"hinta|pvp|mrp|harga)|価格|价格|가격|سعر",
     "in_stock": r"stock(?!ing|ist)|qty|quantit|quantidade|inventor|availab|bestand|lager|vorrat|"
     r"voorraad|existenc|estoque|cantidad|disponib|giacenza|\bstok|ilosc|остат|налич|在庫|库存|재고",
-    "published": r"visib|visivel|publi[sceq]|\b(show|displayed|mostrar|exibir|online|a[ck]tive?\b|enabled)|"
-    r"sichtbar|veroffentl|zichtbaar",
+    "published": r"visib|visivel|publi[sceq]|\b(show|displayed|mostrar|exibir|online|a[ck]tive?\b|"
+    r"enabled)|sichtbar|veroffentl|zichtbaar",
 }
 # Beside such a sign, these make it some other figure: a cost, a limit, a former price, a code.
 OTHER_FIGURES = (

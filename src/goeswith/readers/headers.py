@@ -9,7 +9,6 @@ from goeswith.catalog.fields import meant_column
 from goeswith.catalog.items import COLUMNS
 from goeswith.errors import InputError
 from goeswith.readers import header_names, statuses
-from goeswith.readers.formats.woocommerce_headers import TYPE
 from goeswith.readers.header_names import NAMES, SIGNS, bare, key_of
 from goeswith.readers.statuses import Status
 from goeswith.readers.tables import Table, column_name
@@ -84,7 +83,9 @@ def _find_classes(table: Table, by_key: Mapping[str, str], found: Sources) -> No
 def _is_class(table: Table, name: str) -> bool:
     """Not a kind of listing, a number or a piece of JSON."""
     cell = table.sample(name)[0]
-    is_listing = TYPE.fullmatch(cell) or re.fullmatch(header_names.LISTINGS, bare(cell[:50]))
+    is_listing = re.fullmatch(header_names.WOOCOMMERCE_TYPES, cell) or re.fullmatch(
+        header_names.LISTINGS, bare(cell[:50])
+    )
     return not (is_listing or cell.isdigit() or cell.startswith(("[{", "{")))
 
 

@@ -11,9 +11,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from goeswith.errors import InputError
+from goeswith.readers.header_names import WOOCOMMERCE_TYPES
 from goeswith.readers.tables import Table
 
-TYPE = re.compile(r"(simple|variable|variation|grouped|external)(, ?(virtual|downloadable))*", re.I)
 SAMPLE = 200
 BY_SIGN = 9  # The least fit of a column whose header and cells both agree with a default.
 _ANY, _FLAG, _NUMBER = ".*", r"[01](\.0+)?|true|false|wahr|falsch", r"'?-?[\d.,\s]+"
@@ -35,7 +35,7 @@ class Default(NamedTuple):
 
 _DEFAULTS = (
     Default("id", r"\d+(\.0)?", 2),
-    Default("type", TYPE.pattern, 2, ""),
+    Default("type", WOOCOMMERCE_TYPES, 2, ""),
     Default("sku", _ANY, 1, "artikeln|ugs|артикул|c[oó]d"),
     Default("gtin", r"[\d\sE+.,-]+", 0, "gtin"),
     Default("name", _ANY, 3, "^n[oa]+m|имя|назв|nazwa|isim|名|이름"),
@@ -85,7 +85,7 @@ def is_translated(table: Table) -> bool:
     """Whether a column holds the types, under headers that are not English."""
     if table.has("type", "name") or table.has("type", "regular_price"):
         return False
-    if (place := _place_of(table, TYPE.pattern)) is None or place < 2:
+    if (place := _place_of(table, WOOCOMMERCE_TYPES)) is None or place < 2:
         return place is not None
     has_variations = "variation" in table.cells(list(table.headers)[place])
     return has_variations or _place_of(table, _VISIBILITY) is not None
@@ -104,7 +104,7 @@ def in_english(table: Table) -> Table:
             numbered[found[0]].append(name)
         elif not re.match(r"\w+ ?:", header):  # A plugin's own: "Meta: ...".
             plain.append(name)
-    is_reordered = (_place_of(table, TYPE.pattern) or 0) > 1
+    is_reordered = (_place_of(table, WOOCOMMERCE_TYPES) or 0) > 1
     fits = {name: _fits(table, name) for name in plain}
     english = _by_signs(table, fits) if is_reordered else _lined_up(fits)
     for number, names in numbered.items():

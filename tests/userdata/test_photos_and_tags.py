@@ -108,7 +108,7 @@ def test_tags_are_added_and_removed_and_stay_private(model, cli):
 
 def test_a_photo_that_looks_like_a_childs_joins_the_adults_looks(model, monkeypatch):
     monkeypatch.setattr(
-        traits, "_wearers", lambda kinds, *_: {"age": np.array(["child"] * len(kinds))}
+        traits, "_wearers", lambda _, kinds, *rest: {"age": np.array(["child"] * len(kinds))}
     )
     [item] = add(model, photo("red"), "top")
     assert len(Stylist.load(model).outfit(item)[0]["items"]) > 2

@@ -74,7 +74,7 @@ def _start(
 def main() -> None:
     # NumPy's own threads spin while they wait. Work that is worth several cores has ours.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # Most objects are made at the start, and stay.
+    gc.set_threshold(200_000)  # Most objects are made at the start, and stay.
     atexit.register(gc.freeze)  # Or they would all be searched once more for garbage.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A title must not crash a narrow encoding.
         sys.stdout.reconfigure(errors="backslashreplace")

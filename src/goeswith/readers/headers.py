@@ -41,7 +41,7 @@ def rename(table: Table, mapping: Mapping[str, str]) -> None:
 def recognise(table: Table, mapping: Mapping[str, str]) -> Sources:
     """Give the table those of our columns that it has under a usual header, and note which."""
     taken = {theirs for ours, theirs in mapping.items() if ours not in ("id", "handle")}
-    free = [n for n in table.headers if n not in taken and n not in mapping and table.sample(n)]
+    free = [n for n in table.headers if n not in taken and n not in mapping and table.is_filled(n)]
     by_key = header_names.by_key({name: table.headers[name] for name in free})
     found = {
         ours: present if ours in ("price", "published") else present[:1]

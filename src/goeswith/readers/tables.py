@@ -72,6 +72,9 @@ class Table:
     def cells(self, name: str) -> list[str]:
         return [row.get(name, "") for _, row in self.rows]
 
+    def is_filled(self, name: str) -> bool:
+        return any(row.get(name) for _, row in self.rows)
+
     def sample(self, name: str) -> list[str]:
         """A column's first filled cells."""
         return list(islice(filter(None, (row.get(name) for _, row in self.rows)), 1000))
@@ -155,7 +158,7 @@ def _under_header(path: Path, cells: Iterable[NumberedCells], known: Collection[
 
 def _as_header(cells: Iterable[Any], known: Collection[str]) -> float:
     """How like a header a row is. A row of data may hold "Color" too, but among numbers."""
-    names = [column_name(_text(cell)) for cell in cells]
+    names = [column_name(_text(cell)[:100]) for cell in cells]
     count = sum(name in known or name.replace("_", "") in known for name in set(names))
     numbers = sum(name.replace("_", "").isdigit() for name in names)
     return count / (1 + numbers) if count > 1 or not numbers else 0

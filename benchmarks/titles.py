@@ -11,7 +11,7 @@ import goeswith
 from goeswith.readers.tables import read_table
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
-from labelled_titles import split_of
+from labelled_titles import FILED_ELSEWHERE, split_of
 
 folder, split = Path(sys.argv[1]), [*sys.argv, "test"][2]
 rows = [row for _, row in read_table(folder / "items.csv", ["id"]).rows]
@@ -22,3 +22,8 @@ misses = [(row, item) for row, item in found if row["slot"] != item["slot"]]
 for row, item in misses:
     print(row["slot"], "unsure" if item["unsure"] else item["slot"], row["title"], sep="\t")
 print(f"{1 - len(misses) / len(rows):.1%} of {len(rows):,} agree with the source", file=sys.stderr)
+wrong, asked = (
+    sum(not FILED_ELSEWHERE.search(row["title"].lower()) for row in own)
+    for own in ([row for row, _ in misses], rows)
+)
+print(f"{1 - wrong / asked:.1%} of {asked:,} that it files as we do", file=sys.stderr)

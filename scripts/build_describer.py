@@ -6,7 +6,6 @@ sources' titles, less those that are held out.
 """
 
 import random
-import re
 import sys
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from labelled_titles import of_real_shops, split_of, written
+from labelled_titles import FILED_ELSEWHERE, of_real_shops, split_of, written
 from made_up_titles import Example, TitleMaker
 from spellings import Spellings, as_file, stepper
 from tokenizers import Tokenizer
@@ -32,11 +31,6 @@ STEPS = 12000
 MADE_UP, WITH_SENTENCES, LABELLED, REAL = 320, 110, 70, 140  # These make a batch.
 SENTENCES, BARE_NAMES = 45_000, 6000
 WORD, NEAR, FAR, TEXT = 40, 96, 128, 256
-# What the sources file elsewhere than we do. They have no slot for a dress or a swimsuit.
-FILED_ELSEWHERE = re.compile(
-    r"\b(dress|gown|jumpsuit|romper|playsuit|swim\w*|bikini|bra|pajama|vest|kimono|wallet|"
-    r"cardigan|ops)(e?s)?\b|원피스|드레스|[가카]디건|베스트"
-)
 FASHIONVC_SLOTS = {"dresses": "dress", "rompers": "dress", "coats": "outerwear"}
 FASHIONVC_SLOTS |= dict.fromkeys(("jackets", "outerwear", "blazers"), "outerwear")
 WRONG_LABELS = 0.05

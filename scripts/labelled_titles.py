@@ -1,6 +1,7 @@
 """The titles of `labels/titles`, each with its kind, colour and wearer."""
 
 import csv
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +11,11 @@ from goeswith.cache import digest
 from goeswith.readers.catalogs import read_catalog
 
 FOLDER = Path(__file__).parent.parent / "labels" / "titles"
+# What Polyvore and MUSINSA file elsewhere than we do. They have no slot for a dress or a swimsuit.
+FILED_ELSEWHERE = re.compile(
+    r"\b(dress|gown|jumpsuit|romper|playsuit|swim\w*|bikini|bra|pajama|vest|kimono|wallet|"
+    r"cardigan|ops)(e?s)?\b|원피스|드레스|[가카]디건|베스트"
+)
 
 
 def split_of(title: str) -> str:

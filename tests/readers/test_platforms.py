@@ -13,7 +13,7 @@ p1,Product,Quay trench coat,7c_front~mv2.png;7c_back~mv2.png,Coats;New,,200.0,,t
 p1,Variant,,,,Q1,,,true,,,0,,,S,,,#d9c7a0:Sand
 p1,Variant,,,,Q2,,20.0,true,,,2,,,L,,,#d9c7a0:Sand
 p1,Variant,,,,Q3,,,false,,,4,,,S,,,#000080:Navy
-p2,Product,Puddle leggings,https://shop.example/l.jpg,,,15.0,,true,AMOUNT,3.0,InStock,Size,DROP_DOWN,3-4 years;5-6 years,,,
+p2,Product,Striped leggings,https://shop.example/l.jpg,,,15.0,,true,AMOUNT,3.0,InStock,Size,DROP_DOWN,3-4 years;5-6 years,,,
 p3,Product,Last year's scarf,,,,9.0,,false,PERCENT,0.0,OutOfStock,,,,,,
 """
 WIX_3 = """\

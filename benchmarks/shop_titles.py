@@ -8,12 +8,11 @@ from collections import Counter
 from pathlib import Path
 
 import goeswith
-from goeswith.catalog.kinds import KINDS
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 from labelled_titles import of_real_shops, written
+from made_up_titles import SLOT_OF
 
-SLOT_OF = {kind.name: kind.slot for kind in KINDS}
 LINES = {"women": "women adult", "men": "men adult", "girls": "women child", "boys": "men child"}
 
 data, split = Path(sys.argv[1]), [*sys.argv, "test"][2]
@@ -22,10 +21,8 @@ for name, titles in (("written", written(split)), ("real", of_real_shops(data, s
     items = goeswith.index([{"id": at, "title": e.text} for at, e in enumerate(examples)]).items()
     asked, right = Counter(), Counter()
     for example, item in zip(examples, items, strict=True):
-        slot, color, wearer = (
-            SLOT_OF[example.kinds[0]],
-            *map(example.traits.get, ("color", "wearer")),
-        )
+        slot = SLOT_OF[example.kinds[0]]
+        color, wearer = example.traits["color"], example.traits["wearer"]
         answers = {"slot": (slot, item["slot"])}
         if slot != "other":
             line = f"{item.get('gender', '')} {item['age']}"

@@ -40,8 +40,12 @@ _GONE = """draft, archived, hidden, private, unpublished, unlisted, inactive, pe
 _NOT_LETTERS = re.compile(r"^https?://schema\.org/|[\s_.!?-]")
 
 
+def _key(word: str) -> str:
+    return _NOT_LETTERS.sub("", fold(word))
+
+
 def _keyed(listed: str) -> list[str]:
-    return [_NOT_LETTERS.sub("", fold(word)) for word in listed.split(",")]
+    return list(map(_key, listed.split(",")))
 
 
 _DENIED = dict.fromkeys(_keyed(_SOLD_OUT), "in_stock") | dict.fromkeys(_keyed(_GONE), "published")
@@ -93,7 +97,7 @@ def is_yes_or_no(cell: str) -> bool:
 
 def denied_by(word: str) -> str | None:
     """The column that a word such as `sold out` or `archived` says no to."""
-    return _DENIED.get(_NOT_LETTERS.sub("", fold(word)))
+    return _DENIED.get(_key(word))
 
 
 def is_number(cell: str) -> bool:

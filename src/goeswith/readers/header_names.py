@@ -121,7 +121,8 @@ def _keys(listed: str) -> list[str]:
 NAMES = {ours: _keys(listed) for ours, listed in _USUAL.items()}
 CLASSES, ITEMS, COSTS = map(_keys, (_CLASSES, _ITEMS, _COSTS))
 _ALL = " ".join([*_USUAL.values(), _CLASSES, _ITEMS, _COSTS, "handle variant"]).split()
-KNOWN = COLUMNS.union(map(key_of, _ALL), (column_name(each).replace("_", "") for each in _ALL))
+_ACCENTED = (column_name(each).replace("_", "") for each in _ALL)
+KNOWN = COLUMNS.union(*NAMES.values(), CLASSES, ITEMS, COSTS, _ACCENTED)
 
 # What is searched for in a `bare` header that has none of those names.
 SIGNS = {

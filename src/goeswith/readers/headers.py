@@ -120,8 +120,9 @@ def _find_statuses(
             own = [name for name in own if name not in dict(against)]
             as_written = [Status(name, {cell: cell for cell in table.cells(name)}) for name in own]
             flags[ours] = [*flags.get(ours, ()), *as_written, *against]
-    found |= {ours: [each.name for each in own] for ours, own in flags.items() if own}
-    return {ours: own for ours, own in flags.items() if own}
+    flags = {ours: own for ours, own in flags.items() if own}
+    found |= {ours: [each.name for each in own] for ours, own in flags.items()}
+    return flags
 
 
 def _fill(table: Table, found: Sources, flags: dict[str, list[Status]]) -> None:

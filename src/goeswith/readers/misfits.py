@@ -1,7 +1,7 @@
 """Refusing a table that would be misread, as an unknown platform's export is, and saying why."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from goeswith.catalog import values
 from goeswith.catalog.items import COLUMNS
@@ -58,17 +58,14 @@ def check_rows(table: Table, sources: Sources) -> None:
     if not (fault := row_fault(table)):
         return
     names = [name for name in table.headers if name not in sources]
-    unique = _first(table, names, lambda cells: len(set(cells)) == min(len(table.rows), 1000))
+    count = min(len(table.rows), 1000)
+    unique = next((name for name in names if len(set(table.sample(name))) == count), "YOUR_COLUMN")
     handle = next((name for name in names if _marks_products(table, name)), "YOUR_COLUMN")
     raise InputError(
         f"{table.file}: {fault}. It may be the export of a platform that is not known. "
         f"If a product has several rows, add --column handle={handle} to merge them. "
         f"If each row is an item, give each a name and its own id, as with --column id={unique}"
     )
-
-
-def _first(table: Table, names: Iterable[str], fits: Callable[[list[str]], bool]) -> str:
-    return next((name for name in names if fits(table.sample(name))), "YOUR_COLUMN")
 
 
 def _marks_products(table: Table, name: str) -> bool:
@@ -85,7 +82,7 @@ def _marks_products(table: Table, name: str) -> bool:
 
 def unused(table: Table, used: Iterable[str]) -> list[str]:
     known = _OURS.union(used)
-    return [name for name in table.headers if name not in known and table.sample(name)]
+    return [name for name in table.headers if name not in known and table.is_filled(name)]
 
 
 def check_columns(table: Table, names: list[str], sources: Sources) -> None:

@@ -157,7 +157,7 @@ def _by_signs(table: Table, fits: dict[str, list[float]]) -> dict[str, str]:
         if fit >= BY_SIGN and name not in matched and ours not in matched.values():
             matched[name] = ours
     for fit, name, ours in pairs:
-        is_open = name not in matched and ours not in matched.values() and table.sample(name)
+        is_open = name not in matched and ours not in matched.values() and table.is_filled(name)
         if is_open and fit > 0 and ours in _NEEDED:
             raise InputError(
                 f"{table.file}: this is WooCommerce's export with its columns in another order, "

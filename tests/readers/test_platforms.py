@@ -169,3 +169,79 @@ def test_check_lists_the_columns_that_it_did_not_use(cli, write):
     text = "id,Name,Shelf,Min stock,Empty\n1,Linen shirt,B4,2,\n"
     out = cli("check", write("items.csv", text))[1]
     assert "not used, except by filters and rules: 'Shelf', 'Min stock'.\n" in out
+
+
+CHOICES_AS_NAMES = """\
+Item Type,Product ID,Product Name,Price,Cost Price,Track Inventory,Stock
+Product,11,Fen jeans,90,40,by option,2
+SKU,201,"[RT]Size=28,[S]Color=Blue:#0000ff",,,,0
+SKU,202,"[RT]Size=30,[S]Color=Blue:#0000ff",,,,2
+SKU,203,"[RT]Size=30,[S]Color=Black:#000000",,,,0
+Product,12,[NEW] E=mc2 tee,50,20,none,0
+SKU,204,[RT]Size=S,,,,0
+SKU,205,[RT]Size=M,,,,0
+"""
+VARIATIONS = """\
+Token,Item Name,Variation Name,SKU,Stock
+T1,Fen jeans,"Blue, 28",F1,0
+T2,Fen jeans,"Blue, 30",F2,2
+T3,Fen jeans,"Black, 30",F3,0
+T4,Rye shirt,S,R1,1
+T5,Rye shirt,M,R2,1
+"""
+NUMBERED_OPTIONS = """\
+id,handle,name,variant_option_one_value,variant_option_two_value,track_inventory,stock
+u1,fen,Fen jeans,28,Blue,1,0
+u2,fen,Fen jeans,30,Blue,1,2
+u3,fen,Fen jeans,30,Black,1,0
+u4,rye,Rye shirt,S,,0,0
+u5,rye,Rye shirt,M,,0,0
+"""
+PAIRED = """\
+code;pairCode;name;variant:Velikost;variant:Barva;stock
+1;7;Fen jeans;28;Blue;0
+2;7;Fen jeans;30;Blue;2
+3;7;Fen jeans;30;Black;0
+4;8;Rye shirt;S;;1
+5;8;Rye shirt;M;;1
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "handle"),
+    [
+        (CHOICES_AS_NAMES, "product_name"),
+        (VARIATIONS, "item_name"),
+        (NUMBERED_OPTIONS, "handle"),
+        (PAIRED, "paircode"),
+    ],
+    ids=["choices as names", "variations", "numbered options", "paired"],
+)
+def test_sizes_with_ids_of_their_own_are_refused_and_the_cure_works(read, text, handle):
+    with pytest.raises(InputError, match=f"--column handle={handle} "):
+        read(text, "id")
+    found = read(text, "color sizes in_stock", columns={"handle": handle})
+    assert found == ["Blue|30|true", "Black||false", "|S|M|true"]
+
+
+def test_sizes_stay_items_where_the_user_names_the_id(read):
+    assert read(VARIATIONS, "id", columns={"id": "sku"}) == ["F1", "F2", "F3", "R1", "R2"]
+
+
+@pytest.mark.parametrize("first", ["id", "shelf"])
+def test_sizes_stay_items_in_our_own_layout_and_in_a_persons_sheet(write, first):
+    text = f"{first},title,size\n1,Bodysuit,S\n2,Bodysuit,M\n3,Bodysuit,L\n"
+    catalog = Catalog.read(write("items.csv", text))
+    assert list(catalog.column("sizes")) == ["S", "M", "L"]
+    assert any("--column handle=title" in note for note in catalog.notes)
+
+
+def test_a_stock_that_is_not_counted_does_not_sell_out(read):
+    text = "sku,name,Manage stock?,Stock\n1,Tee,no,0\n2,Cap,yes,0\n3,Belt,,0\n4,Hat,no,sold out\n"
+    assert read(text, "in_stock") == ["", "false", "false", "false"]
+
+
+def test_tiendanubes_genders_and_ages(read):
+    text = "Identificador de URL;Nombre;Sexo;Rango de edad\na;Remera;Femenino;Adulto\n"
+    text += "b;Remera;Sin género;Recién nacido\nc;Remera;Sem gênero;1 a 5 anos\n"
+    assert read(text, "gender age") == ["women|adult", "|child", "|child"]

@@ -107,6 +107,7 @@ def wearer_in(text: str, *, is_label: bool = False) -> Wearer:
 
 _LETTERS = {"f": WOMEN, "w": WOMEN, "m": MEN}
 _ONLY_ALONE = {"both", "all", "any", "neutral", "genderless", "mixte", "u", "other", "mixed"}
+_ONLY_ALONE |= {"sin género", "sem gênero"}
 
 
 def gender_cell(cell: str) -> Wearer:

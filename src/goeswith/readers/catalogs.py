@@ -6,11 +6,10 @@ from time import time
 
 from goeswith.catalog.items import ItemTable
 from goeswith.errors import InputError
-from goeswith.readers import header_names, headers, misfits
+from goeswith.readers import header_names, headers, plain_tables
 from goeswith.readers.cleanup import clean
 from goeswith.readers.formats import (
     etsy,
-    listings,
     magento,
     merchant,
     platforms,
@@ -21,7 +20,7 @@ from goeswith.readers.formats import (
     woocommerce,
 )
 from goeswith.readers.formats.folder import read_folder
-from goeswith.readers.own_sheets import give_ids, unstacked
+from goeswith.readers.own_sheets import unstacked
 from goeswith.readers.tables import (
     Records,
     Source,
@@ -63,7 +62,7 @@ def read_catalog(
         table = shop.items(table)
     else:
         try:
-            table = _plain(
+            table = plain_tables.items(
                 table if mapping or table.has("id") else unstacked(table), mapping, not shop
             )
         except InputError as error:  # A wrong encoding may be why no header is known.
@@ -89,24 +88,4 @@ def _table(source: Source, mapping: Mapping[str, str], encoding: str | None) -> 
             f"{table.file}: this is Shopify's inventory, not its products; "
             "give it as --inventory, beside the product export"
         )
-    return table
-
-
-def _plain(table: Table, mapping: Mapping[str, str], is_unknown: bool) -> Table:
-    """`is_unknown` is false where the user has chosen to read a known export row by row."""
-    headers.rename(table, mapping)
-    has_ids = table.has("id") and mapping.get("handle") != "id"
-    sources = headers.recognise(table, mapping)
-    used = [*mapping, *mapping.values(), *sources, *(n for own in sources.values() for n in own)]
-    unused = misfits.unused(table, used)
-    table.notes += misfits.hints(table, unused)
-    table.notes += misfits.listed(table, unused, ", except by filters and rules")
-    if is_unknown and table.has("handle") and (not has_ids or misfits.row_fault(table)):
-        misfits.check_columns(table, unused, sources)
-        return listings.items(table, listings.products(table), list(table.headers))
-    if not has_ids:
-        give_ids(table)
-    if is_unknown:
-        misfits.check_rows(table, sources)
-        misfits.check_columns(table, unused, sources)
     return table

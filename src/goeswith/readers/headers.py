@@ -54,11 +54,8 @@ def recognise(table: Table, mapping: Mapping[str, str]) -> Sources:
     _find_classes(table, by_key, found)
     _find_title(table, by_key, found)
     is_wardrobe = _is_wardrobe(table, found)
-    if is_wardrobe and not table.has("price") and "price" not in found:
-        priced = (n for n, h in table.headers.items() if re.search(SIGNS["price"], bare(h)))
-        costs = [*_present(by_key, header_names.COSTS), *(n for n in priced if n not in taken)]
-        if amounts := [name for name in costs if table.mostly(name, values.is_number)]:
-            found["price"] = amounts[:1]
+    if is_wardrobe and not table.has("price"):
+        _find_paid(table, by_key, found, taken)
     _fill(table, found, _find_statuses(table, mapping, free, found, is_wardrobe))
     return found
 
@@ -104,10 +101,26 @@ def _find_title(table: Table, by_key: Mapping[str, str], found: Sources) -> None
 def _is_wardrobe(table: Table, found: Sources) -> bool:
     """A person's own sheet. In doubt it is a shop's, whose costs and drafts must not show."""
     headers = " | ".join(map(bare, table.headers.values()))
-    has_ids = table.has("id") or "id" in found
-    said = " | ".join([headers, *statuses.words_in(table, found.get("published", ()))])
-    is_personal = not has_ids or bool(re.search(header_names.OF_A_WARDROBE, said))
+    is_personal = not (table.has("id") or "id" in found) or _speaks_of_owning(table, found)
     return is_personal and not re.search(header_names.OF_A_TRADE, headers)
+
+
+def _speaks_of_owning(table: Table, found: Sources) -> bool:
+    words = statuses.words_in(table, found.get("published", ()))
+    said = " | ".join([*map(bare, table.headers.values()), *words])
+    return bool(re.search(header_names.OF_A_WARDROBE, said))
+
+
+def _find_paid(table: Table, by_key: Mapping[str, str], found: Sources, taken: set[str]) -> None:
+    """What was paid goes before a shop's price only where the sheet is surely an owner's."""
+    costs = _present(by_key, header_names.COSTS)
+    if "price" not in found:
+        priced = (n for n, h in table.headers.items() if re.search(SIGNS["price"], bare(h)))
+        costs += [name for name in priced if name not in taken]
+    elif not _speaks_of_owning(table, found):
+        return
+    if amounts := [name for name in costs if table.mostly(name, values.is_number)]:
+        found["price"] = amounts[:1]
 
 
 def _find_statuses(

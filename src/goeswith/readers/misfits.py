@@ -20,6 +20,7 @@ _STAKES = {
     "in_stock": "sold-out items would be recommended",
     "published": "hidden items would be recommended",
 }
+_CODE = re.compile(r"parent|handle|group|slug|model|style|\b(ref\w*|code|id|sku|key)\b")
 _PHOTO = r"(?i)\.(jpe?g|png|webp|avif|heic|gif)\b"
 _LOOKS = {"title": r"^[^/]*[^\W\d]{2} [^\W\d]", "image": _PHOTO, "price": r"^[$€£]\d|\d ?€$"}
 # What a formula or a tick box leaves in a row that is empty.
@@ -52,20 +53,27 @@ def row_fault(table: Table) -> str:
     return ""
 
 
-def check_rows(table: Table, sources: Sources) -> None:
+def check_rows(table: Table, sources: Sources, size_fault: str) -> None:
     if len(table.problems) > max(2, len(table.rows)):
         raise InputError(f"{table.problems[0]}. Most rows have such a fault")
-    if not (fault := row_fault(table)):
+    if not (fault := row_fault(table) or size_fault):
         return
-    names = [name for name in table.headers if name not in sources]
+    names = [*sources.get("id", ()), *(name for name in table.headers if name not in sources)]
     count = min(len(table.rows), 1000)
     unique = next((name for name in names if len(set(table.sample(name))) == count), "YOUR_COLUMN")
-    handle = next((name for name in names if _marks_products(table, name)), "YOUR_COLUMN")
     raise InputError(
         f"{table.file}: {fault}. It may be the export of a platform that is not known. "
-        f"If a product has several rows, add --column handle={handle} to merge them. "
+        f"{cure_by_merging(table, sources)}. "
         f"If each row is an item, give each a name and its own id, as with --column id={unique}"
     )
+
+
+def cure_by_merging(table: Table, sources: Sources) -> str:
+    """A title will do as the handle, but a code outlives a new title."""
+    titles = sources.get("title", ["title"])
+    codes = (n for n, h in table.headers.items() if n not in sources and _CODE.search(bare(h)))
+    handle = next((name for name in codes if _marks_products(table, name)), titles[0])
+    return f"If a product has several rows, add --column handle={handle} to merge them"
 
 
 def _marks_products(table: Table, name: str) -> bool:

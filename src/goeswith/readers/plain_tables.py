@@ -1,0 +1,42 @@
+"""The items of a table that is no known export: a row each, or merged by product."""
+
+from collections.abc import Mapping
+
+from goeswith.readers import headers, misfits, variant_rows
+from goeswith.readers.formats import listings
+from goeswith.readers.own_sheets import give_ids
+from goeswith.readers.tables import Table
+
+
+def items(table: Table, mapping: Mapping[str, str], is_unknown: bool) -> Table:
+    """`is_unknown` is false where the user has chosen to read a known export row by row."""
+    headers.rename(table, mapping)
+    has_ids = table.has("id") and mapping.get("handle") != "id"
+    sources = headers.recognise(table, mapping)
+    used = [*mapping, *mapping.values(), *sources, *(n for own in sources.values() for n in own)]
+    variant_rows.unname_choices(table)
+    used += variant_rows.free_uncounted(table, misfits.unused(table, used))
+    options = variant_rows.option_columns(table, misfits.unused(table, used))
+    sized = variant_rows.size_fault(table, options) if is_unknown and "id" not in mapping else ""
+    is_merged = (
+        is_unknown
+        and table.has("handle")
+        and bool(not has_ids or (sized and "handle" in mapping) or misfits.row_fault(table))
+    )
+    unused = misfits.unused(table, [*used, *options] if is_merged else used)
+    table.notes += misfits.hints(table, unused)
+    table.notes += misfits.listed(table, unused, ", except by filters and rules")
+    if is_merged:
+        misfits.check_columns(table, unused, sources)
+        variant_rows.join_options(table, options)
+        return listings.items(table, listings.products(table), list(table.headers))
+    # In our own layout, and in a person's sheet, each size may really be an item.
+    if sized and "id" not in sources and options in ([], ["variant"]):
+        table.notes.append(f"{sized}. {misfits.cure_by_merging(table, sources)}.")
+        sized = ""
+    if not has_ids:
+        give_ids(table)
+    if is_unknown:
+        misfits.check_rows(table, sources, sized)
+        misfits.check_columns(table, unused, sources)
+    return table

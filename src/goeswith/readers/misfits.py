@@ -70,9 +70,9 @@ def check_rows(table: Table, sources: Sources, size_fault: str) -> None:
 
 def cure_by_merging(table: Table, sources: Sources) -> str:
     """A title will do as the handle, but a code outlives a new title."""
-    titles = sources.get("title", ["title"])
+    title = sources.get("title", ["title" if table.has("title") else "YOUR_COLUMN"])[0]
     codes = (n for n, h in table.headers.items() if n not in sources and _CODE.search(bare(h)))
-    handle = next((name for name in codes if _marks_products(table, name)), titles[0])
+    handle = next((name for name in codes if _marks_products(table, name)), title)
     return f"If a product has several rows, add --column handle={handle} to merge them"
 
 

@@ -177,8 +177,8 @@ def test_a_photo_is_replaced_and_the_added_list_outlives_a_reload(page, hand, mo
     expect(page.get_by_text("Adding 1 photo")).to_be_visible()
     page.on("dialog", lambda dialog: dialog.accept())
     page.reload()
-    page.unroute("**/api/garments/photo*")
     expect(page.get_by_role("alert")).to_contain_text("before 1 photo had been added: b.png")
+    page.unroute("**/api/garments/photo*")  # While the page loads, this can strand a request.
     hand(page.locator(".piece a"))
     before = page.locator("aside img").get_attribute("src")
     page.locator("#new-photo").set_input_files(

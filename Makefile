@@ -22,8 +22,11 @@ $(JS_READY): package-lock.json package.json
 demo: $(READY)
 	$(BIN)/goeswith demo
 
+# Many tests start Python, which may be set to keep no bytecode. And xdist's own order would leave
+# the longest test, which is alone in its file, for last.
 test: $(READY)
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m compileall -q src
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test-plain:
 	$(PYTHON) scripts/plain_install.py

@@ -172,7 +172,9 @@ def test_what_is_no_encoding_is_refused(read, name):
         read("id,title\n1,Tee\n", "id", encoding=name)
 
 
-@pytest.mark.parametrize(("other", "price"), [("Times worn", "20.00"), ("Shelf", "80.00")])
+@pytest.mark.parametrize(
+    ("other", "price"), [("Times worn", "20.00"), ("Shelf", "80.00"), ("Date purchased", "80.00")]
+)
 def test_what_an_owner_paid_goes_before_the_retail_price(read, other, price):
     text = f"Item,Retail Price,Purchase Price,{other}\nLinen shirt,80,20,3\n"
     assert read(text, "price") == [price]

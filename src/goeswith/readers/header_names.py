@@ -144,7 +144,8 @@ OF_A_TRADE = (
     r"\bsell(s|ing)\b|inventor|bestand|lieferant|"
     r"fournisseur|proveedor|fornecedor|existenc|estoque|остат"
 )
+OF_WEARING = r"worn|\bwears?\b|getragen|\bporte|\busos\b|indossat|gedragen|laundry"
 OF_A_WARDROBE = (
-    r"worn|\bwears?\b|bought|purchased|acquired|owned|getragen|gekauft|achete|\bporte|comprad|"
-    r"\busos\b|indossat|gedragen|gekocht|куплен|laundry|closet|donated"
+    rf"{OF_WEARING}|bought|purchased|acquired|owned|gekauft|achete|comprad|gekocht|куплен|closet|"
+    r"donated"
 )

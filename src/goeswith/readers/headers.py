@@ -101,23 +101,19 @@ def _find_title(table: Table, by_key: Mapping[str, str], found: Sources) -> None
 def _is_wardrobe(table: Table, found: Sources) -> bool:
     """A person's own sheet. In doubt it is a shop's, whose costs and drafts must not show."""
     headers = " | ".join(map(bare, table.headers.values()))
-    is_personal = not (table.has("id") or "id" in found) or _speaks_of_owning(table, found)
+    has_ids = table.has("id") or "id" in found
+    said = " | ".join([headers, *statuses.words_in(table, found.get("published", ()))])
+    is_personal = not has_ids or bool(re.search(header_names.OF_A_WARDROBE, said))
     return is_personal and not re.search(header_names.OF_A_TRADE, headers)
 
 
-def _speaks_of_owning(table: Table, found: Sources) -> bool:
-    words = statuses.words_in(table, found.get("published", ()))
-    said = " | ".join([*map(bare, table.headers.values()), *words])
-    return bool(re.search(header_names.OF_A_WARDROBE, said))
-
-
 def _find_paid(table: Table, by_key: Mapping[str, str], found: Sources, taken: set[str]) -> None:
-    """What was paid goes before a shop's price only where the sheet is surely an owner's."""
+    """What was paid goes before a shop's price only beside wear, since a reseller buys too."""
     costs = _present(by_key, header_names.COSTS)
     if "price" not in found:
         priced = (n for n, h in table.headers.items() if re.search(SIGNS["price"], bare(h)))
         costs += [name for name in priced if name not in taken]
-    elif not _speaks_of_owning(table, found):
+    elif not any(re.search(header_names.OF_WEARING, bare(h)) for h in table.headers.values()):
         return
     if amounts := [name for name in costs if table.mostly(name, values.is_number)]:
         found["price"] = amounts[:1]

@@ -15,15 +15,18 @@ def items(table: Table, mapping: Mapping[str, str], is_unknown: bool) -> Table:
     sources = headers.recognise(table, mapping)
     used = [*mapping, *mapping.values(), *sources, *(n for own in sources.values() for n in own)]
     variant_rows.unname_choices(table)
-    used += variant_rows.free_uncounted(table, misfits.unused(table, used))
-    options = variant_rows.option_columns(table, misfits.unused(table, used))
+    unused = misfits.unused(table, used)
+    tracking = variant_rows.free_uncounted(table, unused)
+    unused = [name for name in unused if name != tracking]
+    options = variant_rows.option_columns(table, unused)
     sized = variant_rows.size_fault(table, options) if is_unknown and "id" not in mapping else ""
     is_merged = (
         is_unknown
         and table.has("handle")
         and bool(not has_ids or (sized and "handle" in mapping) or misfits.row_fault(table))
     )
-    unused = misfits.unused(table, [*used, *options] if is_merged else used)
+    if is_merged:
+        unused = [name for name in unused if name not in options]
     table.notes += misfits.hints(table, unused)
     table.notes += misfits.listed(table, unused, ", except by filters and rules")
     if is_merged:

@@ -22,7 +22,7 @@ def unname_choices(table: Table) -> None:
             row["variant"] = " / ".join(_CHOICE.findall(title))
 
 
-def free_uncounted(table: Table, unused: list[str]) -> list[str]:
+def free_uncounted(table: Table, unused: list[str]) -> str | None:
     """A stock of 0 says nothing where the shop does not count it. Returns the column that tells."""
     for name in unused if table.has("in_stock") else ():
         header = bare(table.headers[name])
@@ -32,8 +32,8 @@ def free_uncounted(table: Table, unused: list[str]) -> list[str]:
                 cell = row[name] or ("" if row.get("title") else cell)
                 if _is_off(cell) and values.is_number(row["in_stock"]):
                     row["in_stock"] = ""
-            return [name]
-    return []
+            return name
+    return None
 
 
 def _is_off(cell: str) -> bool:
@@ -44,8 +44,9 @@ def option_columns(table: Table, unused: list[str]) -> list[str]:
     """Such as `Variation Name`, or `variant:Size`."""
     if table.has(OPTIONS[0][1]):
         return [value for _, value in OPTIONS if table.has(value)]
-    own = [name for name in unused if re.fullmatch(_OPTION, bare(table.headers[name]))]
-    return ["variant"] if table.has("variant") else own
+    if table.has("variant"):
+        return ["variant"]
+    return [name for name in unused if re.fullmatch(_OPTION, bare(table.headers[name]))]
 
 
 def _parts(row: Row, names: list[str]) -> list[str]:
